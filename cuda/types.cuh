@@ -1,0 +1,60 @@
+// NPP's element types, and small tools for values in registers.
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#define DEVICE __device__ __forceinline__
+
+template <class T>
+struct alignas(2 * sizeof(T)) Complex {
+  T re, im;
+};
+
+using Npp8u = uint8_t;
+using Npp16u = uint16_t;
+using Npp16s = int16_t;
+using Npp32s = int32_t;
+using Npp32f = float;
+using Npp64f = double;
+using Npp32fc = Complex<float>;
+using Npp64fc = Complex<double>;
+
+// The ends of a type, as constants that device code can read. For floats, BOTTOM and TOP are the
+// infinities.
+template <class T>
+struct Ends {
+  using Limits = std::numeric_limits<T>;
+  static constexpr T LEAST_FINITE = Limits::lowest();
+  static constexpr T GREATEST_FINITE = Limits::max();
+  static constexpr T BOTTOM = Limits::has_infinity ? -Limits::infinity() : LEAST_FINITE;
+  static constexpr T TOP = Limits::has_infinity ? Limits::infinity() : GREATEST_FINITE;
+};
+
+// The type in which a register holds a T.
+template <class T>
+using Register = std::conditional_t<(sizeof(T) < 4), int, T>;
+
+template <class T, int N>
+struct Array {
+  T at[N];
+};
+
+// The leading bytes of `from` as a To, which may be longer or shorter.
+template <class To, class From>
+DEVICE To reinterpret(const From& from) {
+  To to{};
+  memcpy(&to, &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  return to;
+}
+
+// Calls `body` with 0 to N-1 in an unrolled loop, so that arrays indexed by it stay in registers.
+template <int N, class Body>
+DEVICE void unrolled(Body body) {
+#pragma unroll
+  for (int i = 0; i < N; ++i) body(i);
+}
