@@ -1,0 +1,63 @@
+//! Turns the catalog into exports, headers and compiled kernels.
+
+#[path = "build/exports.rs"]
+mod exports;
+#[path = "build/headers.rs"]
+mod headers;
+#[path = "build/kernels.rs"]
+mod kernels;
+#[path = "build/nvcc.rs"]
+mod nvcc;
+
+use anyhow::{Context, Result};
+use rnpp_catalog::Abi;
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> Result<()> {
+    for input in ["cbindgen.toml", "cuda", "build"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
+    let nvcc = nvcc::Nvcc::find()?;
+    let abi = choose_abi(&nvcc)?;
+    configure(abi);
+    println!("cargo::warning=building the ABI {} for {}", abi.name, nvcc.describe_targets());
+
+    let reductions = rnpp_catalog::reductions();
+    fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &reductions, &out)?)?;
+    let exports = exports::generate(&reductions);
+    fs::write(out.join("exports.rs"), exports.values().cloned().collect::<String>())?;
+    headers::write_public(&exports, &out.join("include"))
+}
+
+/// A variable that steers the build. An empty one counts as unset, as in make.
+fn setting(name: &str) -> Option<String> {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn choose_abi(nvcc: &nvcc::Nvcc) -> Result<Abi> {
+    let names = Abi::ALL.map(|abi| abi.name).join(", ");
+    match setting("RNPP_ABI") {
+        Some(name) => Abi::named(&name).context(format!("RNPP_ABI is {name}; use one of {names}")),
+        None => Abi::of_toolkit(nvcc.version).context(format!("set RNPP_ABI to one of {names}")),
+    }
+}
+
+fn configure(abi: Abi) {
+    for (name, set) in [
+        ("int_lengths", abi.has_int_lengths()),
+        ("negative_steps", abi.has_negative_steps()),
+        ("renumbered_statuses", abi.has_renumbered_statuses()),
+    ] {
+        println!("cargo::rustc-check-cfg=cfg({name})");
+        if set {
+            println!("cargo::rustc-cfg={name}");
+        }
+    }
+    println!("cargo::rustc-env=RNPP_ABI_NAME={}", abi.name);
+    println!("cargo::rustc-env=RNPP_SONAME_VERSION={}", abi.soname_version());
+    // The driver keeps pointers into the embedded kernels, so dlclose must not unmap them.
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+}

@@ -1,0 +1,118 @@
+//! Finds nvcc, chooses the architectures and compiles one module.
+
+use crate::setting;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+const FLAGS: [&str; 6] = [
+    "--fatbin",
+    "-std=c++17",
+    // Kernels round as the host backend does. One that wants a fused operation asks for it.
+    "--fmad=false",
+    "--Werror=all-warnings",
+    "-Xfatbin=-compress-all",
+    "-Icuda",
+];
+
+pub struct Nvcc {
+    program: String,
+    /// Major and minor version.
+    pub version: (u32, u32),
+    banner: String,
+    targets: BTreeSet<Target>,
+}
+
+/// One image in a module, by compute capability times ten.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
+enum Target {
+    Machine(u32),
+    Ptx(u32),
+}
+
+impl Nvcc {
+    /// The nvcc that `CUDACXX` names, or the one on the path.
+    pub fn find() -> Result<Nvcc> {
+        let program = setting("CUDACXX").unwrap_or("nvcc".into());
+        let banner = output(Command::new(&program).arg("--version"))
+            .context("no nvcc: set CUDACXX to one, or build with `make`, which fetches one")?;
+        let version = parse_version(&banner).context("nvcc did not state its release")?;
+        ensure!(version.0 >= 12, "{program} is too old: rnpp needs nvcc 12.0 or later");
+        let supported: Vec<u32> = output(Command::new(&program).arg("--list-gpu-code"))?
+            .lines()
+            .filter_map(|line| line.strip_prefix("sm_")?.parse().ok())
+            .collect();
+        let targets = targets(&setting("CUDAARCHS").unwrap_or("native".into()), &supported)?;
+        Ok(Nvcc { program, version, banner, targets })
+    }
+
+    pub fn describe_targets(&self) -> String {
+        let names = self.targets.iter().map(|target| match target {
+            Target::Machine(arch) => format!("sm_{arch}"),
+            Target::Ptx(arch) => format!("PTX {arch}"),
+        });
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Everything besides the sources that settles a module's bytes.
+    pub fn fingerprint(&self) -> impl std::hash::Hash {
+        (&self.banner, &self.targets, FLAGS)
+    }
+
+    pub fn compile(&self, source: &Path, fatbin: &Path, generated: &Path) -> Result<()> {
+        let mut command = Command::new(&self.program);
+        command.args(FLAGS).arg("-I").arg(generated).arg("-o").arg(fatbin).arg(source);
+        command.args(self.targets.iter().map(|target| match target {
+            Target::Machine(arch) => format!("-gencode=arch=compute_{arch},code=sm_{arch}"),
+            Target::Ptx(arch) => format!("-gencode=arch=compute_{arch},code=compute_{arch}"),
+        }));
+        output(&mut command).map(drop)
+    }
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?}:\n{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+fn parse_version(banner: &str) -> Option<(u32, u32)> {
+    let (major, minor) = banner.split_once("release ")?.1.split_once(',')?.0.split_once('.')?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
+/// Reads `CUDAARCHS` as CMake does. `native` adds the oldest PTX, so the build runs anywhere.
+fn targets(request: &str, supported: &[u32]) -> Result<BTreeSet<Target>> {
+    let oldest = *supported.iter().min().context("nvcc lists no architecture")?;
+    let mut targets = BTreeSet::new();
+    for item in request.split(';').map(str::trim) {
+        if item == "native" {
+            let present = gpus_present().into_iter().filter(|arch| supported.contains(arch));
+            targets.extend(present.map(Target::Machine).chain([Target::Ptx(oldest)]));
+        } else if item == "all" || item == "all-major" {
+            let wanted = |arch: &u32| item == "all" || arch.is_multiple_of(10) || *arch == oldest;
+            let chosen = || supported.iter().copied().filter(wanted);
+            targets.extend(chosen().map(Target::Machine).chain(chosen().max().map(Target::Ptx)));
+        } else {
+            let (number, kind) = item.split_once('-').unwrap_or((item, ""));
+            match (number.parse().ok().filter(|arch| supported.contains(arch)), kind) {
+                (Some(arch), "") => targets.extend([Target::Machine(arch), Target::Ptx(arch)]),
+                (Some(arch), "real") => targets.extend([Target::Machine(arch)]),
+                (Some(arch), "virtual") => targets.extend([Target::Ptx(arch)]),
+                _ => bail!(
+                    "CUDAARCHS has {item:?}; use native, all, all-major, or numbers among \
+                     {supported:?} with semicolons between them"
+                ),
+            }
+        }
+    }
+    Ok(targets)
+}
+
+/// The compute capabilities of this machine's GPUs. Without a driver there are none.
+fn gpus_present() -> Vec<u32> {
+    let query = ["--query-gpu=compute_cap", "--format=csv,noheader"];
+    let listing = output(Command::new("nvidia-smi").args(query)).unwrap_or_default();
+    listing.lines().filter_map(|line| line.trim().replace('.', "").parse().ok()).collect()
+}

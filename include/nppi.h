@@ -1,0 +1,7 @@
+/* The image functions. */
+#ifndef RNPP_NPPI_H
+#define RNPP_NPPI_H
+
+#include "nppi_statistics_functions.h"
+
+#endif /* RNPP_NPPI_H */

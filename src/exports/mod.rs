@@ -1,0 +1,15 @@
+//! The C symbols. Nearly all are generated from the catalog by `build/exports.rs`.
+
+// NPP's names are kept, and a size query has no use for its stream context.
+#![allow(non_snake_case, unused_variables, clippy::too_many_arguments)]
+
+mod extensions;
+mod free;
+
+use crate::abi::NppStatus;
+use crate::abi::types::*;
+use crate::gpu::kernels;
+use crate::{host, ops};
+use std::ffi::c_int;
+
+include!(concat!(env!("OUT_DIR"), "/exports.rs"));

@@ -1,0 +1,52 @@
+//! Gives each stream its own counter of finished blocks.
+//!
+//! Every module has [`COUNTERS`] counters in each context, and a kernel leaves its counter at
+//! zero. Kernels of one stream use it one after another, so a stream can keep its counter. It
+//! keeps it for good: nothing says when a destroyed stream's last kernel has ended.
+
+use super::params::COUNTERS;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// How many places are tried, which bounds the cost of a full pool.
+const PROBES: usize = 32;
+
+/// For each counter, its stream's id plus one, or 0 while it is free.
+pub struct Pool([AtomicU64; COUNTERS]);
+
+pub static POOL: Pool = Pool::new();
+
+impl Pool {
+    const fn new() -> Pool {
+        Pool([const { AtomicU64::new(0) }; COUNTERS])
+    }
+
+    /// The counter of the stream with this id, unless too many streams came before it.
+    pub fn counter(&self, stream_id: u64) -> Option<u32> {
+        let key = stream_id.checked_add(1)?;
+        let home = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
+        let claim = |owner: &AtomicU64| match owner.load(Relaxed) {
+            0 => owner.compare_exchange(0, key, Relaxed, Relaxed).err().unwrap_or(key),
+            taken => taken,
+        };
+        let mut places = (home..home + PROBES).map(|place| place % COUNTERS);
+        places.find(|&place| claim(&self.0[place]) == key).map(|place| place as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashSet;
+
+    #[test]
+    fn streams_keep_their_own_counters_until_the_pool_is_full() {
+        let pool = Pool::new();
+        let ask = || (0..3 * COUNTERS as u64).map(|id| pool.counter(id)).collect::<Vec<_>>();
+        let first = ask();
+        assert_eq!(first, ask());
+        assert!(first[..COUNTERS / 2].iter().all(Option::is_some));
+        assert_eq!(first.last(), Some(&None));
+        let given: Vec<_> = first.into_iter().flatten().collect();
+        assert_eq!(given.len(), given.iter().collect::<HashSet<_>>().len());
+    }
+}

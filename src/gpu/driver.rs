@@ -1,0 +1,201 @@
+//! Loads the driver, and turns its errors into statuses.
+//!
+//! cudarc supplies the types, but not the entry points: its loader prefers `libcuda.so`, which
+//! may be the toolkit's stub, and its `CUresult` enum cannot hold a code from a newer driver.
+
+use crate::abi::{Error, NppStatus, Result};
+use crate::linux::{self, Library};
+use cudarc::driver::sys::*;
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::ptr::{self, NonNull};
+use std::{fmt, mem};
+
+const LIBRARY: &CStr = c"libcuda.so.1";
+
+/// CUDA 12.0, the first with kernels that serve every context.
+const OLDEST_VERSION: c_int = 12_000;
+
+macro_rules! entry_points {
+    ($($name:ident($($param:ty),*);)*) => {
+        #[allow(non_snake_case)]
+        pub struct Api {
+            $(pub $name: unsafe extern "C" fn($($param),*) -> c_uint,)*
+        }
+
+        impl Api {
+            fn resolve(library: Library) -> Result<Api> {
+                Ok(Api {
+                    // SAFETY: each is declared below with its signature in the driver API.
+                    $($name: unsafe { entry_point(library, concat!(stringify!($name), "\0"))? },)*
+                })
+            }
+        }
+    };
+}
+
+entry_points! {
+    cuDriverGetVersion(*mut c_int);
+    cuGetErrorString(c_uint, *mut *const c_char);
+    cuDeviceGetCount(*mut c_int);
+    cuDeviceGetAttribute(*mut c_int, CUdevice_attribute, CUdevice);
+    cuDevicePrimaryCtxRetain(*mut CUcontext, CUdevice);
+    cuCtxGetCurrent(*mut CUcontext);
+    cuCtxSetCurrent(CUcontext);
+    cuCtxPushCurrent_v2(CUcontext);
+    cuCtxPopCurrent_v2(*mut CUcontext);
+    cuCtxGetDevice(*mut CUdevice);
+    cuStreamGetCtx(CUstream, *mut CUcontext);
+    cuStreamGetId(CUstream, *mut u64);
+    cuStreamIsCapturing(CUstream, *mut c_uint);
+    cuLibraryLoadData(*mut CUlibrary, *const c_void, *mut c_void, *mut c_void, c_uint, *mut c_void, *mut c_void, c_uint);
+    cuLibraryGetKernel(*mut CUkernel, CUlibrary, *const c_char);
+    cuKernelGetAttribute(*mut c_int, CUfunction_attribute, CUkernel, CUdevice);
+    cuLaunchKernelEx(*const CUlaunchConfig, CUfunction, *mut *mut c_void, *mut *mut c_void);
+    cuMemAlloc_v2(*mut CUdeviceptr, usize);
+    cuMemFree_v2(CUdeviceptr);
+}
+
+/// # Safety
+/// `F` is the function pointer type of the entry point `name`, which ends in a NUL.
+unsafe fn entry_point<F>(library: Library, name: &str) -> Result<F> {
+    let name = CStr::from_bytes_with_nul(name.as_bytes()).expect("the macro adds the NUL");
+    let address = library.symbol(name).ok_or_else(|| too_old(format_args!("lacks {name:?}")))?;
+    // SAFETY: the caller vouches for the type.
+    Ok(unsafe { mem::transmute_copy::<NonNull<c_void>, F>(&address) })
+}
+
+/// Calls the driver, as `call!(driver, cuName(arguments))`, inside an `unsafe` block.
+macro_rules! call {
+    ($driver:expr, $name:ident($($argument:expr),*)) => {
+        $driver.check(stringify!($name), ($driver.api.$name)($($argument),*))
+    };
+}
+pub(super) use call;
+
+/// An initialised driver with at least one GPU.
+pub struct Driver {
+    pub(super) api: Api,
+    /// The count of multiprocessors on each device.
+    pub(super) multiprocessors: Vec<u32>,
+}
+
+/// Why there is no [`Driver`].
+pub enum NoDriver {
+    /// There is no driver, or it reports no device.
+    NoGpu(Error),
+    /// There may be a GPU, but the driver does not work.
+    Broken(Error),
+}
+
+impl From<Error> for NoDriver {
+    fn from(error: Error) -> NoDriver {
+        NoDriver::Broken(error)
+    }
+}
+
+impl Driver {
+    pub fn load() -> std::result::Result<Driver, NoDriver> {
+        let library = Library::open(LIBRARY).map_err(|message| {
+            let missing = linux::is_missing(LIBRARY, &message);
+            if missing { NoDriver::NoGpu(failure(message)) } else { failure(message).into() }
+        })?;
+        let no_device = || NoDriver::NoGpu(failure("the CUDA driver reports no device"));
+        // A driver of any age can say that there is no device, so ask before needing more of it.
+        // SAFETY: this is cuInit's signature, and its flags must be 0.
+        let code = unsafe {
+            entry_point::<unsafe extern "C" fn(c_uint) -> c_uint>(library, "cuInit\0")?(0)
+        };
+        if code == CUresult::CUDA_ERROR_NO_DEVICE as c_uint {
+            return Err(no_device());
+        }
+        let mut driver = Driver { api: Api::resolve(library)?, multiprocessors: Vec::new() };
+        driver.check("cuInit", code)?;
+        driver.multiprocessors = driver.survey()?;
+        if driver.multiprocessors.is_empty() { Err(no_device()) } else { Ok(driver) }
+    }
+
+    /// Checks the driver's version, and counts each device's multiprocessors.
+    fn survey(&self) -> Result<Vec<u32>> {
+        let (mut version, mut devices) = (0, 0);
+        // SAFETY: each call writes one integer.
+        unsafe {
+            call!(self, cuDriverGetVersion(&mut version))?;
+            call!(self, cuDeviceGetCount(&mut devices))?;
+        }
+        if version < OLDEST_VERSION {
+            return Err(too_old(format_args!(
+                "is for CUDA {}.{}",
+                version / 1000,
+                version % 1000 / 10
+            )));
+        }
+        let count = |device| {
+            let attribute = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+            let mut count = 0;
+            // SAFETY: it writes one integer, and a device's handle is its ordinal.
+            unsafe { call!(self, cuDeviceGetAttribute(&mut count, attribute, device))? };
+            Ok(count.max(1) as u32)
+        };
+        (0..devices).map(count).collect()
+    }
+
+    pub(super) fn check(&self, function: &str, code: c_uint) -> Result<()> {
+        if code == 0 { Ok(()) } else { Err(self.explain(function, code)) }
+    }
+
+    #[cold]
+    fn explain(&self, function: &str, code: c_uint) -> Error {
+        let mut text = ptr::null();
+        // SAFETY: the driver leaves the pointer null, or points it at a static C string.
+        let text = unsafe {
+            (self.api.cuGetErrorString)(code, &mut text);
+            if text.is_null() { c"unknown error" } else { CStr::from_ptr(text) }
+        };
+        failure(format_args!("{function} failed with {code}: {}", text.to_string_lossy()))
+    }
+
+    /// Makes sure that this thread has a context. One that has none gets the primary context of
+    /// `device` and keeps it, as with the CUDA runtime; an unset `device` means the first.
+    pub(super) fn ensure_context(&self, device: c_int) -> Result<()> {
+        let mut context = ptr::null_mut();
+        // SAFETY: it writes one handle.
+        unsafe { call!(self, cuCtxGetCurrent(&mut context))? };
+        if context.is_null() {
+            let exists = usize::try_from(device).is_ok_and(|n| n < self.multiprocessors.len());
+            // SAFETY: the device exists, and the context stays retained for the process's life.
+            unsafe {
+                call!(
+                    self,
+                    cuDevicePrimaryCtxRetain(&mut context, if exists { device } else { 0 })
+                )?;
+                call!(self, cuCtxSetCurrent(context))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Allocates device memory in this thread's context.
+    pub fn allocate(&self, bytes: usize) -> Result<*mut c_void> {
+        self.ensure_context(0)?;
+        let mut address = 0;
+        // SAFETY: it writes one address.
+        unsafe { call!(self, cuMemAlloc_v2(&mut address, bytes))? };
+        Ok(address as *mut c_void)
+    }
+
+    /// # Safety
+    /// `address` is a live device allocation, which nothing uses afterwards.
+    pub unsafe fn free(&self, address: *mut c_void) -> Result<()> {
+        self.ensure_context(0)?;
+        // SAFETY: the caller gives the allocation up.
+        unsafe { call!(self, cuMemFree_v2(address as CUdeviceptr)) }
+    }
+}
+
+fn failure(reason: impl fmt::Display) -> Error {
+    Error::new(NppStatus::NPP_CUDA_KERNEL_EXECUTION_ERROR, reason)
+}
+
+fn too_old(finding: fmt::Arguments) -> Error {
+    failure(format_args!("the CUDA driver {finding}; rnpp needs driver 525 (CUDA 12.0) or later"))
+}

@@ -1,0 +1,76 @@
+//! What Rust passes to the kernels. cbindgen turns this file into their `params.h`.
+
+use crate::ops::Results;
+
+/// The width of the loads in a row's body.
+pub const VECTOR_BYTES: usize = 16;
+
+/// Counters of finished blocks in each module.
+pub const COUNTERS: usize = 4096;
+
+/// The scratch that every reduction asks for.
+pub const REDUCE_SCRATCH_BYTES: usize = 65536;
+
+/// The most bytes that one block's partial results take in scratch.
+pub const MAX_PARTIAL_BYTES: usize = 128;
+
+/// A grid of work items, shared evenly among the threads of some blocks.
+///
+/// Thread `t` starts at item `t` in row-major order, and moves on by the count of threads, which
+/// is `row_advance` rows and `column_advance` columns.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Walk {
+    pub first_block: u32,
+    pub blocks: u32,
+    pub columns: u32,
+    pub rows: u32,
+    /// This many columns have one more row. Only a walk with no `column_advance` has any.
+    pub longer_columns: u32,
+    pub row_advance: u32,
+    pub column_advance: u32,
+}
+
+/// How the blocks cover an image.
+///
+/// Each row has a body of whole chunks, which starts at its first aligned pixel, and edge pixels
+/// on both sides. A chunk is the fewest pixels that fill whole vectors.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cover {
+    pub origin: usize,
+    /// Pixels in a row's body.
+    pub body_pixels: u64,
+    /// Bytes between the walks' rows. A lone row's body is folded into many.
+    pub step: i32,
+    /// The items are chunks.
+    pub body: Walk,
+    /// The items are pixels.
+    pub edges: Walk,
+}
+
+/// What a launch does with its blocks' partial results.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum Ending {
+    /// There is one block, and it writes the results.
+    Alone,
+    /// They go to scratch. The block that finishes last merges them and writes the results.
+    LastBlock,
+    /// They go to scratch, for a second launch.
+    Deposit,
+    /// This is that second launch.
+    Collect,
+}
+
+#[repr(C)]
+pub struct ReduceParams {
+    pub cover: Cover,
+    pub results: Results,
+    /// The aligned part of scratch, with a place for each block.
+    pub partials: usize,
+    pub partial_count: u32,
+    pub ending: Ending,
+    /// Which counter [`Ending::LastBlock`] uses.
+    pub counter: u32,
+}

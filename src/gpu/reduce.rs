@@ -1,0 +1,47 @@
+//! Launches a reduction.
+
+use super::counters::POOL;
+use super::params::*;
+use super::tuning::{REDUCE_BLOCKS_PER_SM, REDUCE_THREADS};
+use super::{Kernel, Stream, plan};
+use crate::abi::Result;
+use crate::ops::{Image, Results};
+
+/// As many blocks as have a place in scratch, wherever it starts.
+const MOST_BLOCKS: u32 = ((REDUCE_SCRATCH_BYTES - VECTOR_BYTES) / MAX_PARTIAL_BYTES) as u32;
+
+/// Enqueues a reduction of `image` on `stream`.
+///
+/// # Safety
+/// The GPU can use the image, the outputs and [`REDUCE_SCRATCH_BYTES`] at `scratch`, and `kernel`
+/// is a reduction for their types.
+pub unsafe fn reduce(
+    stream: &Stream,
+    kernel: &Kernel,
+    image: &Image,
+    results: &Results,
+    scratch: usize,
+) -> Result<()> {
+    let resident = stream.multiprocessors() * REDUCE_BLOCKS_PER_SM;
+    let (cover, blocks) = plan::cover(image, resident.min(MOST_BLOCKS));
+    let (ending, counter) = if blocks == 1 {
+        (Ending::Alone, 0)
+    } else if stream.capturing {
+        // Replays of a graph may overlap on any streams, so no counter would be theirs alone.
+        (Ending::Deposit, 0)
+    } else {
+        POOL.counter(stream.id()?).map_or((Ending::Deposit, 0), |own| (Ending::LastBlock, own))
+    };
+    let partials = scratch.next_multiple_of(VECTOR_BYTES);
+    let params =
+        ReduceParams { cover, results: *results, partials, partial_count: blocks, ending, counter };
+    // SAFETY: the cover stays inside the image, each block has a place in scratch, and the caller
+    // vouches for the memory.
+    unsafe { kernel.launch(stream, blocks, REDUCE_THREADS, &params)? };
+    if let Ending::Deposit = ending {
+        let params = ReduceParams { cover: Cover::default(), ending: Ending::Collect, ..params };
+        // SAFETY: as above; it reads only what the first launch wrote.
+        unsafe { kernel.launch(stream, 1, REDUCE_THREADS, &params)? };
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! Memory that the backend in use can read: the device's or the host's.
+
+use super::{Backend, check};
+use crate::abi::types::RnppSize;
+use crate::abi::{Error, NppStatus, Result, guard};
+use std::ffi::c_void;
+use std::ptr;
+
+/// What the CUDA driver aligns an allocation to. Host memory gets the same.
+const ALIGNMENT: usize = 256;
+
+/// Allocates `length` elements for the export named `symbol`, or returns null.
+pub fn allocate_signal<T>(symbol: &str, length: RnppSize) -> *mut T {
+    let mut address = ptr::null_mut();
+    guard(symbol, &mut || {
+        address = allocate(check::length(length)?.saturating_mul(size_of::<T>()))?;
+        Ok(())
+    });
+    address.cast()
+}
+
+fn allocate(bytes: usize) -> Result<*mut c_void> {
+    if bytes == 0 || bytes > isize::MAX as usize {
+        let reason = format_args!("cannot allocate {bytes} bytes");
+        return Err(Error::new(NppStatus::NPP_SIZE_ERROR, reason));
+    }
+    if let Backend::Cuda(driver) = Backend::get()? {
+        return driver.allocate(bytes);
+    }
+    let mut address = ptr::null_mut();
+    // SAFETY: the alignment is a power of two, and `address` can take the result.
+    if unsafe { libc::posix_memalign(&mut address, ALIGNMENT, bytes) } != 0 {
+        let reason = format_args!("the host has no {bytes} bytes free");
+        return Err(Error::new(NppStatus::NPP_MEMORY_ALLOCATION_ERR, reason));
+    }
+    Ok(address)
+}
+
+/// Releases memory for the export named `symbol`.
+///
+/// # Safety
+/// `address` is null or a live allocation of this backend, which nothing uses afterwards.
+pub unsafe fn free(symbol: &str, address: *mut c_void) {
+    guard(symbol, &mut || {
+        if address.is_null() {
+            return Ok(());
+        }
+        match Backend::get()? {
+            // SAFETY: the caller gives up a device allocation.
+            Backend::Cuda(driver) => unsafe { driver.free(address)? },
+            // SAFETY: the caller gives up an allocation from posix_memalign.
+            Backend::Host => unsafe { libc::free(address) },
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,1 @@
+//! Calls any NPP through its C ABI.
