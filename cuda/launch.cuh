@@ -4,11 +4,20 @@
 
 #include "types.cuh"
 
-// Every kernel calls this before it touches global memory.
-DEVICE void follow_previous_kernel() {
+// Every kernel calls this before it reads or writes global memory.
+DEVICE void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  // A next kernel that asked to start early now may; it too waits for this one's writes.
+#endif
+}
+
+// Once all blocks are here, a next kernel that asked to start early may. Call it when the bulk of
+// the work is done: blocks that start while multiprocessors are still busy are spread unevenly.
+DEVICE void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
+
+// Starts to bring memory into L2. This may come before the wait, since L2 sees every later write.
+DEVICE void prefetch(uintptr_t address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }

@@ -5,9 +5,6 @@
 
 #include "types.cuh"
 
-constexpr int WARP = 32;
-constexpr unsigned WHOLE_WARP = ~0u;
-
 // The greatest value of the warp's lanes, in every lane. No value may be NaN.
 DEVICE int warp_max(int value) {
 #if __CUDA_ARCH__ >= 800

@@ -10,6 +10,9 @@
 
 #define DEVICE __device__ __forceinline__
 
+constexpr int WARP = 32;
+constexpr unsigned WHOLE_WARP = ~0u;
+
 template <class T>
 struct alignas(2 * sizeof(T)) Complex {
   T re, im;

@@ -21,7 +21,8 @@ template <class Op, int CHANNELS>
 DEVICE void reduce(const ReduceParams& params) {
   using P = Pixels<typename Op::Element, CHANNELS>;
   PerChannel<typename Op::Partial, CHANNELS> partials;
-  follow_previous_kernel();
+  prefetch_bodies<P>(params.cover);
+  wait_for_previous_kernel();
 
   visit_edges<P>(params.cover, [&](const typename P::Pixel& pixel) {
     unrolled<CHANNELS>([&](int i) { partials.at[i].join(Op::lift(pixel.at[i])); });
@@ -37,6 +38,7 @@ DEVICE void reduce(const ReduceParams& params) {
     });
   }
 
+  admit_next_kernel();
   if (!join_grid(partials, params)) return;
   unrolled<CHANNELS>([&](int channel) {
     if (channel < params.results.channels) {
@@ -45,8 +47,8 @@ DEVICE void reduce(const ReduceParams& params) {
   });
 }
 
-#define RNPP_REDUCE_KERNEL(name, Op, channels)                                       \
-  extern "C" __global__ void __launch_bounds__(REDUCE_THREADS, REDUCE_BLOCKS_PER_SM) \
-      name(const ReduceParams params) {                                              \
-    reduce<Op, channels>(params);                                                    \
+#define RNPP_REDUCE_KERNEL(name, Op, channels)                               \
+  extern "C" __global__ void __launch_bounds__(THREADS, LEAST_BLOCKS_PER_SM) \
+      name(const ReduceParams params) {                                      \
+    reduce<Op, channels>(params);                                            \
   }

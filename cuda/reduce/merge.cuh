@@ -15,7 +15,7 @@ using Stored = Array<uint4, (sizeof(Partial) + sizeof(uint4) - 1) / sizeof(uint4
 // Leaves the join of all the block's threads in its first thread.
 template <class Partial>
 DEVICE void join_block(Partial& partial) {
-  constexpr int WARPS = REDUCE_THREADS / WARP;
+  constexpr int WARPS = THREADS / WARP;
   __shared__ Stored<Partial> of_warp[WARPS];
   partial.join_warp();
   if (threadIdx.x % WARP == 0) of_warp[threadIdx.x / WARP] = reinterpret<Stored<Partial>>(partial);
@@ -59,7 +59,7 @@ DEVICE bool join_grid(Partial& partial, const ReduceParams& params) {
   }
   partial = Partial{};
 #pragma unroll 1
-  for (unsigned block = threadIdx.x; block < params.partial_count; block += REDUCE_THREADS) {
+  for (unsigned block = threadIdx.x; block < params.partial_count; block += THREADS) {
     Stored<Partial> stored;
     // Other multiprocessors wrote these, so they are read from L2.
     unrolled<sizeof stored / sizeof(uint4)>(

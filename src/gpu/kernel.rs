@@ -2,12 +2,14 @@
 
 use super::Stream;
 use super::driver::{Driver, call};
+use super::tuning::THREADS;
 use crate::abi::Result;
+use cudarc::driver::sys::CUdevice_attribute::*;
+use cudarc::driver::sys::CUfunction_attribute::*;
 use cudarc::driver::sys::*;
 use once_cell::sync::OnceCell;
 use std::ffi::{CStr, c_void};
 use std::ptr::{self, null_mut};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Bytes with the alignment that the driver wants of a fatbin.
 #[repr(C, align(16))]
@@ -51,67 +53,76 @@ impl Module {
     }
 }
 
+/// An entry point of a module.
 pub struct Kernel {
     module: &'static Module,
     name: &'static CStr,
+    /// By device, from its first use there.
+    loaded: OnceCell<Box<[OnceCell<Loaded>]>>,
+}
+
+/// A kernel as one device runs it.
+pub(super) struct Loaded {
     /// The `CUkernel`.
-    handle: OnceCell<usize>,
-    /// One bit for each device: whether [`Kernel::can_start_early`] was asked, and its answer.
-    asked: AtomicU64,
-    starts_early: AtomicU64,
+    handle: usize,
+    /// How many of its blocks the device holds at once.
+    pub resident_blocks: u32,
+    /// Whether the code waits for the kernel before it by itself (`cuda/launch.cuh`), so that its
+    /// launch may overlap that kernel's end. Code from PTX older than 9.0 does not, on any GPU.
+    starts_early: bool,
 }
 
 impl Kernel {
     pub const fn new(module: &'static Module, name: &'static CStr) -> Kernel {
-        let (asked, starts_early) = (AtomicU64::new(0), AtomicU64::new(0));
-        Kernel { module, name, handle: OnceCell::new(), asked, starts_early }
+        Kernel { module, name, loaded: OnceCell::new() }
     }
 
-    fn handle(&self, driver: &Driver) -> Result<CUkernel> {
-        let find = || {
-            let (mut kernel, library) = (null_mut(), self.module.handle(driver)?);
-            // SAFETY: the library is loaded, and the name is a C string.
-            unsafe { call!(driver, cuLibraryGetKernel(&mut kernel, library, self.name.as_ptr()))? };
-            Ok(kernel as usize)
-        };
-        self.handle.get_or_try_init(find).map(|&kernel| kernel as CUkernel)
+    /// The kernel on the stream's device.
+    pub(super) fn on(&self, stream: &Stream) -> Result<&Loaded> {
+        let devices = stream.driver.multiprocessors.iter();
+        let by_device = self.loaded.get_or_init(|| devices.map(|_| OnceCell::new()).collect());
+        by_device[stream.device as usize]
+            .get_or_try_init(|| self.load(stream.driver, stream.device))
     }
 
-    /// Whether the code that this device runs waits for the kernel before it by itself
-    /// (`cuda/launch.cuh`), so that the launch may overlap that kernel's end. Code from PTX older
-    /// than 9.0 does not, whatever the GPU.
-    fn can_start_early(&self, stream: &Stream, kernel: CUkernel) -> Result<bool> {
-        let Some(device) = 1u64.checked_shl(stream.device as u32) else { return Ok(false) };
-        if self.asked.load(Relaxed) & device == 0 {
-            let attribute = CUfunction_attribute::CU_FUNC_ATTRIBUTE_PTX_VERSION;
-            let mut version = 0;
-            // SAFETY: the kernel is loaded, and it writes one integer.
-            unsafe {
-                call!(
-                    stream.driver,
-                    cuKernelGetAttribute(&mut version, attribute, kernel, stream.device)
-                )?;
+    fn load(&self, driver: &Driver, device: CUdevice) -> Result<Loaded> {
+        let (library, mut kernel) = (self.module.handle(driver)?, null_mut());
+        let [mut ptx, mut registers, mut sm_registers, mut sm_threads] = [0; 4];
+        // SAFETY: the library is loaded, the name is a C string, and each call writes one value.
+        unsafe {
+            call!(driver, cuLibraryGetKernel(&mut kernel, library, self.name.as_ptr()))?;
+            for (value, attribute) in [
+                (&mut ptx, CU_FUNC_ATTRIBUTE_PTX_VERSION),
+                (&mut registers, CU_FUNC_ATTRIBUTE_NUM_REGS),
+            ] {
+                call!(driver, cuKernelGetAttribute(value, attribute, kernel, device))?;
             }
-            self.starts_early.fetch_or(if version >= 90 { device } else { 0 }, Relaxed);
-            self.asked.fetch_or(device, Relaxed);
+            for (value, attribute) in [
+                (&mut sm_registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+                (&mut sm_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+            ] {
+                call!(driver, cuDeviceGetAttribute(value, attribute, device))?;
+            }
         }
-        Ok(self.starts_early.load(Relaxed) & device != 0)
+        // The driver's own occupancy query needs a current context, which the caller may lack.
+        let by_registers = sm_registers as u32 / (registers.max(1) as u32).next_multiple_of(8);
+        let per_multiprocessor = (by_registers.min(sm_threads as u32) / THREADS).max(1);
+        Ok(Loaded {
+            handle: kernel as usize,
+            resident_blocks: per_multiprocessor * driver.multiprocessors[device as usize],
+            starts_early: ptx >= 90,
+        })
     }
+}
 
-    /// Enqueues the kernel.
+impl Loaded {
+    /// Enqueues the kernel on a stream of its device.
     ///
     /// # Safety
     /// `params` is the kernel's one parameter, and the memory that it names is the kernel's to use.
-    pub(super) unsafe fn launch<P>(
-        &self,
-        stream: &Stream,
-        blocks: u32,
-        threads: u32,
-        params: &P,
-    ) -> Result<()> {
-        let kernel = self.handle(stream.driver)?;
+    pub unsafe fn launch<P>(&self, stream: &Stream, blocks: u32, params: &P) -> Result<()> {
         // In a graph an early start is a special kind of edge, which older graph calls refuse.
-        let early = !stream.capturing && self.can_start_early(stream, kernel)?;
+        let early = self.starts_early && !stream.capturing;
         let mut attribute = CUlaunchAttribute {
             id: CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
             pad: [0; 4],
@@ -121,7 +132,7 @@ impl Kernel {
             gridDimX: blocks,
             gridDimY: 1,
             gridDimZ: 1,
-            blockDimX: threads,
+            blockDimX: THREADS,
             blockDimY: 1,
             blockDimZ: 1,
             sharedMemBytes: 0,
@@ -135,7 +146,12 @@ impl Kernel {
         unsafe {
             call!(
                 stream.driver,
-                cuLaunchKernelEx(&config, kernel.cast(), params.as_mut_ptr(), null_mut())
+                cuLaunchKernelEx(
+                    &config,
+                    self.handle as CUfunction,
+                    params.as_mut_ptr(),
+                    null_mut()
+                )
             )
         }
     }

@@ -9,26 +9,36 @@ pub const VECTOR_BYTES: usize = 16;
 pub const COUNTERS: usize = 4096;
 
 /// The scratch that every reduction asks for.
-pub const REDUCE_SCRATCH_BYTES: usize = 65536;
+pub const REDUCE_SCRATCH_BYTES: usize = 128 * 1024;
 
 /// The most bytes that one block's partial results take in scratch.
-pub const MAX_PARTIAL_BYTES: usize = 128;
+pub const MAX_PARTIAL_BYTES: usize = 64;
+
+/// A place in a grid of work items, or a distance in row-major order.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub column: u32,
+    pub row: u32,
+}
 
 /// A grid of work items, shared evenly among the threads of some blocks.
 ///
-/// Thread `t` starts at item `t` in row-major order, and moves on by the count of threads, which
-/// is `row_advance` rows and `column_advance` columns.
+/// A warp's lanes take 32 items in a row. Each thread loads a few items at a time: a round.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Walk {
     pub first_block: u32,
     pub blocks: u32,
+    /// Items from one warp's first to the next warp's.
+    pub warp_spacing: u32,
     pub columns: u32,
-    pub rows: u32,
-    /// This many columns have one more row. Only a walk with no `column_advance` has any.
-    pub longer_columns: u32,
-    pub row_advance: u32,
-    pub column_advance: u32,
+    /// The place after the last item.
+    pub end: Place,
+    /// From an item to the next of its round.
+    pub within_round: Place,
+    /// From the last item of a round to the first of the next.
+    pub between_rounds: Place,
 }
 
 /// How the blocks cover an image.

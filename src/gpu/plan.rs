@@ -1,65 +1,80 @@
 //! Splits an image into bodies and edges, and shares them among blocks.
 
-use super::params::{Cover, VECTOR_BYTES, Walk};
+use super::params::{Cover, Place, VECTOR_BYTES, Walk};
 use super::tuning::*;
 use crate::ops::Image;
+use std::ops::Range;
 
-const THREADS: u64 = REDUCE_THREADS as u64;
+const THREADS: u64 = super::tuning::THREADS as u64;
+const WARP: u64 = 32;
 
-/// The cover of `image`, and how many blocks it has: at most `most_blocks`.
-pub fn cover(image: &Image, most_blocks: u32) -> (Cover, u32) {
+/// A lone row's body is folded to this many chunks a row, so that 32 bits count both ways.
+const FOLD: u64 = 1 << 20;
+
+/// The cover of `image`, and its count of blocks. The GPU holds `resident` blocks at once.
+pub fn cover(image: &Image, resident: u32, most_blocks: u32) -> (Cover, u32) {
     let chunk_pixels = chunk_pixels(image.pixel_bytes);
     let chunk_bytes = chunk_pixels * image.pixel_bytes;
     // Where rows differ in alignment, each keeps room for the longest head. All rows then have
     // as many chunks and as many edge pixels as each other.
     let alike = image.height == 1 || image.step % VECTOR_BYTES as i32 == 0;
     let head = if alike { head_pixels(image.origin, image.pixel_bytes) } else { chunk_pixels - 1 };
-    let row_chunks = (image.width.saturating_sub(head) / chunk_pixels) as u64;
+    let has_edges = head != 0 || !image.width.is_multiple_of(chunk_pixels);
+    let narrow = has_edges && image.width <= NARROW_PIXELS;
+    let row_chunks =
+        if narrow { 0 } else { (image.width.saturating_sub(head) / chunk_pixels) as u64 };
     let body_pixels = row_chunks * chunk_pixels as u64;
     let row_edges = image.width as u64 - body_pixels;
 
-    let rows = image.height as u64;
-    let (vectors, edges) =
-        (rows * row_chunks * (chunk_bytes / VECTOR_BYTES) as u64, rows * row_edges);
-    let small = vectors.max(edges) <= THREADS * LONE_BLOCK_LOADS_PER_THREAD;
-    let limit = if small { 1 } else { u64::from(most_blocks) };
+    let (rows, chunk_vectors) = (image.height as u64, (chunk_bytes / VECTOR_BYTES) as u64);
+    let (chunks, edges) = (rows * row_chunks, rows * row_edges);
+    let vectors = chunks * chunk_vectors;
+    let limit = block_limit(vectors, edges, resident.into(), most_blocks.into());
     let body_blocks = vectors.div_ceil(THREADS * VECTORS_PER_THREAD).min(limit);
     let edge_blocks = edges.div_ceil(THREADS * EDGE_PIXELS_PER_THREAD).min(limit);
     // While there is room, edges get blocks of their own and do not wait behind a body.
     let blocks = (body_blocks + edge_blocks).min(limit);
 
-    let mut cover = Cover {
-        origin: image.origin,
-        body_pixels,
-        step: image.step,
-        body: Walk::default(),
-        edges: walk(blocks - edge_blocks, edge_blocks, row_edges, rows),
-    };
-    if rows == 1 && body_blocks > 0 {
-        // Fold the row to one chunk a thread, so that 32 bits count any length's rows and columns.
-        let threads = body_blocks * THREADS;
-        cover.step = (threads * chunk_bytes as u64) as i32;
-        cover.body = walk(0, body_blocks, threads, row_chunks / threads);
-        cover.body.longer_columns = (row_chunks % threads) as u32;
+    let (columns, step) = if rows == 1 {
+        (FOLD, (FOLD as usize * chunk_bytes) as i32)
     } else {
-        cover.body = walk(0, body_blocks, row_chunks, rows);
-    }
-    (cover, blocks as u32)
+        (row_chunks, image.step)
+    };
+    let chunks_in_flight = u64::from(VECTORS_IN_FLIGHT).div_ceil(chunk_vectors);
+    let body = walk(0..body_blocks, chunks, columns, chunks_in_flight);
+    let edges = walk(blocks - edge_blocks..blocks, edges, row_edges, EDGE_PIXELS_IN_FLIGHT.into());
+    (Cover { origin: image.origin, body_pixels, step, body, edges }, blocks as u32)
 }
 
-fn walk(first_block: u64, blocks: u64, columns: u64, rows: u64) -> Walk {
-    if blocks == 0 {
+/// One block for a small input, which spares the merge. Several waves of blocks for a large one,
+/// so that faster multiprocessors take more of it.
+fn block_limit(vectors: u64, edges: u64, resident: u64, most_blocks: u64) -> u64 {
+    if vectors.max(edges) <= THREADS * LONE_BLOCK_LOADS_PER_THREAD {
+        return 1;
+    }
+    let waves = vectors / (resident * THREADS * WAVE_VECTORS_PER_THREAD);
+    (waves.min(most_blocks / resident).max(1) * resident).min(most_blocks)
+}
+
+fn walk(blocks: Range<u64>, items: u64, columns: u64, in_flight: u64) -> Walk {
+    if blocks.is_empty() {
         return Walk::default();
     }
-    let threads = blocks * THREADS;
+    let threads = (blocks.end - blocks.start) * THREADS;
+    let round = threads * in_flight;
+    // In a long walk warps drift apart, and memory is read twice where two of them share a line.
+    // So a warp takes each round in one piece, once there is a whole round for every warp.
+    let (warp_spacing, within_round) =
+        if items >= round { (WARP * in_flight, WARP) } else { (WARP, threads) };
+    let place = |items| Place { row: (items / columns) as u32, column: (items % columns) as u32 };
     Walk {
-        first_block: first_block as u32,
-        blocks: blocks as u32,
+        first_block: blocks.start as u32,
+        blocks: (blocks.end - blocks.start) as u32,
+        warp_spacing: warp_spacing as u32,
         columns: columns as u32,
-        rows: rows as u32,
-        longer_columns: 0,
-        row_advance: (threads / columns) as u32,
-        column_advance: (threads % columns) as u32,
+        end: place(items),
+        within_round: place(within_round),
+        between_rounds: place(round - within_round * (in_flight - 1)),
     }
 }
 
@@ -80,33 +95,39 @@ mod tests {
     use super::*;
 
     /// The rows and columns that a walk's threads visit, as in `cuda/reduce/walk.cuh`.
-    fn visit(walk: &Walk, blocks: u32, mut each: impl FnMut(u32, usize)) {
+    fn visit(walk: &Walk, blocks: u32, in_flight: u32, mut each: impl FnMut(u32, usize)) {
         assert!(walk.first_block + walk.blocks <= blocks);
-        for thread in 0..walk.blocks * REDUCE_THREADS {
-            let (mut row, mut column) = (thread / walk.columns, thread % walk.columns);
-            let rows = walk.rows + u32::from(column < walk.longer_columns);
-            while row < rows {
-                each(row, column as usize);
-                column += walk.column_advance;
-                row += walk.row_advance + column / walk.columns;
-                column %= walk.columns;
+        let index = |place: Place| place.row * walk.columns + place.column;
+        for thread in 0..walk.blocks * THREADS as u32 {
+            let mut item = thread / 32 * walk.warp_spacing + thread % 32;
+            for taken in 1.. {
+                if item >= index(walk.end) {
+                    break;
+                }
+                each(item / walk.columns, (item % walk.columns) as usize);
+                item += index(if taken % in_flight == 0 {
+                    walk.between_rounds
+                } else {
+                    walk.within_round
+                });
             }
         }
     }
 
     /// The address of every pixel that the cover of `image` reads.
     fn pixels_read(image: &Image, most_blocks: u32) -> Vec<usize> {
-        let (cover, blocks) = cover(image, most_blocks);
+        let (cover, blocks) = cover(image, most_blocks.div_ceil(3), most_blocks);
         assert!((1..=most_blocks).contains(&blocks));
         let (size, chunk) = (image.pixel_bytes, chunk_pixels(image.pixel_bytes));
         let start = |row| cover.origin.wrapping_add_signed(row as isize * cover.step as isize);
         let mut read = Vec::new();
-        visit(&cover.body, blocks, |row, column| {
+        let in_flight = VECTORS_IN_FLIGHT.div_ceil((size * chunk / VECTOR_BYTES) as u32);
+        visit(&cover.body, blocks, in_flight, |row, column| {
             let first = start(row) + (head_pixels(start(row), size) + column * chunk) * size;
             assert_eq!(first % VECTOR_BYTES, 0);
             read.extend((0..chunk).map(|pixel| first + pixel * size));
         });
-        visit(&cover.edges, blocks, |row, column| {
+        visit(&cover.edges, blocks, EDGE_PIXELS_IN_FLIGHT, |row, column| {
             let in_head = column < head_pixels(start(row), size);
             read.push(
                 start(row) + (column + if in_head { 0 } else { cover.body_pixels as usize }) * size,
@@ -138,13 +159,5 @@ mod tests {
             read.sort_unstable();
             assert!(read == wanted, "{image:?}");
         }
-    }
-
-    #[test]
-    fn the_longest_signal_fits_the_row_counter_of_the_smallest_gpu() {
-        let image = Image { origin: 16, step: 0, width: 1 << 44, height: 1, pixel_bytes: 1 };
-        let body = cover(&image, REDUCE_BLOCKS_PER_SM).0.body;
-        assert!(body.rows <= i32::MAX as u32);
-        assert_eq!(u64::from(body.rows) * u64::from(body.columns) * 16, 1 << 44);
     }
 }

@@ -2,7 +2,6 @@
 
 use super::counters::POOL;
 use super::params::*;
-use super::tuning::{REDUCE_BLOCKS_PER_SM, REDUCE_THREADS};
 use super::{Kernel, Stream, plan};
 use crate::abi::Result;
 use crate::ops::{Image, Results};
@@ -22,8 +21,8 @@ pub unsafe fn reduce(
     results: &Results,
     scratch: usize,
 ) -> Result<()> {
-    let resident = stream.multiprocessors() * REDUCE_BLOCKS_PER_SM;
-    let (cover, blocks) = plan::cover(image, resident.min(MOST_BLOCKS));
+    let kernel = kernel.on(stream)?;
+    let (cover, blocks) = plan::cover(image, kernel.resident_blocks, MOST_BLOCKS);
     let (ending, counter) = if blocks == 1 {
         (Ending::Alone, 0)
     } else if stream.capturing {
@@ -37,11 +36,11 @@ pub unsafe fn reduce(
         ReduceParams { cover, results: *results, partials, partial_count: blocks, ending, counter };
     // SAFETY: the cover stays inside the image, each block has a place in scratch, and the caller
     // vouches for the memory.
-    unsafe { kernel.launch(stream, blocks, REDUCE_THREADS, &params)? };
+    unsafe { kernel.launch(stream, blocks, &params)? };
     if let Ending::Deposit = ending {
         let params = ReduceParams { cover: Cover::default(), ending: Ending::Collect, ..params };
         // SAFETY: as above; it reads only what the first launch wrote.
-        unsafe { kernel.launch(stream, 1, REDUCE_THREADS, &params)? };
+        unsafe { kernel.launch(stream, 1, &params)? };
     }
     Ok(())
 }

@@ -43,10 +43,6 @@ impl<'a> Stream<'a> {
         Ok(Stream { driver, handle, device, capturing: capture != 0 })
     }
 
-    pub(super) fn multiprocessors(&self) -> u32 {
-        self.driver.multiprocessors[self.device as usize]
-    }
-
     /// A number that no other stream of this process has had or will have.
     pub(super) fn id(&self) -> Result<u64> {
         let mut id = 0;

@@ -4,8 +4,8 @@ use crate::abi::NppStatus::*;
 use crate::abi::types::{NppiSize, RnppSize};
 use crate::abi::{Error, Result};
 
-/// The most bytes that a source may hold or span: 16 TiB. The kernels' row counters rely on it.
-const MAX_BYTES: u128 = 1 << 44;
+/// The most bytes that a source may hold or span: 128 TiB, all of a process's addresses.
+const MAX_BYTES: u128 = 1 << 47;
 
 /// A pointer as the caller passed it.
 #[derive(Clone, Copy, Default)]
