@@ -1,0 +1,78 @@
+//! The built library, as a C program sees it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
+
+/// The folder in which `make build` left `librnpp.so`.
+fn library_folder() -> PathBuf {
+    env::current_exe().unwrap().ancestors().nth(2).unwrap().into()
+}
+
+fn succeed(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    output
+}
+
+fn compile(folder: &Path, source: &str) -> Command {
+    let (path, program) = (folder.join("program.c"), folder.join("program"));
+    fs::write(&path, format!("#include <npp.h>\n#include <rnpp.h>\n#include <stdio.h>\n{source}"))
+        .unwrap();
+    let abi = rnpp_catalog::Abi::named(env!("RNPP_ABI_NAME")).unwrap().number();
+    let mut cc = Command::new("cc");
+    cc.args(["-Iinclude", &format!("-DRNPP_ABI={abi}"), "-o"]).arg(&program).arg(path);
+    succeed(cc.arg("-L").arg(library_folder()).arg("-lrnpp"));
+    let mut run = Command::new(program);
+    run.env("LD_LIBRARY_PATH", library_folder()).env("RNPP_BACKEND", "host").env_remove("RNPP_LOG");
+    run
+}
+
+#[test]
+fn every_export_is_declared_and_links_and_the_catalog_is_among_them() {
+    let listing = succeed(
+        Command::new("nm").args(["-Dj", "--defined-only"]).arg(library_folder().join("librnpp.so")),
+    );
+    let listing = String::from_utf8(listing.stdout).unwrap();
+    let exports: BTreeSet<_> = listing.lines().collect();
+    for symbol in rnpp_catalog::reductions().iter().flat_map(|row| row.symbols()) {
+        assert!(exports.contains(&*symbol), "{symbol} is not exported");
+    }
+    let table: String =
+        exports.iter().map(|symbol| format!("(void (*)(void)){symbol},\n")).collect();
+    let source =
+        format!("void (*table[])(void) = {{\n{table}}};\nint main(void) {{ return !table[0]; }}\n");
+    let folder = tempfile::tempdir().unwrap();
+    succeed(&mut compile(folder.path(), &source));
+}
+
+/// A good call and a bad one. It prints both statuses and the norm.
+const TWO_CALLS: &str = r#"int main(void) {
+  Npp32f signal[] = {1, -7, 3}, norm = 0;
+  static Npp8u scratch[1 << 18];
+  int good = nppsNorm_Inf_32f(signal, 3, &norm, scratch);
+  int bad = nppsNorm_Inf_32f(signal, 3, NULL, scratch);
+  printf("%d %d %g", good, bad, norm);
+}"#;
+
+#[test]
+fn variables_choose_the_log_and_the_backend() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut program = compile(folder.path(), TWO_CALLS);
+    let mut with = |name, value| {
+        let output = succeed(program.env(name, value).env("CUDA_VISIBLE_DEVICES", ""));
+        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    };
+    let refusal = "rnpp: nppsNorm_Inf_32f: NPP_NULL_POINTER_ERROR (-8): pNorm is null\n";
+    assert_eq!(with("RNPP_BACKEND", ""), ("0 -8 7".into(), "".into()));
+    assert_eq!(
+        with("RNPP_LOG", "trace").1,
+        format!("rnpp: nppsNorm_Inf_32f: NPP_SUCCESS\n{refusal}")
+    );
+    assert_eq!(with("RNPP_LOG", "error").1, refusal);
+    assert_eq!(with("RNPP_BACKEND", "cuda").0, "-1000 -8 0");
+    let (printed, log) = with("RNPP_BACKEND", "gpu");
+    assert_eq!(printed, "-2 -8 0");
+    assert!(log.contains("RNPP_BACKEND is \"gpu\""), "{log}");
+}

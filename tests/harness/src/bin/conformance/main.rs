@@ -1,0 +1,138 @@
+//! Tests every row of the catalog through the C ABI. `docs/testing.md` describes the suites.
+//!
+//! It takes the arguments of a Rust test binary, such as a part of a name to filter by. Tests that
+//! need a GPU or NVIDIA's NPP are reported as ignored where there is none. `conformance record`
+//! prints the file of recorded results.
+
+mod callers;
+mod cases;
+mod differences;
+mod faults;
+mod gate;
+mod hand_worked;
+mod kernels;
+mod large;
+mod model;
+mod properties;
+mod recorded;
+mod world;
+
+use anyhow::{Error, Result};
+use libtest_mimic::{Arguments, Trial};
+use rnpp_catalog::Reduction;
+use rnpp_harness::Shard;
+use std::env;
+use std::process::ExitCode;
+use std::sync::RwLock;
+use world::{Backend, World};
+
+/// What a test needs besides the host backend.
+#[derive(Clone, Copy, PartialEq)]
+enum Needs {
+    Nothing,
+    Gpu,
+    GpuAndNvidia,
+    /// NVIDIA's NPP of the same ABI, with no GPU that bad arguments could crash.
+    NvidiaAlone,
+}
+
+struct Suite {
+    world: &'static World,
+    trials: Vec<Trial>,
+}
+
+/// A test that holds a stream or captures globally writes to this; the others read it.
+static GPU_TO_ITSELF: RwLock<()> = RwLock::new(());
+
+impl Suite {
+    fn add(
+        &mut self,
+        name: String,
+        needs: Needs,
+        test: impl FnOnce(&World) -> Result<()> + Send + 'static,
+    ) {
+        let (world, alone) = (self.world, name.starts_with("gpu::callers"));
+        let runs = match needs {
+            Needs::Nothing => true,
+            Needs::Gpu => world.has_gpu(),
+            Needs::GpuAndNvidia => world.has_gpu() && world.nvidia().is_ok(),
+            Needs::NvidiaAlone => {
+                !world.has_gpu() && world.nvidia().is_ok_and(|npp| npp.abi == world.host.abi)
+            }
+        };
+        let body = move || {
+            let _shared = (!alone).then(|| GPU_TO_ITSELF.read());
+            let _alone = alone.then(|| GPU_TO_ITSELF.write());
+            test(world).map_err(|error| format!("{error:#}").into())
+        };
+        self.trials.push(Trial::test(name, body).with_ignored_flag(!runs));
+    }
+
+    /// Adds a test twice, as `host::NAME` and `gpu::NAME`.
+    fn add_for_backends(
+        &mut self,
+        name: &str,
+        test: impl Fn(&mut Backend) -> Result<()> + Send + Copy + 'static,
+    ) {
+        self.add(format!("host::{name}"), Needs::Nothing, move |world| test(&mut world.on_host()));
+        self.add(format!("gpu::{name}"), Needs::Gpu, move |world| test(&mut world.on_gpu()?));
+    }
+
+    fn add_row(&mut self, row: &'static Reduction) {
+        let name = &row.name;
+        self.add(format!("host::recorded::{name}"), Needs::Nothing, |world| {
+            recorded::check(world, row)
+        });
+        self.add(format!("host::size_query::{name}"), Needs::Nothing, |world| {
+            faults::size_query(world, row)
+        });
+        self.add_for_backends(&format!("properties::{name}"), move |on| properties::check(on, row));
+        self.add_for_backends(&format!("refusals::{name}"), move |on| faults::refusals(on, row));
+        self.add(format!("gpu::kernel::{name}"), Needs::Gpu, |world| {
+            kernels::against_host(world, row)
+        });
+        self.add(format!("gpu::nvidia::{name}"), Needs::GpuAndNvidia, |world| {
+            kernels::against_nvidia(world, row)
+        });
+        self.add(format!("statuses::{name}"), Needs::NvidiaAlone, |world| {
+            faults::against_nvidia(world, row)
+        });
+    }
+
+    /// The slower tests, which one row runs for all that share its library and operator.
+    fn add_family(&mut self, row: &'static Reduction) {
+        let name = &row.name;
+        self.add_for_backends(&format!("large::{name}"), move |on| large::check(on, row));
+        for (case, needs, test) in callers::CASES {
+            self.add(format!("gpu::callers::{case}::{name}"), needs, move |world| test(world, row));
+        }
+    }
+}
+
+fn main() -> Result<ExitCode> {
+    let world = Box::leak(Box::new(World::new()?));
+    let rows: &[Reduction] = rnpp_catalog::reductions().leak();
+    if env::args().nth(1).as_deref() == Some("record") {
+        print!("{}", recorded::record(world, rows)?);
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let mut suite = Suite { world, trials: Vec::new() };
+    let mut families = std::collections::BTreeSet::new();
+    for row in rows {
+        suite.add_row(row);
+        if families.insert((row.domain(), row.operator)) {
+            suite.add_family(row);
+        }
+    }
+    for (name, test) in hand_worked::CASES {
+        suite.add_for_backends(&format!("hand_worked::{name}"), test);
+    }
+
+    let shard = Shard::parse(env::var("SHARD").as_deref().unwrap_or("1/1")).map_err(Error::msg)?;
+    suite.trials.sort_by(|a, b| a.name().cmp(b.name()));
+    let conclusion =
+        libtest_mimic::run(&Arguments::from_args(), shard.pick(suite.trials).collect());
+    println!("{}", world.summary());
+    Ok(conclusion.exit_code())
+}

@@ -1,0 +1,30 @@
+//! Seeded property tests, on either backend.
+
+use crate::cases::{Cases, Data};
+use crate::model;
+use crate::world::{Backend, report};
+use anyhow::Result;
+use fastrand::Rng;
+use rnpp_catalog::Reduction;
+
+/// On inputs of any small shape, a call gives the model's result wherever the input lies.
+pub fn check(on: &mut Backend, row: &Reduction) -> Result<()> {
+    let mut random = Rng::with_seed(7);
+    let mut cases = Cases::new(row, &[on.npp.abi], 7).with_values();
+    for data in [Data::Planted, Data::Random, Data::Few, Data::Sprinkled].repeat(10) {
+        cases.add(random.usize(1..150), random.usize(1..12), data);
+    }
+    let mut failures = Vec::new();
+    for case in cases.list.clone() {
+        let input = case.input(row);
+        let right = model::outcome(row, &input);
+        for placement in [case.placement, cases.placement(case.width)] {
+            let got = on.run(row, &input, placement)?;
+            on.world.count("results compared with the model");
+            if !got.agrees(&right, row.ulps) {
+                failures.push(format!("{case:?} at {placement:?}: got {got}, not {right}"));
+            }
+        }
+    }
+    report(failures)
+}

@@ -1,0 +1,71 @@
+//! Results recorded from NVIDIA's NPP on a GPU, which test the host backend where there is none.
+//!
+//! The file has a line for each function: its name, a checksum of the inputs, and each case's
+//! outcome, with `|` between them.
+
+use crate::cases::{Case, Cases};
+use crate::differences;
+use crate::world::{World, report};
+use anyhow::{Context, Result, ensure};
+use rnpp_catalog::{Abi, Reduction};
+use rnpp_harness::number::Number;
+use rnpp_harness::staging::Outcome;
+use std::fmt::Write;
+
+const RECORDED: &str = include_str!("../../../../recorded/reductions.txt");
+
+fn cases(row: &Reduction) -> Vec<Case> {
+    Cases::new(row, &Abi::ALL, 3).with_values().list
+}
+
+fn checksum(row: &Reduction) -> String {
+    let bytes = cases(row).into_iter().flat_map(|case| case.input(row).pixels);
+    format!("{:08x}", bytes.fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())))
+}
+
+pub fn record(world: &World, rows: &[Reduction]) -> Result<String> {
+    let mut nvidia = world.on_nvidia()?;
+    let (label, card) = (&nvidia.npp.label, &world.gpu()?.0.name);
+    let mut file = format!("# Results of {label} on an {card}, from `conformance record`.\n");
+    for row in rows {
+        write!(file, "{}|{}", row.name, checksum(row))?;
+        for case in cases(row) {
+            write!(file, "|{}", nvidia.run(row, &case.input(row), case.placement)?)?;
+        }
+        file.push('\n');
+    }
+    Ok(file)
+}
+
+pub fn check(world: &World, row: &Reduction) -> Result<()> {
+    let line = RECORDED.lines().find_map(|line| line.strip_prefix(&row.name)?.strip_prefix('|'));
+    let fields: Vec<_> = line
+        .context("nothing is recorded: see `run record` in docs/testing.md")?
+        .split('|')
+        .collect();
+    let cases = cases(row);
+    let current = fields[0] == checksum(row) && fields.len() == cases.len() + 1;
+    ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
+
+    let (mut host, mut failures) = (world.on_host(), Vec::new());
+    for (case, recorded) in cases.iter().zip(&fields[1..]) {
+        let input = case.input(row);
+        let got = host.run(row, &input, case.placement)?;
+        match differences::judge(row, &input, &got, &parse(row, recorded)?) {
+            Ok(kind) => world.count(&format!("recorded {kind}")),
+            Err(mismatch) => failures.push(format!("{case:?}: {mismatch}")),
+        }
+    }
+    report(failures)
+}
+
+fn parse(row: &Reduction, text: &str) -> Result<Outcome> {
+    if let Some(status) = text.strip_prefix('!') {
+        return Ok(Outcome { status: status.parse()?, values: Vec::new() });
+    }
+    let parts =
+        |output: rnpp_catalog::Type| output.bytes() / output.part().bytes() * row.layout.results();
+    let types = row.outputs().flat_map(|output| vec![output.part(); parts(output)]);
+    let values = types.zip(text.split(' ')).map(|(part, text)| Number::parse(part, text));
+    Ok(Outcome { status: 0, values: values.collect::<Result<_>>()? })
+}

@@ -1,0 +1,116 @@
+//! The libraries and the GPU that the tests share.
+
+use anyhow::{Context, Result, ensure};
+use rnpp_catalog::{Domain, Reduction};
+use rnpp_harness::cuda::Gpu;
+use rnpp_harness::input::{Input, Placement};
+use rnpp_harness::library::{self, Npp};
+use rnpp_harness::memory::{Device, Host, Memory};
+use rnpp_harness::staging::{Outcome, Scratch, Staged};
+use std::collections::BTreeMap;
+use std::env;
+use std::sync::Mutex;
+
+pub struct World {
+    /// rnpp on its host backend.
+    pub host: Npp,
+    /// The GPU, and rnpp on it.
+    gpu: Option<(Gpu, Npp)>,
+    nvidia: Option<Npp>,
+    tally: Mutex<BTreeMap<String, usize>>,
+}
+
+/// A library, with memory that it can use.
+pub struct Backend<'a> {
+    pub world: &'a World,
+    pub npp: &'a Npp,
+    pub memory: Box<dyn Memory>,
+}
+
+impl World {
+    /// Call this before any thread starts.
+    pub fn new() -> Result<World> {
+        // Each copy of the library reads the variable once, at its first call.
+        let on = |backend| -> Result<Npp> {
+            // SAFETY: no other thread reads the environment yet.
+            unsafe { env::set_var("RNPP_BACKEND", backend) };
+            let npp = Npp::fresh_rnpp()?;
+            npp.text("rnppGetBackendName")?;
+            Ok(npp)
+        };
+        let (host, cuda) = (on("host")?, on("")?);
+        let gpu = Gpu::open()?;
+        let chosen = cuda.text("rnppGetBackendName")?;
+        ensure!((chosen == "cuda") == gpu.is_some(), "rnpp chose the {chosen} backend");
+        let load =
+            |folder: std::path::PathBuf| Npp::nvidia(&folder, &[Domain::Signal, Domain::Image]);
+        let nvidia = library::nvidia_folder().map(load).transpose()?;
+        Ok(World { host, gpu: gpu.map(|gpu| (gpu, cuda)), nvidia, tally: Mutex::default() })
+    }
+
+    pub fn has_gpu(&self) -> bool {
+        self.gpu.is_some()
+    }
+
+    /// The GPU, with its primary context made current, and rnpp on it.
+    pub fn gpu(&self) -> Result<(&Gpu, &Npp)> {
+        let (gpu, npp) = self.gpu.as_ref().context("this needs a GPU")?;
+        gpu.bind()?;
+        Ok((gpu, npp))
+    }
+
+    pub fn nvidia(&self) -> Result<&Npp> {
+        self.nvidia.as_ref().context("this needs NVIDIA's NPP: set NPP_LIBRARY_DIR")
+    }
+
+    pub fn on_host(&self) -> Backend<'_> {
+        Backend { world: self, npp: &self.host, memory: Box::<Host>::default() }
+    }
+
+    pub fn on_gpu(&self) -> Result<Backend<'_>> {
+        let (gpu, npp) = self.gpu()?;
+        Ok(Backend { world: self, npp, memory: Box::new(Device::new(gpu.stream()?)?) })
+    }
+
+    pub fn on_nvidia(&self) -> Result<Backend<'_>> {
+        Ok(Backend { npp: self.nvidia()?, ..self.on_gpu()? })
+    }
+
+    /// Counts one comparison for the summary.
+    pub fn count(&self, what: &str) {
+        *self.tally.lock().unwrap().entry(what.into()).or_default() += 1;
+    }
+
+    pub fn summary(&self) -> String {
+        let gpu = self.gpu.as_ref().map_or("no GPU", |(gpu, _)| &gpu.name);
+        let nvidia = self.nvidia.as_ref().map_or("no NPP of NVIDIA's", |npp| &npp.label);
+        let tally = self.tally.lock().unwrap();
+        let counts: String =
+            tally.iter().map(|(what, count)| format!("\n{count:>9} {what}")).collect();
+        format!("rnpp for {}, {gpu}, {nvidia}{counts}", self.host.abi.name)
+    }
+}
+
+impl Backend<'_> {
+    /// Ends the life of whatever was staged before, and stages a call.
+    pub fn stage<'r>(
+        &mut self,
+        row: &'r Reduction,
+        input: &Input,
+        placement: Placement,
+    ) -> Result<Staged<'r>> {
+        self.memory.clear();
+        Staged::new(self.npp, row, input, placement, Scratch::default(), &mut *self.memory)
+    }
+
+    pub fn run(&mut self, row: &Reduction, input: &Input, placement: Placement) -> Result<Outcome> {
+        self.stage(row, input, placement)?.run(&*self.memory)
+    }
+}
+
+/// Fails with every one of `failures`, cut short if there are many.
+pub fn report(failures: Vec<String>) -> Result<()> {
+    let shown = failures[..failures.len().min(6)].join("\n");
+    ensure!(failures.is_empty(), "{} cases failed:\n{shown}", failures.len());
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! A loaded NPP, and calls into it.
+
+use anyhow::{Context as _, Result, ensure};
+use libloading::Library;
+use rnpp_catalog::{Abi, Domain, Reduction};
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::{self, ManuallyDrop};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// `NppStreamContext`, declared apart from the library's so that a wrong layout there shows.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    pub stream: usize,
+    pub device: i32,
+    pub multiprocessors: i32,
+    pub threads_per_multiprocessor: i32,
+    pub threads_per_block: i32,
+    pub shared_bytes_per_block: usize,
+    pub capability: [i32; 2],
+    pub stream_flags: u32,
+    pub reserved: i32,
+}
+
+/// rnpp or NVIDIA's NPP. It stays loaded for the life of the process.
+pub struct Npp {
+    files: Vec<ManuallyDrop<Library>>,
+    pub abi: Abi,
+    /// Its name and version, or its name and backend.
+    pub label: String,
+}
+
+/// The rnpp under test: `RNPP_LIBRARY`, or the one beside this program.
+pub fn rnpp_path() -> Result<PathBuf> {
+    let beside = env::current_exe()?.with_file_name("librnpp.so");
+    Ok(env::var_os("RNPP_LIBRARY").map_or(beside, PathBuf::from))
+}
+
+/// The folder of NVIDIA's libraries: `NPP_LIBRARY_DIR`, or the toolkit's if it has them.
+pub fn nvidia_folder() -> Option<PathBuf> {
+    let toolkit = || Some(PathBuf::from("/usr/local/cuda/lib64"));
+    let installed = || toolkit().filter(|folder| nvidia_file(folder, "nppc").is_ok());
+    env::var_os("NPP_LIBRARY_DIR").map(PathBuf::from).or_else(installed)
+}
+
+fn nvidia_file(folder: &Path, name: &str) -> Result<PathBuf> {
+    let path = |abi: &Abi| folder.join(format!("lib{name}.so.{}", abi.soname_version()));
+    let found = Abi::ALL.iter().map(path).find(|path| path.exists());
+    found.with_context(|| format!("{} has no lib{name}.so.N", folder.display()))
+}
+
+fn open(path: &Path) -> Result<ManuallyDrop<Library>> {
+    // SAFETY: the file is an NPP, whose initialisers are sound.
+    let library = unsafe { Library::new(path) };
+    library.map(ManuallyDrop::new).with_context(|| format!("cannot load {}", path.display()))
+}
+
+impl Npp {
+    /// rnpp, on the backend that the environment selects.
+    pub fn rnpp(path: &Path) -> Result<Npp> {
+        let mut npp = Npp { files: vec![open(path)?], abi: Abi::ALL[0], label: "rnpp".into() };
+        npp.abi = Abi::named(&npp.text("rnppGetAbiName")?).context("an unknown ABI")?;
+        Ok(npp)
+    }
+
+    /// rnpp with state of its own, as in a new process.
+    pub fn fresh_rnpp() -> Result<Npp> {
+        let copy = tempfile::NamedTempFile::new()?;
+        fs::copy(rnpp_path()?, &copy).context("no librnpp.so: run `make build`")?;
+        Npp::rnpp(copy.path())
+    }
+
+    /// NVIDIA's libnppc, and its libraries for `domains`.
+    pub fn nvidia(folder: &Path, domains: &[Domain]) -> Result<Npp> {
+        let name = |domain: &Domain| if *domain == Domain::Signal { "npps" } else { "nppist" };
+        let names = ["nppc"].into_iter().chain(domains.iter().map(name));
+        let files = names.map(|name| open(&nvidia_file(folder, name)?)).collect::<Result<_>>()?;
+        let mut npp = Npp { files, abi: Abi::ALL[0], label: String::new() };
+        // SAFETY: it takes nothing, and returns a pointer to three static integers.
+        let [major, minor, build] =
+            unsafe { *(npp.function("nppGetLibVersion")?.call(&[], None) as *const [u32; 3]) };
+        npp.abi = Abi::of_release((major, minor, build)).context("an NPP older than 10")?;
+        npp.label = format!("NPP {major}.{minor}.{build}");
+        Ok(npp)
+    }
+
+    pub fn function(&self, symbol: &str) -> Result<Function> {
+        // SAFETY: only the address is taken.
+        let find = |file: &ManuallyDrop<Library>| unsafe {
+            file.get::<usize>(symbol).ok().map(|found| *found)
+        };
+        self.files
+            .iter()
+            .find_map(find)
+            .map(Function)
+            .context(format!("{} lacks {symbol}", self.label))
+    }
+
+    /// The result of one of rnpp's functions that return a name.
+    pub fn text(&self, symbol: &str) -> Result<String> {
+        // SAFETY: these functions take nothing, and return null or a static C string.
+        unsafe {
+            let text = self.function(symbol)?.call(&[], None) as *const c_char;
+            ensure!(!text.is_null(), "{symbol} failed; RNPP_LOG=error says why");
+            Ok(CStr::from_ptr(text).to_str()?.into())
+        }
+    }
+
+    /// The argument word for a signal's length or an image's ROI.
+    pub fn extent(&self, domain: Domain, width: i64, height: i64) -> u64 {
+        let low = u64::from(width as u32);
+        match domain {
+            Domain::Image => low | (height as u64) << 32,
+            // The upper half of an int's register is undefined.
+            Domain::Signal if self.abi.has_int_lengths() => low | 0xdead_beef << 32,
+            Domain::Signal => width as u64,
+        }
+    }
+
+    /// What `row`'s size query reports.
+    pub fn scratch_bytes(&self, row: &Reduction, extent: u64, context: &Context) -> Result<usize> {
+        let (query, mut bytes) = (self.function(&format!("{}_Ctx", row.size_query))?, 0usize);
+        // SAFETY: this is the shape of every size query, and `bytes` is wide enough for any ABI.
+        let status = unsafe { query.status(&[extent, &raw mut bytes as u64], Some(context)) };
+        ensure!(status == 0, "{}'s {} returned {status}", self.label, row.size_query);
+        Ok(bytes)
+    }
+}
+
+/// The address of an exported function.
+#[derive(Clone, Copy)]
+pub struct Function(usize);
+
+impl Function {
+    /// Calls it, with a stream context last if there is one.
+    ///
+    /// On 64-bit Linux every pointer, integer and `NppiSize` takes one word, in a register or on
+    /// the stack, so the count of words is all that sets one signature apart from another.
+    ///
+    /// # Safety
+    /// The arguments are right for the function, as is the memory that they name.
+    pub unsafe fn call(self, words: &[u64], context: Option<&Context>) -> u64 {
+        let address = self.0 as *const c_void;
+        macro_rules! word {
+            ($name:ident) => {
+                u64
+            };
+        }
+        macro_rules! by_count {
+            ($([$($word:ident)*])*) => {
+                match (words, context) {
+                    // SAFETY: the caller vouches for the signature and the arguments.
+                    $((&[$($word),*], None) => unsafe {
+                        mem::transmute::<*const c_void, extern "C" fn($(word!($word)),*) -> u64>(address)($($word),*)
+                    },
+                    // SAFETY: as above.
+                    (&[$($word),*], Some(&context)) => unsafe {
+                        mem::transmute::<*const c_void, extern "C" fn($(word!($word),)* Context) -> u64>(address)($($word,)* context)
+                    },)*
+                    _ => panic!("no function takes {} words", words.len()),
+                }
+            };
+        }
+        by_count!([] [a] [a b] [a b c] [a b c d] [a b c d e] [a b c d e f])
+    }
+
+    /// [`Function::call`] for a function that returns a status.
+    ///
+    /// # Safety
+    /// As there.
+    pub unsafe fn status(self, words: &[u64], context: Option<&Context>) -> i32 {
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.call(words, context) as i32 }
+    }
+}

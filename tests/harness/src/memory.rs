@@ -1,0 +1,144 @@
+//! The memory that a backend reads, behind one interface.
+
+use crate::cu;
+use crate::cuda::{Allocation, Stream};
+use crate::library::Context;
+use anyhow::Result;
+use std::{env, ptr, slice};
+
+/// What every block is aligned to.
+pub const ALIGNMENT: usize = 256;
+
+pub trait Memory {
+    /// The stream context for calls on this memory.
+    fn context(&self) -> Context;
+
+    /// A new block of zeros, or of anything on a GPU.
+    fn reserve(&mut self, bytes: usize) -> Result<u64>;
+
+    /// Ends the life of all blocks.
+    fn clear(&mut self);
+
+    /// # Safety
+    /// The bytes lie within a live block.
+    unsafe fn write(&self, address: u64, bytes: &[u8]) -> Result<()>;
+
+    /// Reads after all earlier calls have ended.
+    ///
+    /// # Safety
+    /// The bytes lie within a live block.
+    unsafe fn read(&self, address: u64, bytes: usize) -> Result<Vec<u8>>;
+
+    /// A new block with these contents.
+    fn place(&mut self, bytes: &[u8]) -> Result<u64> {
+        let address = self.reserve(bytes.len())?;
+        // SAFETY: the block was just made for them.
+        unsafe { self.write(address, bytes)? };
+        Ok(address)
+    }
+}
+
+#[derive(Default)]
+pub struct Host(Vec<Vec<u8>>);
+
+impl Memory for Host {
+    /// Plausible for a GPU, since NVIDIA's NPP plans a launch even where it cannot make one.
+    fn context(&self) -> Context {
+        Context {
+            multiprocessors: 64,
+            threads_per_multiprocessor: 2048,
+            threads_per_block: 1024,
+            shared_bytes_per_block: 48 << 10,
+            capability: [8, 0],
+            ..Context::default()
+        }
+    }
+
+    fn reserve(&mut self, bytes: usize) -> Result<u64> {
+        let mut block = vec![0; bytes + ALIGNMENT];
+        let address = (block.as_mut_ptr() as u64).next_multiple_of(ALIGNMENT as u64);
+        self.0.push(block);
+        Ok(address)
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    unsafe fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {
+        // SAFETY: the caller vouches for the range.
+        unsafe { ptr::copy(bytes.as_ptr(), address as *mut u8, bytes.len()) };
+        Ok(())
+    }
+
+    unsafe fn read(&self, address: u64, bytes: usize) -> Result<Vec<u8>> {
+        // SAFETY: the caller vouches for the range.
+        Ok(unsafe { slice::from_raw_parts(address as *const u8, bytes) }.to_vec())
+    }
+}
+
+/// Device memory, copied in the order of one stream.
+pub struct Device {
+    pub stream: Stream,
+    /// Blocks come from here while they fit, since allocating is slow and freeing synchronises.
+    arena: Allocation,
+    capacity: usize,
+    used: usize,
+    separate: Vec<Allocation>,
+}
+
+impl Device {
+    /// With `CONFORMANCE_SANITIZED` set, each block is an allocation of its own, so that
+    /// compute-sanitizer sees a read past its end.
+    pub fn new(stream: Stream) -> Result<Device> {
+        let capacity = if is_sanitized() { 0 } else { 128 << 20 };
+        Ok(Device {
+            stream,
+            arena: Allocation::new(capacity)?,
+            capacity,
+            used: 0,
+            separate: Vec::new(),
+        })
+    }
+}
+
+pub fn is_sanitized() -> bool {
+    env::var_os("CONFORMANCE_SANITIZED").is_some()
+}
+
+impl Memory for Device {
+    fn context(&self) -> Context {
+        self.stream.context
+    }
+
+    fn reserve(&mut self, bytes: usize) -> Result<u64> {
+        if self.used + bytes < self.capacity {
+            let address = self.arena.address + self.used as u64;
+            self.used += bytes.next_multiple_of(ALIGNMENT);
+            return Ok(address);
+        }
+        self.separate.push(Allocation::new(bytes)?);
+        Ok(self.separate[self.separate.len() - 1].address)
+    }
+
+    fn clear(&mut self) {
+        self.used = 0;
+        self.separate.clear();
+    }
+
+    unsafe fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {
+        let stream = self.stream.handle();
+        // SAFETY: the caller vouches for the range, and the driver has taken pageable bytes by
+        // the time it returns.
+        unsafe { cu!(cuMemcpyHtoDAsync_v2(address, bytes.as_ptr().cast(), bytes.len(), stream)) };
+        Ok(())
+    }
+
+    unsafe fn read(&self, address: u64, bytes: usize) -> Result<Vec<u8>> {
+        let (mut copy, stream) = (vec![0u8; bytes], self.stream.handle());
+        // SAFETY: the caller vouches for the range, and `copy` outlives the wait.
+        unsafe { cu!(cuMemcpyDtoHAsync_v2(copy.as_mut_ptr().cast(), address, bytes, stream)) };
+        self.stream.wait()?;
+        Ok(copy)
+    }
+}

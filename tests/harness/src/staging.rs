@@ -1,0 +1,184 @@
+//! Puts one call's arguments in memory between guard bytes, and reads back what it did.
+
+use crate::input::{Input, Placement, Plane};
+use crate::library::{Context, Function, Npp};
+use crate::memory::{ALIGNMENT, Memory};
+use crate::number::Number;
+use anyhow::{Result, ensure};
+use rnpp_catalog::{Reduction, Role};
+use std::fmt;
+
+const GUARD: u8 = 0xa5;
+
+/// Each output has this many bytes to itself, and lies in their middle.
+const OUTPUT_SLOT: usize = 128;
+
+/// The state in which scratch arrives.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scratch {
+    /// Bytes past an aligned address.
+    pub shift: usize,
+    pub fill: u8,
+}
+
+/// What a call returned and wrote.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub status: i32,
+    /// Every output's values, one output after another; none if no output was written.
+    pub values: Vec<Number>,
+}
+
+impl Outcome {
+    pub fn agrees(&self, other: &Outcome, ulps: u32) -> bool {
+        let near = |(a, b): (&Number, &Number)| a.is_near(*b, ulps);
+        self.status == other.status
+            && self.values.len() == other.values.len()
+            && self.values.iter().zip(&other.values).all(near)
+    }
+}
+
+/// The values of a call that succeeded, or else `!` and the status.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let values: Vec<_> = self.values.iter().map(Number::to_string).collect();
+        if self.status == 0 {
+            write!(f, "{}", values.join(" "))
+        } else {
+            write!(f, "!{}", self.status)
+        }
+    }
+}
+
+/// A call that is ready to be made, any number of times.
+pub struct Staged<'a> {
+    pub row: &'a Reduction,
+    /// One for each of the row's parameters.
+    pub words: Vec<u64>,
+    function: Function,
+    pub plane: Plane,
+    pub source_block: u64,
+    /// The outputs and then the scratch, with guard bytes around each.
+    written_block: u64,
+    written_before: Vec<u8>,
+    scratch_range: std::ops::Range<usize>,
+}
+
+impl<'a> Staged<'a> {
+    pub fn new(
+        npp: &Npp,
+        row: &'a Reduction,
+        input: &Input,
+        placement: Placement,
+        scratch: Scratch,
+        memory: &mut dyn Memory,
+    ) -> Result<Staged<'a>> {
+        let extent = npp.extent(row.domain(), input.width as i64, input.height as i64);
+        let start =
+            (row.outputs().count() * OUTPUT_SLOT + 1).next_multiple_of(ALIGNMENT) + scratch.shift;
+        let scratch_range = start..start + npp.scratch_bytes(row, extent, &memory.context())?;
+        let mut written_before = vec![GUARD; scratch_range.end + ALIGNMENT];
+        written_before[scratch_range.clone()].fill(scratch.fill);
+
+        let plane = Plane::new(row, input, placement);
+        let (source_block, written_block) =
+            (memory.place(&plane.bytes)?, memory.place(&written_before)?);
+        let mut outputs = (0..).map(|index| written_block + output_offset(index) as u64);
+        let word = |role| match role {
+            Role::Source(_) => source_block + plane.origin as u64,
+            Role::Step => plane.step as u64,
+            Role::Roi | Role::Length => extent,
+            Role::Output(_) => outputs.next().unwrap_or_default(),
+            Role::ScaleFactor => input.scale_factor as u64,
+            Role::Scratch => written_block + start as u64,
+        };
+        let words = row.params.iter().map(|param| param.role).map(word).collect();
+        let function = npp.function(&format!("{}_Ctx", row.name))?;
+        Ok(Staged {
+            row,
+            words,
+            function,
+            plane,
+            source_block,
+            written_block,
+            written_before,
+            scratch_range,
+        })
+    }
+
+    /// Staged in the simplest way: aligned and dense.
+    pub fn simply(
+        npp: &Npp,
+        row: &'a Reduction,
+        input: &Input,
+        memory: &mut dyn Memory,
+    ) -> Result<Staged<'a>> {
+        Staged::new(npp, row, input, Placement::default(), Scratch::default(), memory)
+    }
+
+    /// The argument of the first parameter whose role is `wanted`.
+    pub fn word(&mut self, wanted: impl Fn(Role) -> bool) -> &mut u64 {
+        let index = self.row.params.iter().position(|param| wanted(param.role));
+        &mut self.words[index.expect("the row has such a parameter")]
+    }
+
+    /// Calls the `_Ctx` form.
+    pub fn call(&self, context: &Context) -> i32 {
+        // SAFETY: the words follow the row, and name memory that was staged for it.
+        unsafe { self.function.status(&self.words, Some(context)) }
+    }
+
+    pub fn call_plain(&self, npp: &Npp) -> Result<i32> {
+        // SAFETY: as in `call`.
+        Ok(unsafe { npp.function(&self.row.name)?.status(&self.words, None) })
+    }
+
+    /// Calls the `_Ctx` form and collects.
+    pub fn run(&self, memory: &dyn Memory) -> Result<Outcome> {
+        self.collect(self.call(&memory.context()), memory)
+    }
+
+    /// Reads the outputs, and checks that nothing but they and the scratch changed.
+    pub fn collect(&self, status: i32, memory: &dyn Memory) -> Result<Outcome> {
+        // SAFETY: these are the two blocks, whole.
+        let (source, mut written) = unsafe {
+            let source = memory.read(self.source_block, self.plane.bytes.len())?;
+            (source, memory.read(self.written_block, self.written_before.len())?)
+        };
+        ensure!(source == self.plane.bytes, "the source changed");
+        let mut values = Vec::new();
+        for (index, output) in self.row.outputs().enumerate() {
+            let bytes =
+                &mut written[output_offset(index)..][..output.bytes() * self.row.layout.results()];
+            let part = output.part();
+            values.extend(bytes.chunks(part.bytes()).map(|bytes| Number::decode(part, bytes)));
+            bytes.fill(GUARD);
+        }
+        written[self.scratch_range.clone()]
+            .copy_from_slice(&self.written_before[self.scratch_range.clone()]);
+        ensure!(
+            written == self.written_before,
+            "bytes outside the outputs and the scratch changed"
+        );
+        Ok(Outcome { status, values: if status < 0 { Vec::new() } else { values } })
+    }
+
+    /// Whether the outputs and the scratch are as they were staged.
+    pub fn is_untouched(&self, memory: &dyn Memory) -> Result<bool> {
+        // SAFETY: this is the block, whole.
+        Ok(unsafe { memory.read(self.written_block, self.written_before.len())? }
+            == self.written_before)
+    }
+
+    /// Puts guard bytes back in the outputs. Scratch stays as the last call left it.
+    pub fn wipe_outputs(&self, memory: &dyn Memory) -> Result<()> {
+        // SAFETY: this is the start of the block.
+        unsafe {
+            memory.write(self.written_block, &self.written_before[..self.scratch_range.start])
+        }
+    }
+}
+
+fn output_offset(index: usize) -> usize {
+    index * OUTPUT_SLOT + OUTPUT_SLOT / 2
+}
