@@ -1,0 +1,113 @@
+//! The three ways to time a call.
+
+use anyhow::{Result, ensure};
+use rnpp_harness::cu;
+use rnpp_harness::cuda::sys::{CUevent, CUstreamCaptureMode};
+use rnpp_harness::cuda::{Graph, Stream};
+use std::ptr::null_mut;
+use std::time::Instant;
+
+/// A sample is as many calls as take about this many microseconds, within [`CALLS`].
+const SAMPLE_MICROSECONDS: f64 = 3000.0;
+const CALLS: (f64, f64) = (3.0, 200.0);
+
+/// Enqueues the nth call, on the nth buffer in rotation, and returns its status.
+pub type Call<'a> = Box<dyn Fn(u64) -> i32 + 'a>;
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// Calls back to back, with one wait at the end.
+    Queued,
+    /// A wait after each call.
+    Waited,
+    /// The queued calls, captured once and replayed.
+    Graph,
+}
+
+pub struct Timer<'a> {
+    stream: &'a Stream,
+    events: [CUevent; 2],
+    /// Pushes the inputs out of the GPU's cache.
+    flush: Call<'a>,
+}
+
+impl<'a> Timer<'a> {
+    pub fn new(stream: &'a Stream, flush: Call<'a>) -> Result<Timer<'a>> {
+        let mut events = [null_mut(); 2];
+        for event in &mut events {
+            // SAFETY: it writes one handle.
+            unsafe { cu!(cuEventCreate(event, 0)) };
+        }
+        Ok(Timer { stream, events, flush })
+    }
+
+    /// Microseconds a call for each contender: the median of `samples`, taken in turns so that a
+    /// drift in the clocks falls on all alike.
+    pub fn compare(&self, contenders: &[&Call], mode: Mode, samples: usize) -> Result<Vec<f64>> {
+        let mut prepared = Vec::new();
+        for &call in contenders {
+            enqueue(call, 1)?;
+            let once = self.on_gpu(|| enqueue(call, 1))?;
+            let most = if matches!(mode, Mode::Waited) { CALLS.1 / 4.0 } else { CALLS.1 };
+            let calls = (SAMPLE_MICROSECONDS / once).clamp(CALLS.0, most) as u64;
+            let graph =
+                matches!(mode, Mode::Graph).then(|| self.capture(call, calls)).transpose()?;
+            prepared.push((call, calls, graph, Vec::new()));
+        }
+        for _ in 0..samples {
+            for (call, calls, graph, times) in &mut prepared {
+                let total = match (mode, graph) {
+                    (_, Some(graph)) => self.on_gpu(|| graph.launch(self.stream))?,
+                    (Mode::Waited, _) => self.with_waits(call, *calls)?,
+                    _ => self.on_gpu(|| enqueue(call, *calls))?,
+                };
+                times.push(total / *calls as f64);
+            }
+        }
+        Ok(prepared.into_iter().map(|(.., times)| median(times)).collect())
+    }
+
+    fn capture(&self, call: &Call, calls: u64) -> Result<Graph> {
+        let mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
+        let (graph, enqueued) = self.stream.capture(mode, || enqueue(call, calls))?;
+        enqueued.and_then(|()| graph.launch(self.stream)).map(|()| graph)
+    }
+
+    /// The GPU's time for `work`.
+    fn on_gpu(&self, work: impl FnOnce() -> Result<()>) -> Result<f64> {
+        let ([start, end], mut milliseconds) = (self.events, 0.0);
+        enqueue(&self.flush, 1)?;
+        self.stream.wait()?;
+        // SAFETY: the events and the stream are live.
+        unsafe {
+            cu!(cuEventRecord(start, self.stream.handle()));
+            work()?;
+            cu!(cuEventRecord(end, self.stream.handle()));
+            cu!(cuEventSynchronize(end));
+            cu!(cuEventElapsedTime(&mut milliseconds, start, end));
+        }
+        Ok(f64::from(milliseconds) * 1e3)
+    }
+
+    fn with_waits(&self, call: &Call, calls: u64) -> Result<f64> {
+        enqueue(&self.flush, 1)?;
+        self.stream.wait()?;
+        let start = Instant::now();
+        for index in 0..calls {
+            ensure!(call(index) >= 0, "a call failed");
+            self.stream.wait()?;
+        }
+        Ok(start.elapsed().as_secs_f64() * 1e6)
+    }
+}
+
+fn enqueue(call: &Call, calls: u64) -> Result<()> {
+    let status = (0..calls).map(call).find(|&status| status != 0).unwrap_or(0);
+    ensure!(status == 0, "a call returned {status}");
+    Ok(())
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
