@@ -4,6 +4,8 @@
 mod exports;
 #[path = "build/headers.rs"]
 mod headers;
+#[path = "build/image_allocators.rs"]
+mod image_allocators;
 #[path = "build/kernels.rs"]
 mod kernels;
 #[path = "build/nvcc.rs"]
@@ -26,8 +28,11 @@ fn main() -> Result<()> {
 
     let reductions = rnpp_catalog::reductions();
     fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &reductions, &out)?)?;
-    let exports = exports::generate(&reductions);
+    let mut exports = exports::generate(&reductions);
     fs::write(out.join("exports.rs"), exports.values().cloned().collect::<String>())?;
+    let image_allocators = image_allocators::generate();
+    fs::write(out.join("image_allocators.rs"), &image_allocators)?;
+    exports.insert("nppi_support_functions.h", image_allocators);
     headers::write_public(&exports, &out.join("include"))
 }
 
@@ -57,7 +62,6 @@ fn configure(abi: Abi) {
         }
     }
     println!("cargo::rustc-env=RNPP_ABI_NAME={}", abi.name);
-    println!("cargo::rustc-env=RNPP_SONAME_VERSION={}", abi.soname_version());
     // The driver keeps pointers into the embedded kernels, so dlclose must not unmap them.
     println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
 }

@@ -2,7 +2,8 @@
 
 use crate::exports::Exports;
 use anyhow::{Result, anyhow};
-use cbindgen::{Builder, Config, ItemType, Language};
+use cbindgen::{Bindings, Builder, Config, ItemType, Language, Layout};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -10,8 +11,19 @@ use std::path::Path;
 pub const KERNEL_PARAMS: &str = "params.h";
 
 /// Headers whose functions are ordinary Rust modules, with or without catalog exports.
-const WRITTEN: [(&str, &str); 2] =
-    [("npps_support_functions.h", "src/exports/free.rs"), ("rnpp.h", "src/exports/extensions.rs")];
+const WRITTEN: [(&str, &str); 4] = [
+    (CORE, "src/exports/standalone/core.rs"),
+    ("nppi_support_functions.h", "src/exports/standalone/free.rs"),
+    ("npps_support_functions.h", "src/exports/free.rs"),
+    (EXTENSIONS, "src/exports/extensions.rs"),
+];
+
+const CORE: &str = "nppcore.h";
+const EXTENSIONS: &str = "rnpp.h";
+const PLAIN: &str = "rnpp_plain_functions.h";
+
+/// What libnppc's functions have before their names until `ci/stage` links them.
+const CORE_PREFIX: &str = "rnpp_standalone_";
 
 const DEFINITIONS: [&str; 2] = ["src/abi/types.rs", "src/abi/status.rs"];
 
@@ -19,6 +31,7 @@ const DEFINITIONS: [&str; 2] = ["src/abi/types.rs", "src/abi/status.rs"];
 pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     let mut config = public_config("nppdefs.h", "rnpp_abi.h")?;
+    config.includes.push("rnpp_limits.h".into());
     for source in DEFINITIONS {
         config.export.include.extend(public_types(&fs::read_to_string(source)?));
     }
@@ -30,16 +43,46 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
         let generated = functions.remove(header).unwrap_or_default();
         functions.insert(header, fs::read_to_string(source)? + &generated);
     }
-    let scratch = tempfile::tempdir()?;
-    for (header, text) in functions {
-        let source = scratch.path().join("exports.rs");
-        fs::write(&source, text)?;
+    let mut declared = BTreeMap::new();
+    for (header, source) in functions {
         let mut config = public_config(header, "nppdefs.h")?;
-        config.export.item_types = vec![ItemType::Functions];
-        let builder = Builder::new().with_config(config).with_src(source);
-        builder.generate()?.write_to_file(folder.join(header));
+        if header == EXTENSIONS {
+            // It must also compile beside NVIDIA's headers.
+            config.includes.clear();
+        }
+        let bindings = prototypes(config, &source.replace(CORE_PREFIX, ""))?;
+        bindings.write_to_file(folder.join(header));
+        declared.insert(header, bindings.functions);
     }
+
+    // What CUDA 13 took out of NPP's headers: libnppc's functions, and those with a _Ctx twin.
+    let mut plain = prototypes(plain_config()?, "")?;
+    for (header, functions) in declared {
+        let twins =
+            functions.iter().filter_map(|function| function.path.name().strip_suffix("_Ctx"));
+        let twins: HashSet<_> = twins.collect();
+        let removed = functions.iter().filter(|f| header == CORE || twins.contains(f.path.name()));
+        plain.functions.extend(removed.cloned());
+    }
+    plain.write_to_file(folder.join(PLAIN));
     Ok(())
+}
+
+fn prototypes(mut config: Config, rust: &str) -> Result<Bindings> {
+    let source = tempfile::NamedTempFile::with_suffix(".rs")?;
+    fs::write(&source, rust)?;
+    config.export.item_types = vec![ItemType::Functions];
+    Ok(Builder::new().with_config(config).with_src(&source).generate()?)
+}
+
+/// One line a function. Their documentation is in the other headers.
+fn plain_config() -> Result<Config> {
+    let mut config = public_config(PLAIN, "")?;
+    config.includes.clear();
+    config.sys_includes = vec!["npp.h".into()];
+    config.documentation = false;
+    config.function.args = Layout::Horizontal;
+    Ok(config)
 }
 
 pub fn write_kernel_params(folder: &Path) -> Result<()> {

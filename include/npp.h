@@ -2,6 +2,7 @@
 #ifndef RNPP_NPP_H
 #define RNPP_NPP_H
 
+#include "nppcore.h"
 #include "nppdefs.h"
 #include "nppi.h"
 #include "npps.h"

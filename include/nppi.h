@@ -3,5 +3,6 @@
 #define RNPP_NPPI_H
 
 #include "nppi_statistics_functions.h"
+#include "nppi_support_functions.h"
 
 #endif /* RNPP_NPPI_H */

@@ -9,12 +9,48 @@
 #define RNPP_RNPP_ABI_H
 
 #ifndef RNPP_ABI
-#define RNPP_ABI 13000
+#error "Define RNPP_ABI as the ABI that you link: rnpp_abi.h has the values, and pkg-config and CMake set it"
+#elif RNPP_ABI == 10010
+#define NPP_VER_MINOR 1
+#define NPP_VER_PATCH 0
+#elif RNPP_ABI == 11000
+#define NPP_VER_MINOR 0
+#define NPP_VER_PATCH 0
+#elif RNPP_ABI == 12000
+#define NPP_VER_MINOR 0
+#define NPP_VER_PATCH 0
+#elif RNPP_ABI == 12040
+#define NPP_VER_MINOR 2
+#define NPP_VER_PATCH 5
+#elif RNPP_ABI == 13000
+#define NPP_VER_MINOR 0
+#define NPP_VER_PATCH 0
+#elif RNPP_ABI == 13040
+#define NPP_VER_MINOR 2
+#define NPP_VER_PATCH 0
+#else
+#error "RNPP_ABI must be 10010, 11000, 12000, 12040, 13000 or 13040"
 #endif
 
-#if RNPP_ABI != 10010 && RNPP_ABI != 11000 && RNPP_ABI != 12000 && RNPP_ABI != 12040 && \
-    RNPP_ABI != 13000 && RNPP_ABI != 13040
-#error "RNPP_ABI must be 10010, 11000, 12000, 12040, 13000 or 13040"
+/* The version is that of the first NPP release with this ABI. */
+#define NPP_VER_MAJOR (RNPP_ABI / 1000)
+#define NPP_VER_BUILD 0
+#define NPP_VERSION_MAJOR NPP_VER_MAJOR
+#define NPP_VERSION_MINOR NPP_VER_MINOR
+#define NPP_VERSION_PATCH NPP_VER_PATCH
+#define NPP_VERSION_BUILD NPP_VER_BUILD
+#define NPP_VERSION (1000 * NPP_VER_MAJOR + 100 * NPP_VER_MINOR + NPP_VER_PATCH)
+
+/* Tells the library what the program was compiled for, so that one of another ABI refuses. */
+#ifndef __CUDA_ARCH__
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern const int rnppProgramAbi;
+__attribute__((weak, visibility("default"))) const int rnppProgramAbi = RNPP_ABI;
+#ifdef __cplusplus
+}
+#endif
 #endif
 
 #if RNPP_ABI < 12040

@@ -1,6 +1,6 @@
 //! The one place where errors and panics become a status, and where calls are logged.
 
-use super::NppStatus;
+use super::{NppStatus, agreement};
 use once_cell::race::OnceBox;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,7 +24,7 @@ impl Error {
 
 /// Runs the body of the export named `symbol`.
 pub fn guard(symbol: &str, body: &mut dyn FnMut() -> Result<()>) -> NppStatus {
-    let outcome = catch_unwind(AssertUnwindSafe(body))
+    let outcome = catch_unwind(AssertUnwindSafe(|| agreement::check().and_then(|()| body())))
         .unwrap_or_else(|_| Err(Error::new(NppStatus::NPP_ERROR, "a bug in rnpp (it panicked)")));
     match outcome {
         Ok(()) => {
@@ -56,9 +56,13 @@ fn log(level: Level, message: fmt::Arguments) {
         })
     });
     if level <= *wanted {
-        // One write keeps threads' lines apart. A closed stderr must not fail the call.
-        let _ = io::stderr().write_all(format!("rnpp: {message}\n").as_bytes());
+        say(message);
     }
+}
+
+pub(super) fn say(message: fmt::Arguments) {
+    // One write keeps threads' lines apart. A closed stderr must not fail the call.
+    let _ = io::stderr().write_all(format!("rnpp: {message}\n").as_bytes());
 }
 
 #[cfg(test)]

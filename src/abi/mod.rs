@@ -3,19 +3,31 @@
 //! What differs between NPP's releases is chosen at build time, by the `cfg` names that
 //! `build.rs` sets.
 
+mod agreement;
 mod guard;
 mod status;
 pub mod types;
 
 pub use guard::{Error, Result, guard};
 pub use status::NppStatus;
-use std::ffi::CStr;
 
-/// The ABI of this build.
+use crate::linux::Library;
+use rnpp_catalog::Abi;
+use std::ffi::{CStr, CString};
+
+/// The name of this build's ABI.
 pub const NAME: &CStr = c_str(concat!(env!("RNPP_ABI_NAME"), "\0"));
 
-/// The libnppc that belongs to this ABI.
-pub const CORE_LIBRARY: &CStr = c_str(concat!("libnppc.so.", env!("RNPP_SONAME_VERSION"), "\0"));
+/// The ABI of this build.
+pub fn current() -> Abi {
+    Abi::named(env!("RNPP_ABI_NAME")).expect("build.rs took the name from the catalog")
+}
+
+/// Loads the libnppc that belongs to this ABI, or finds it among the loaded libraries.
+pub fn core_library() -> Option<Library> {
+    let name = CString::new(format!("libnppc.so.{}", current().soname_version())).ok()?;
+    Library::open(&name).ok()
+}
 
 const fn c_str(text: &str) -> &CStr {
     match CStr::from_bytes_with_nul(text.as_bytes()) {

@@ -14,7 +14,7 @@ pub struct Abi {
 impl Abi {
     /// All of them, oldest first.
     pub const ALL: [Abi; 6] = [
-        Abi::new("cuda-10.1", (10, 1), (10, 0, 0)),
+        Abi::new("cuda-10.1", (10, 1), (10, 1, 0)),
         Abi::new("cuda-11.0", (11, 0), (11, 0, 0)),
         Abi::new("cuda-12.0", (12, 0), (12, 0, 0)),
         Abi::new("cuda-12.4", (12, 4), (12, 2, 5)),
@@ -37,12 +37,18 @@ impl Abi {
 
     /// The ABI of an NPP release.
     pub fn of_release(version: (u32, u32, u32)) -> Option<Abi> {
-        Abi::ALL.into_iter().rfind(|abi| abi.first_release <= version)
+        let covers = |abi: &Abi| abi.first_release <= version && abi.soname_version() == version.0;
+        Abi::ALL.into_iter().rfind(covers)
     }
 
     /// The `N` of `libnpps.so.N`.
     pub fn soname_version(self) -> u32 {
         self.toolkit.0
+    }
+
+    /// The ABIs whose libraries are called `libnpps.so.N` for this `N`.
+    pub fn of_soname(version: u32) -> impl Iterator<Item = Abi> {
+        Abi::ALL.into_iter().filter(move |abi| abi.soname_version() == version)
     }
 
     /// The value of the headers' `RNPP_ABI` macro, spelt like `CUDART_VERSION`.
@@ -58,6 +64,11 @@ impl Abi {
     /// Whether a negative step means bottom-up rows rather than an error.
     pub fn has_negative_steps(self) -> bool {
         self.toolkit >= (12, 0)
+    }
+
+    /// Whether `nppSetStream` sets the stream of the calling thread rather than of the process.
+    pub fn has_stream_per_thread(self) -> bool {
+        self.toolkit >= (13, 0)
     }
 
     /// Whether it has the second numbering of status codes, where `NPP_STEP_ERROR` is -16.
@@ -78,5 +89,6 @@ mod tests {
         assert_eq!(name((12, 2, 5)), Some("cuda-12.4"));
         assert_eq!(name((13, 1, 2)), Some("cuda-13.0"));
         assert_eq!(name((13, 2, 0)), Some("cuda-13.4"));
+        assert_eq!(name((14, 0, 0)), None);
     }
 }

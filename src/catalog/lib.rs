@@ -11,7 +11,7 @@ mod row;
 mod types;
 
 pub use abi::Abi;
-pub use memory::{Allocator, allocators};
+pub use memory::{Allocator, ImageAllocator, allocators, image_allocators};
 pub use row::{Domain, Operator, Param, Reduction, Role};
 pub use types::{Layout, Type};
 

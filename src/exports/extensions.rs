@@ -5,7 +5,7 @@ use crate::ops::Backend;
 use std::ffi::c_char;
 use std::ptr;
 
-/// Returns "cuda" or "host", whichever serves this process, or NULL if the driver fails.
+/// Returns "cuda" or "host", whichever serves this process, or NULL if neither can.
 #[unsafe(no_mangle)]
 pub extern "C" fn rnppGetBackendName() -> *const c_char {
     let mut name = ptr::null();

@@ -5,6 +5,8 @@
 
 mod extensions;
 mod free;
+#[cfg(feature = "standalone")]
+mod standalone;
 
 use crate::abi::NppStatus;
 use crate::abi::types::*;

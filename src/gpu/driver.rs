@@ -16,17 +16,19 @@ const LIBRARY: &CStr = c"libcuda.so.1";
 const OLDEST_VERSION: c_int = 12_000;
 
 macro_rules! entry_points {
-    ($($name:ident($($param:ty),*);)*) => {
+    ($($(#[$only:meta])? $name:ident($($param:ty),*);)*) => {
         #[allow(non_snake_case)]
         pub struct Api {
-            $(pub $name: unsafe extern "C" fn($($param),*) -> c_uint,)*
+            $($(#[$only])? pub $name: unsafe extern "C" fn($($param),*) -> c_uint,)*
         }
 
         impl Api {
             fn resolve(library: Library) -> Result<Api> {
                 Ok(Api {
-                    // SAFETY: each is declared below with its signature in the driver API.
-                    $($name: unsafe { entry_point(library, concat!(stringify!($name), "\0"))? },)*
+                    $($(#[$only])? $name: {
+                        // SAFETY: each is declared below with its signature in the driver API.
+                        unsafe { entry_point(library, concat!(stringify!($name), "\0"))? }
+                    },)*
                 })
             }
         }
@@ -53,6 +55,10 @@ entry_points! {
     cuLaunchKernelEx(*const CUlaunchConfig, CUfunction, *mut *mut c_void, *mut *mut c_void);
     cuMemAlloc_v2(*mut CUdeviceptr, usize);
     cuMemFree_v2(CUdeviceptr);
+    #[cfg(feature = "standalone")]
+    cuDeviceGetName(*mut c_char, c_int, CUdevice);
+    #[cfg(feature = "standalone")]
+    cuStreamGetFlags(CUstream, *mut c_uint);
 }
 
 /// # Safety

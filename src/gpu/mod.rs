@@ -1,6 +1,8 @@
 //! The only code that calls the CUDA driver.
 
 mod counters;
+#[cfg(feature = "standalone")]
+pub mod device;
 mod driver;
 mod kernel;
 mod params;

@@ -6,14 +6,43 @@ use crate::abi::{Error, NppStatus, Result, guard};
 use std::ffi::c_void;
 use std::ptr;
 
-/// What the CUDA driver aligns an allocation to. Host memory gets the same.
-const ALIGNMENT: usize = 256;
+/// What the CUDA driver aligns an allocation and a pitched row to. Host memory gets the same.
+const ALIGNMENT: usize = 512;
 
 /// Allocates `length` elements for the export named `symbol`, or returns null.
 pub fn allocate_signal<T>(symbol: &str, length: RnppSize) -> *mut T {
     let mut address = ptr::null_mut();
     guard(symbol, &mut || {
         address = allocate(check::length(length)?.saturating_mul(size_of::<T>()))?;
+        Ok(())
+    });
+    address.cast()
+}
+
+/// Allocates `size` pixels of `channels` elements for the export named `symbol` and writes the
+/// bytes between rows to `step`, or returns null.
+///
+/// # Safety
+/// `step` is null or points at a host `int`.
+#[cfg(feature = "standalone")]
+pub unsafe fn allocate_image<T>(
+    symbol: &str,
+    size: crate::abi::types::NppiSize,
+    channels: usize,
+    step: *mut i32,
+) -> *mut T {
+    let mut address = ptr::null_mut();
+    guard(symbol, &mut || {
+        check::Pointer { name: "pStepBytes", address: step as usize, alignment: 1 }
+            .check_not_null()?;
+        let (width, height) = check::sides(size)?;
+        let row = (width * channels * size_of::<T>()).next_multiple_of(ALIGNMENT);
+        let too_wide = || format!("a row of {row} bytes is too long for a step");
+        let bytes =
+            row.try_into().map_err(|_| Error::new(NppStatus::NPP_SIZE_ERROR, too_wide()))?;
+        address = allocate(row * height)?;
+        // SAFETY: it is not null, and the caller vouches for the rest.
+        unsafe { step.write_unaligned(bytes) };
         Ok(())
     });
     address.cast()

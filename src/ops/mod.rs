@@ -2,6 +2,8 @@
 
 mod backend;
 mod check;
+#[cfg(feature = "standalone")]
+pub mod device;
 mod memory;
 mod plain_stream;
 mod reduce;
@@ -9,6 +11,8 @@ mod results;
 
 pub use backend::Backend;
 pub use check::Image;
+#[cfg(feature = "standalone")]
+pub use memory::allocate_image;
 pub use memory::{allocate_signal, free};
 pub use reduce::{Reduction, image_scratch_size, signal_scratch_size};
 pub use results::{Element, Kind, Results};

@@ -1,8 +1,8 @@
 //! The stream of a plain call, which the program sets in libnppc with `nppSetStream`.
 
 use crate::abi::types::NppStreamContext;
-use crate::abi::{CORE_LIBRARY, Error, NppStatus, Result};
-use crate::linux::{self, Library};
+use crate::abi::{self, Error, NppStatus, Result};
+use crate::linux::linked;
 use once_cell::sync::Lazy;
 use std::ffi::{c_int, c_void};
 use std::mem;
@@ -11,8 +11,8 @@ use std::ptr::NonNull;
 type Getter = unsafe extern "C" fn(*mut NppStreamContext) -> c_int;
 
 static GETTER: Lazy<Option<Getter>> = Lazy::new(|| {
-    let loaded = || Library::open(CORE_LIBRARY).ok()?.symbol(c"nppGetStreamContext");
-    let address = linux::linked_stream_getter().or_else(loaded)?;
+    let loaded = || abi::core_library()?.symbol(c"nppGetStreamContext");
+    let address = linked!(nppGetStreamContext).or_else(loaded)?;
     // SAFETY: this is nppGetStreamContext's signature in every release.
     Some(unsafe { mem::transmute::<NonNull<c_void>, Getter>(address) })
 });

@@ -1,0 +1,16 @@
+/* Gives a program that uses NVIDIA's CUDA 13 headers the plain API back: the functions without
+ * _Ctx, and nppSetStream. Include it as <rnpp/rnpp_plain.h>, so that <npp.h> stays NVIDIA's.
+ *
+ * With older headers, and with rnpp's, it adds nothing: they declare these functions already.
+ */
+#ifndef RNPP_RNPP_PLAIN_H
+#define RNPP_RNPP_PLAIN_H
+
+#include <npp.h>
+
+#if !defined(RNPP_NPP_H) && NPP_VER_MAJOR >= 13
+typedef size_t RnppSize;
+#include "rnpp_plain_functions.h"
+#endif
+
+#endif /* RNPP_RNPP_PLAIN_H */
