@@ -1,0 +1,82 @@
+//! The installed libraries, which lie in `lib/rnpp` beside this command's `bin`.
+
+use anyhow::{Context, Result, ensure};
+use rnpp_catalog::Abi;
+use std::env;
+use std::path::PathBuf;
+
+/// The libraries that rnpp replaces.
+pub const REPLACED: [&str; 2] = ["libnpps", "libnppist"];
+
+/// Those in the folder `standalone`.
+pub const STANDALONE: [&str; 2] = ["libnppc", "libnppisu"];
+
+pub struct Installation {
+    pub root: PathBuf,
+    /// Oldest first, and never empty.
+    pub abis: Vec<Abi>,
+}
+
+/// The files of one installed ABI.
+pub struct Libraries {
+    pub abi: Abi,
+    pub folder: PathBuf,
+}
+
+impl Installation {
+    pub fn find() -> Result<Installation> {
+        let command = env::current_exe()?;
+        let root =
+            command.ancestors().nth(2).context("rnpp is not in a bin folder")?.join("lib/rnpp");
+        let installed = |abi: &Abi| root.join(abi.name).join("librnpp.so").exists();
+        let abis: Vec<_> = Abi::ALL.into_iter().filter(installed).collect();
+        ensure!(
+            !abis.is_empty(),
+            "there are no libraries in {}; run `make install PREFIX=DIR`, then DIR/bin/rnpp",
+            root.display()
+        );
+        Ok(Installation { root, abis })
+    }
+
+    pub fn libraries(&self, abi: Abi) -> Result<Libraries> {
+        ensure!(
+            self.abis.contains(&abi),
+            "the ABI {0} is not installed in {1}, which has {2}; add it with `make install ABI={0}` \
+             and the same PREFIX, or use its package",
+            abi.name,
+            self.root.display(),
+            names(self.abis.iter().copied(), ", ")
+        );
+        Ok(Libraries { abi, folder: self.root.join(abi.name) })
+    }
+
+    /// Any one ABI's libraries: all serve the same symbols on the same backend.
+    pub fn any(&self) -> Result<Libraries> {
+        self.libraries(self.abis[0])
+    }
+}
+
+impl Libraries {
+    pub fn combined(&self) -> PathBuf {
+        self.folder.join("librnpp.so")
+    }
+
+    pub fn standalone_folder(&self) -> PathBuf {
+        self.folder.join("standalone")
+    }
+
+    pub fn soname(&self, library: &str) -> String {
+        format!("{library}.so.{}", self.abi.soname_version())
+    }
+
+    /// The file of a library in [`REPLACED`] or [`STANDALONE`].
+    pub fn file(&self, library: &str) -> PathBuf {
+        let apart = STANDALONE.contains(&library);
+        if apart { self.standalone_folder() } else { self.folder.clone() }
+            .join(self.soname(library))
+    }
+}
+
+pub fn names(abis: impl Iterator<Item = Abi>, between: &str) -> String {
+    abis.map(|abi| abi.name).collect::<Vec<_>>().join(between)
+}

@@ -1,0 +1,75 @@
+//! The `rnpp` command. `tests/drop-in/command.sh` tests it on real programs.
+
+mod check;
+mod elf;
+mod full_names;
+mod info;
+mod installation;
+mod linked;
+mod run;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use installation::Installation;
+use rnpp_catalog::Abi;
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Puts rnpp, a replacement for NVIDIA's libnpps and libnppist, under unchanged programs.
+#[derive(Parser)]
+#[command(name = "rnpp", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a program on rnpp, in the ABI of the NPP that it would load
+    Run {
+        /// The ABI, for a script or a program that opens NPP itself, such as dotnet
+        #[arg(long, value_parser = abi_parser())]
+        abi: Option<Abi>,
+        /// Also replaces libnppc and libnppisu, which NVIDIA's other NPP libraries cannot work with
+        #[arg(long)]
+        standalone: bool,
+        /// The program and its arguments
+        #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
+        words: Vec<OsString>,
+    },
+    /// Lists the NPP symbols that programs or libraries import, and which of them rnpp serves
+    ///
+    /// Exits with 1 if rnpp lacks a symbol that may belong to libnpps or libnppist.
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Shows the backend, the GPUs, the driver and the installed ABIs
+    Info,
+}
+
+fn abi_parser() -> impl TypedValueParser<Value = Abi> {
+    let names = PossibleValuesParser::new(Abi::ALL.map(|abi| abi.name));
+    names.try_map(|name| Abi::named(&name).ok_or("not an ABI"))
+}
+
+fn perform(command: Command) -> Result<ExitCode> {
+    let installation = Installation::find()?;
+    match command {
+        Command::Run { abi, standalone, words } => {
+            Err(run::exec(&installation, abi, standalone, &words)?)
+        }
+        Command::Check { files } => check::report(&installation, &files, &mut io::stdout()),
+        Command::Info => info::report(&installation, &mut io::stdout()),
+    }
+}
+
+fn main() -> ExitCode {
+    perform(Arguments::parse().command).unwrap_or_else(|error| {
+        eprintln!("rnpp: {error:#}");
+        ExitCode::from(2)
+    })
+}
