@@ -5,6 +5,15 @@
 #include <cub/device/device_reduce.cuh>
 #include <cuda/std/limits>
 
+struct Call {
+  const void* source;
+  uint64_t count;
+  void* result;
+  void* scratch;
+  size_t scratch_bytes;
+  cudaStream_t stream;
+};
+
 namespace {
 
 constexpr int THREADS = 256;
@@ -79,15 +88,6 @@ struct Greater {
   __device__ T operator()(T a, T b) const {
     return max(a, b);
   }
-};
-
-struct Call {
-  const void* source;
-  uint64_t count;
-  void* result;
-  void* scratch;
-  size_t scratch_bytes;
-  cudaStream_t stream;
 };
 
 template <class T, class Total, class Join, class Lift>
