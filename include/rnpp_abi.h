@@ -42,16 +42,10 @@
 #define NPP_VERSION (1000 * NPP_VER_MAJOR + 100 * NPP_VER_MINOR + NPP_VER_PATCH)
 
 /* Tells the library what the program was compiled for, so that one of another ABI refuses. */
-#ifndef __CUDA_ARCH__
 #ifdef __cplusplus
-extern "C" {
+extern "C"
 #endif
-extern const int rnppProgramAbi;
-__attribute__((weak, visibility("default"))) const int rnppProgramAbi = RNPP_ABI;
-#ifdef __cplusplus
-}
-#endif
-#endif
+    __attribute__((weak, visibility("default"))) const int rnppProgramAbi = RNPP_ABI;
 
 #if RNPP_ABI < 12040
 #define RNPP_INT_LENGTHS
