@@ -24,7 +24,7 @@ fn main() -> Result<()> {
     let nvcc = nvcc::Nvcc::find()?;
     let abi = choose_abi(&nvcc)?;
     configure(abi);
-    println!("cargo::warning=building the ABI {} for {}", abi.name, nvcc.describe_targets());
+    println!("cargo::warning=building the ABI {} with {nvcc}", abi.name);
 
     let reductions = rnpp_catalog::reductions();
     fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &reductions, &out)?)?;

@@ -3,6 +3,7 @@
 use crate::setting;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
@@ -15,6 +16,9 @@ const FLAGS: [&str; 6] = [
     "-Xfatbin=-compress-all",
     "-Icuda",
 ];
+
+/// The kernels' loads have cache hints that older GPUs lack.
+const OLDEST_ARCH: u32 = 70;
 
 pub struct Nvcc {
     program: String,
@@ -42,17 +46,10 @@ impl Nvcc {
         let supported: Vec<u32> = output(Command::new(&program).arg("--list-gpu-code"))?
             .lines()
             .filter_map(|line| line.strip_prefix("sm_")?.parse().ok())
+            .filter(|&arch| arch >= OLDEST_ARCH)
             .collect();
         let targets = targets(&setting("CUDAARCHS").unwrap_or("native".into()), &supported)?;
         Ok(Nvcc { program, version, banner, targets })
-    }
-
-    pub fn describe_targets(&self) -> String {
-        let names = self.targets.iter().map(|target| match target {
-            Target::Machine(arch) => format!("sm_{arch}"),
-            Target::Ptx(arch) => format!("PTX {arch}"),
-        });
-        names.collect::<Vec<_>>().join(", ")
     }
 
     /// Everything besides the sources that settles a module's bytes.
@@ -68,6 +65,17 @@ impl Nvcc {
             Target::Ptx(arch) => format!("-gencode=arch=compute_{arch},code=compute_{arch}"),
         }));
         output(&mut command).map(drop)
+    }
+}
+
+impl fmt::Display for Nvcc {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names = self.targets.iter().map(|target| match target {
+            Target::Machine(arch) => format!("sm_{arch}"),
+            Target::Ptx(arch) => format!("PTX {arch}"),
+        });
+        let (major, minor) = self.version;
+        write!(f, "nvcc {major}.{minor} for {}", names.collect::<Vec<_>>().join(", "))
     }
 }
 
