@@ -15,12 +15,12 @@ extern "C" {
 const NppLibraryVersion *nppGetLibVersion(void);
 
 /**
- * Sets the stream of the functions without _Ctx.
+ * Sets the stream of this thread's calls without _Ctx.
  */
 NppStatus nppSetStream(cudaStream_t hStream);
 
 /**
- * Returns the stream of the functions without _Ctx, which is the null stream until it is set.
+ * Returns the stream of this thread's calls without _Ctx, which is the null stream until it is set.
  */
 cudaStream_t nppGetStream(void);
 

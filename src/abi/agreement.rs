@@ -69,18 +69,16 @@ fn version_getters() -> Vec<NonNull<c_void>> {
         let found = || super::core_library().and_then(getter).or(linked);
         return ambiguous.then(found).flatten().into_iter().collect();
     }
-    if !linux::is_called(&own_file, "librnpp") {
-        // Linked statically.
-        return linked.into_iter().collect();
-    }
     let first = Library::program().and_then(|program| program.symbol(c"rnppGetAbiName"));
-    if first.and_then(|address| linux::file_of(address.as_ptr())) != Some(own_file) {
-        // Opened with RTLD_LOCAL beside NVIDIA's NPP, it takes none of NPP's calls.
-        return Vec::new();
+    if first.and_then(|address| linux::file_of(address.as_ptr())).as_ref() == Some(&own_file) {
+        // Preloaded, it also takes the calls of plug-ins, whose libnppc the program does not see.
+        let loaded = linux::loaded_libraries("libnppc.so");
+        let loaded = loaded.iter().filter_map(|path| getter(Library::open(path).ok()?));
+        return loaded.chain(linked).collect();
     }
-    // Preloaded, it also takes the calls of plug-ins, whose libnppc the program does not see.
-    let loaded = linux::loaded_libraries("libnppc.so");
-    loaded.iter().filter_map(|path| getter(Library::open(path).ok()?)).chain(linked).collect()
+    // A librnpp.so that was opened with RTLD_LOCAL takes none of NPP's calls. Anything else is a
+    // file that rnpp was linked into statically.
+    linked.filter(|_| !linux::is_called(&own_file, "librnpp")).into_iter().collect()
 }
 
 fn release(getter: NonNull<c_void>) -> Option<(u32, u32, u32)> {

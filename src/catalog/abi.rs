@@ -66,11 +66,6 @@ impl Abi {
         self.toolkit >= (12, 0)
     }
 
-    /// Whether `nppSetStream` sets the stream of the calling thread rather than of the process.
-    pub fn has_stream_per_thread(self) -> bool {
-        self.toolkit >= (13, 0)
-    }
-
     /// Whether it has the second numbering of status codes, where `NPP_STEP_ERROR` is -16.
     pub fn has_renumbered_statuses(self) -> bool {
         self.toolkit >= (13, 4)

@@ -18,19 +18,19 @@ pub extern "C" fn rnpp_standalone_nppGetLibVersion() -> *const NppLibraryVersion
     &*VERSION
 }
 
-/// Sets the stream of the functions without _Ctx.
+/// Sets the stream of this thread's calls without _Ctx.
 #[unsafe(no_mangle)]
 pub extern "C" fn rnpp_standalone_nppSetStream(hStream: cudaStream_t) -> NppStatus {
     guard("nppSetStream", &mut || {
-        device::set_plain_stream(hStream);
+        device::PLAIN_STREAM.set(hStream);
         Ok(())
     })
 }
 
-/// Returns the stream of the functions without _Ctx, which is the null stream until it is set.
+/// Returns the stream of this thread's calls without _Ctx, which is the null stream until it is set.
 #[unsafe(no_mangle)]
 pub extern "C" fn rnpp_standalone_nppGetStream() -> cudaStream_t {
-    device::plain_stream()
+    device::PLAIN_STREAM.get()
 }
 
 /// Writes the context of the stream that nppGetStream returns.
