@@ -2,7 +2,7 @@
 //! forwards them to `ops`.
 
 use crate::kernels::kernel_name;
-use rnpp_catalog::{Allocator, Domain, Param, Reduction, Role};
+use rnpp_catalog::{Allocator, Domain, Output, Param, Reduction, Role};
 use std::collections::BTreeMap;
 
 /// Rust source, by the header that declares it.
@@ -49,8 +49,12 @@ fn plain_and_ctx(
 fn declaration(param: &Param) -> String {
     let rust_type = match param.role {
         Role::Source(element) => format!("*const Npp{element}"),
-        Role::Output(element) => format!("*mut Npp{element}"),
-        Role::Step | Role::ScaleFactor => "c_int".into(),
+        Role::Mask => "*const Npp8u".into(),
+        Role::Output(output) => format!("*mut Npp{}", output.element),
+        Role::Step | Role::Channel | Role::ScaleFactor => "c_int".into(),
+        Role::Bound(element) => format!("Npp{element}"),
+        Role::Bounds(element) => format!("*mut Npp{element}"),
+        Role::CrossingType => "NppsZCType".into(),
         Role::Roi => "NppiSize".into(),
         Role::Length => "RnppSize".into(),
         Role::Scratch => "*mut Npp8u".into(),
@@ -65,7 +69,14 @@ fn gathering(Param { name, role }: &Param) -> String {
         Role::Step => format!("call.step(\"{name}\", {name});"),
         Role::Roi => format!("call.roi({name});"),
         Role::Length => format!("call.length({name});"),
-        Role::Output(_) => format!("call.output(\"{name}\", {name});"),
+        Role::Mask => format!("call.mask({name});"),
+        Role::Channel => format!("call.channel({name});"),
+        Role::Output(Output { statistic, optional, .. }) => {
+            format!("call.output(\"{name}\", {name}, Statistic::{statistic:?}, {optional});")
+        }
+        Role::Bound(_) => format!("call.bound({name});"),
+        Role::Bounds(_) => format!("{SOUND}\n    unsafe {{ call.bounds(\"{name}\", {name}) }};"),
+        Role::CrossingType => format!("call.crossing_type({name});"),
         Role::ScaleFactor => format!("call.scale_factor({name});"),
         Role::Scratch => format!("call.scratch({name});"),
     }
@@ -76,20 +87,20 @@ fn reduction(row: &Reduction) -> String {
         row.params.iter().map(part).collect::<Vec<_>>().join(between)
     };
     let (params, names) = (each(declaration, ", "), each(|param| param.name.clone(), ", "));
-    let Reduction { name, operator, layout, .. } = row;
-    let (channels, results) = (layout.channels(), layout.results());
+    let Reduction { name, operator, layout, pooled, .. } = row;
+    let (channels, results) = (layout.channels(), row.results());
     let shared = format!(
         "#[inline(never)]\n\
          unsafe fn run_{name}(symbol: &str, {params}, context: Option<&NppStreamContext>) -> NppStatus {{
-    let mut call = ops::Reduction::new({channels}, {results});
+    let mut call = ops::Reduction::new({channels}, {results}, {pooled});
     {gather}
-    let on_host = host::reduce::<host::{family}::{operator}<Npp{element}>, {channels}>;
+    let on_host = host::reduce::<host::{family}::{operator}<{types}>>;
     {SOUND}
     unsafe {{ call.run(symbol, &kernels::{kernel}, on_host, context) }}\n}}\n",
         gather = each(gathering, "\n    "),
         family = operator.family,
         operator = operator.name,
-        element = row.element(),
+        types = row.operator_types(),
         kernel = kernel_name(row),
     );
     let call =

@@ -91,7 +91,12 @@ pub fn write_kernel_params(folder: &Path) -> Result<()> {
     config.sys_includes = vec!["cstdint".into()];
     config.documentation = false;
     config.export.include = vec!["ReduceParams".into()];
-    let sources = ["src/gpu/params.rs", "src/gpu/tuning.rs", "src/ops/results.rs"];
+    let sources = [
+        "src/gpu/params.rs",
+        "src/gpu/tuning.rs",
+        "src/ops/results.rs",
+        "src/catalog/statistic.rs",
+    ];
     generate(config, &sources, &folder.join(KERNEL_PARAMS))
 }
 

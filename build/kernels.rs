@@ -1,10 +1,10 @@
-//! Instantiates the catalog's kernels, one module for each family of each library.
+//! Instantiates the catalog's kernels, one module for each operator of each library.
 
 use crate::headers;
 use crate::nvcc::Nvcc;
 use anyhow::{Context, Result};
-use rnpp_catalog::Reduction;
-use std::collections::BTreeMap;
+use rnpp_catalog::{Layout, Reduction};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -14,22 +14,32 @@ use std::{env, fs, thread};
 /// Compiled modules, by content. It is outside `OUT_DIR` so that all profiles and ABIs share it.
 const CACHE: &str = "target/kernels";
 
-/// The kernels of one module: for each entry point, a row that uses it.
-type Module<'a> = BTreeMap<String, &'a Reduction>;
+/// The kernels of one module: for each entry point, the rows that use it.
+type Module<'a> = BTreeMap<String, Vec<&'a Reduction>>;
 
 /// The entry point that serves a row, and the name of its Rust `static`. Rows that differ only
 /// in their outputs share one.
 pub fn kernel_name(row: &Reduction) -> String {
     let (domain, operator) = (row.domain(), row.operator.name);
-    format!("rnpp_{domain:?}{operator}_{}_C{}", row.element(), row.layout.channels())
+    let types = row.operator_types().replace("Npp", "").replace(", ", "");
+    format!("rnpp_{domain:?}{operator}_{types}_{:?}", kernel_layout(row))
+}
+
+/// Pooled channels are a wider image of one, and alpha is reduced but not written.
+fn kernel_layout(row: &Reduction) -> Layout {
+    match row.layout {
+        _ if row.pooled => Layout::C1,
+        Layout::AC4 => Layout::C4,
+        layout => layout,
+    }
 }
 
 /// Compiles every module, and returns the Rust source that embeds them.
 pub fn build(nvcc: &Nvcc, rows: &[Reduction], out: &Path) -> Result<String> {
     let mut modules: BTreeMap<String, Module> = BTreeMap::new();
     for row in rows {
-        let name = format!("{:?}_{}", row.domain(), row.operator.family).to_lowercase();
-        modules.entry(name).or_default().insert(kernel_name(row), row);
+        let name = format!("{:?}_{}", row.domain(), row.operator.name).to_lowercase();
+        modules.entry(name).or_default().entry(kernel_name(row)).or_default().push(row);
     }
     headers::write_kernel_params(out)?;
     fs::create_dir_all(CACHE)?;
@@ -59,13 +69,22 @@ pub fn build(nvcc: &Nvcc, rows: &[Reduction], out: &Path) -> Result<String> {
 }
 
 fn cuda_source(module: &Module) -> Result<String> {
-    let family = module.values().next().context("a module has a kernel")?.operator.family;
+    let family = module.values().flatten().next().context("a module has a row")?.operator.family;
     let mut source =
         format!("#include \"operators/{family}.cuh\"\n#include \"reduce/kernel.cuh\"\n");
-    for (kernel, row) in module {
-        let (operator, element, channels) =
-            (row.operator.name, row.element(), row.layout.channels());
-        writeln!(source, "RNPP_REDUCE_KERNEL({kernel}, {operator}<Npp{element}>, {channels})")?;
+    for (kernel, rows) in module {
+        let (operator, types, layout) =
+            (rows[0].operator.name, rows[0].operator_types(), kernel_layout(rows[0]));
+        // A kernel has code only for the outputs that its rows have.
+        let outputs: BTreeSet<_> = rows
+            .iter()
+            .flat_map(|row| row.outputs())
+            .map(|output| {
+                format!(", Output<Statistic::{:?}, Npp{}>", output.statistic, output.element.part())
+            })
+            .collect();
+        let outputs: String = outputs.into_iter().collect();
+        writeln!(source, "RNPP_REDUCE_KERNEL({kernel}, {operator}<{types}>, {layout:?}{outputs})")?;
     }
     Ok(source)
 }

@@ -1,77 +1,111 @@
 // Partial results. Each type starts as its identity, and has
-//   join(next)   to take in a later partial result, and
-//   join_warp()  after which the warp's first lane holds the join of all its lanes.
+//   join(next)   to take in another partial result,
+// and, if IS_QUICK says that the warp can join it in a few instructions,
+//   join_warp()  after which every lane holds the join of all.
 #pragma once
 
 #include "types.cuh"
 
-// The greatest value of the warp's lanes, in every lane. No value may be NaN.
-DEVICE int warp_max(int value) {
+// The least or the greatest value of the warp's lanes, in every lane. No value may be NaN.
+template <bool LEAST, class T>
+DEVICE T warp_best(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    // Flipping a negative float's other bits orders floats as integers, and undoes itself.
+    const auto flip = [](int bits) { return bits ^ (bits >> 31 & INT32_MAX); };
+    return __int_as_float(flip(warp_best<LEAST>(flip(__float_as_int(value)))));
+  } else if constexpr (std::is_same_v<T, double>) {
+    const auto flip = [](int64_t bits) { return bits ^ (bits >> 63 & INT64_MAX); };
+    return __longlong_as_double(flip(warp_best<LEAST>(flip(__double_as_longlong(value)))));
+  } else if constexpr (sizeof(T) == 8) {
+    const If<std::is_signed_v<T>, int, unsigned> high = value >> 32, best = warp_best<LEAST>(high);
+    return uint64_t(best) << 32 | warp_best<LEAST>(high == best ? unsigned(value)
+                                                   : LEAST      ? ~0u
+                                                                : 0);
+  } else {
 #if __CUDA_ARCH__ >= 800
-  return __reduce_max_sync(WHOLE_WARP, value);
+    return LEAST ? __reduce_min_sync(WHOLE_WARP, value) : __reduce_max_sync(WHOLE_WARP, value);
 #else
-  unrolled<5>([&](int bit) { value = max(value, __shfl_xor_sync(WHOLE_WARP, value, 1 << bit)); });
+    unrolled<5>([&](int bit) {
+      const T other = __shfl_xor_sync(WHOLE_WARP, value, 1 << bit);
+      value = LEAST ? min(value, other) : max(value, other);
+    });
+    return value;
+#endif
+  }
+}
+
+DEVICE int warp_sum(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(WHOLE_WARP, value);
+#else
+  unrolled<5>([&](int bit) { value += __shfl_xor_sync(WHOLE_WARP, value, 1 << bit); });
   return value;
 #endif
-}
-
-DEVICE float warp_max(float value) {
-  // Flipping a negative float's other bits orders floats as integers, and undoes itself.
-  const auto flip = [](int bits) { return bits ^ (bits >> 31 & INT32_MAX); };
-  return __int_as_float(flip(warp_max(flip(__float_as_int(value)))));
-}
-
-DEVICE double warp_max(double value) {
-  const int negative = __double2hiint(value) >> 31;
-  const int high = __double2hiint(value) ^ (negative & INT32_MAX);
-  const int low = __double2loint(value) ^ negative ^ INT32_MIN;
-  const int top = warp_max(high);
-  const int rest = warp_max(high == top ? low : INT32_MIN);
-  return __hiloint2double(top ^ (top >> 31 & INT32_MAX), rest ^ (top >> 31) ^ INT32_MIN);
-}
-
-template <class T>
-DEVICE T warp_min(T value) {
-  if constexpr (std::is_integral_v<T>) {
-    return ~warp_max(~value);
-  } else {
-    return -warp_max(-value);
-  }
 }
 
 // The least value so far. A NaN never replaces it.
 template <class T>
 struct Min {
+  static constexpr bool IS_QUICK = true;
   Register<T> value = Ends<T>::TOP;
   DEVICE void join(Min next) { value = min(value, next.value); }
-  DEVICE void join_warp() { value = warp_min(value); }
+  DEVICE void join_warp() { value = warp_best<true>(value); }
 };
 
 // The greatest value so far. A NaN never replaces it.
 template <class T>
 struct Max {
+  static constexpr bool IS_QUICK = true;
   Register<T> value = Ends<T>::BOTTOM;
   DEVICE void join(Max next) { value = max(value, next.value); }
-  DEVICE void join_warp() { value = warp_max(value); }
+  DEVICE void join_warp() { value = warp_best<false>(value); }
 };
+
+// The sum so far. A block's sum must fit a T, and the grid's a Wide.
+template <class T, class Wide = T>
+struct Add {
+  static constexpr bool IS_QUICK = !std::is_same_v<T, double>;
+  T value = 0;
+  DEVICE void join(Add next) { value += next.value; }
+  DEVICE void join_warp() {
+    // Pieces of 26 bits leave room for the carries. The highest has the sign.
+    constexpr int BITS = 26, PIECES = 8 * sizeof(T) / BITS + 1;
+    T sum = warp_sum(value >> BITS * (PIECES - 1));
+    unrolled<PIECES - 1>([&](int i) {
+      sum = sum * (1 << BITS) + warp_sum(value >> BITS * (PIECES - 2 - i) & ((1 << BITS) - 1));
+    });
+    value = sum;
+  }
+};
+
+// The exact sum of integers of up to BITS bits, for any source that the checks let through.
+template <int BITS>
+using ExactAdd =
+    If<(BITS <= 17), Add<int64_t>, If<(BITS <= 33), Add<int64_t, int128_t>, Add<int128_t>>>;
 
 // Two partial results side by side.
 template <class A, class B>
 struct Pair {
+  static constexpr bool IS_QUICK = A::IS_QUICK && B::IS_QUICK;
   A first;
   B second;
   DEVICE void join(const Pair& next) { first.join(next.first), second.join(next.second); }
   DEVICE void join_warp() { first.join_warp(), second.join_warp(); }
 };
 
-// One partial result for each channel.
-template <class Partial, int CHANNELS>
-struct PerChannel {
-  Partial at[CHANNELS];
-  DEVICE void join(const PerChannel& next) {
-    unrolled<CHANNELS>([&](int channel) { at[channel].join(next.at[channel]); });
-  }
-  DEVICE void join_warp() {
-    unrolled<CHANNELS>([&](int channel) { at[channel].join_warp(); });
-  }
-};
+// A block's partial result, in the type in which the grid's are joined.
+template <class Partial>
+DEVICE Partial widen(const Partial& partial) {
+  return partial;
+}
+
+template <class T, class Wide>
+DEVICE Add<Wide> widen(const Add<T, Wide>& sum) {
+  return {sum.value};
+}
+
+template <class A, class B>
+DEVICE auto widen(const Pair<A, B>& pair) {
+  return Pair<decltype(widen(pair.first)), decltype(widen(pair.second))>{widen(pair.first),
+                                                                         widen(pair.second)};
+}

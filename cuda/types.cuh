@@ -1,7 +1,6 @@
 // NPP's element types, and small tools for values in registers.
 #pragma once
 
-#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -19,13 +18,44 @@ struct alignas(2 * sizeof(T)) Complex {
 };
 
 using Npp8u = uint8_t;
+using Npp8s = int8_t;
 using Npp16u = uint16_t;
 using Npp16s = int16_t;
+using Npp32u = uint32_t;
 using Npp32s = int32_t;
+using Npp64s = int64_t;
 using Npp32f = float;
 using Npp64f = double;
+using Npp16sc = Complex<int16_t>;
+using Npp32sc = Complex<int32_t>;
+using Npp64sc = Complex<int64_t>;
 using Npp32fc = Complex<float>;
 using Npp64fc = Complex<double>;
+using int128_t = __int128;
+
+template <class T>
+struct PartOf {
+  using Type = T;
+};
+template <class T>
+struct PartOf<Complex<T>> {
+  using Type = T;
+};
+
+// The type of each part of a complex number. A real type is its own part.
+template <class T>
+using Part = typename PartOf<T>::Type;
+
+template <class T>
+constexpr bool IS_COMPLEX = !std::is_same_v<T, Part<T>>;
+template <class T>
+constexpr bool IS_FLOAT = std::is_floating_point_v<Part<T>>;
+// Whether a word holds several, so that one instruction can work on them all.
+template <class T>
+constexpr bool IS_PACKED = sizeof(T) < 4;
+
+template <bool CONDITION, class A, class B>
+using If = std::conditional_t<CONDITION, A, B>;
 
 // The ends of a type, as constants that device code can read. For floats, BOTTOM and TOP are the
 // infinities.
@@ -35,12 +65,13 @@ struct Ends {
   static constexpr T LEAST_FINITE = Limits::lowest();
   static constexpr T GREATEST_FINITE = Limits::max();
   static constexpr T BOTTOM = Limits::has_infinity ? -Limits::infinity() : LEAST_FINITE;
+  static constexpr T NOT_A_NUMBER = Limits::quiet_NaN();
   static constexpr T TOP = Limits::has_infinity ? Limits::infinity() : GREATEST_FINITE;
 };
 
 // The type in which a register holds a T.
 template <class T>
-using Register = std::conditional_t<(sizeof(T) < 4), int, T>;
+using Register = If<IS_PACKED<T>, int, T>;
 
 template <class T, int N>
 struct Array {

@@ -10,6 +10,7669 @@ extern "C" {
 #endif // __cplusplus
 
 /**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_8u_C1R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_8u_C1R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_8u_C3R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_8u_C3R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_8u_C4R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_8u_C4R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_8u_AC4R(const Npp8u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_16u_C1R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_16u_C1R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16u_C3R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16u_C3R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16u_C4R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16u_C4R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_16u_AC4R(const Npp16u *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp64f *aNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_16s_C1R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_16s_C1R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16s_C3R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16s_C3R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16s_C4R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_16s_C4R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16s_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_16s_AC4R(const Npp16s *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp64f *aNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_32f_C1R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_32f_C1R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C3R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_32f_C3R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_32f_C3R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_32f_C4R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel.
+ */
+NppStatus nppiNorm_Inf_32f_C4R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_AC4R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_32f_AC4R(const Npp32f *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp64f *aNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_Inf_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8u_C1MR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8u_C1MR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8u_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8u_C3CMR(const Npp8u *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8u_C3CMR_Ctx(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8s_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8s_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8s_C1MR(const Npp8s *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8s_C1MR_Ctx(const Npp8s *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8s_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_8s_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8s_C3CMR(const Npp8s *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_8s_C3CMR_Ctx(const Npp8s *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_16u_C1MR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_16u_C1MR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_16u_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_16u_C3CMR(const Npp16u *pSrc,
+                                 int nSrcStep,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 int nCOI,
+                                 Npp64f *pNorm,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_16u_C3CMR_Ctx(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     int nCOI,
+                                     Npp64f *pNorm,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C1MR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_32f_C1MR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_32f_C1MR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32f_C3CMR needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_32f_C3CMR(const Npp32f *pSrc,
+                                 int nSrcStep,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 int nCOI,
+                                 Npp64f *pNorm,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_Inf_32f_C3CMR_Ctx(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     int nCOI,
+                                     Npp64f *pNorm,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32s_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_Inf_32s_C1R needs.
+ */
+NppStatus nppiNormInfGetBufferHostSize_32s_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_32s_C1R(const Npp32s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of an image.
+ */
+NppStatus nppiNorm_Inf_32s_C1R_Ctx(const Npp32s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_8u_C1R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp64f *pNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_8u_C1R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_8u_C3R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp64f *aNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_8u_C3R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_8u_C4R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp64f *aNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_8u_C4R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_8u_AC4R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_16u_C1R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_16u_C1R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16u_C3R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16u_C3R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16u_C4R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16u_C4R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_16u_AC4R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_16s_C1R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_16s_C1R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16s_C3R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16s_C3R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16s_C4R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_16s_C4R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16s_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_16s_AC4R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C1R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_32f_C1R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image.
+ */
+NppStatus nppiNorm_L1_32f_C1R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C3R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_32f_C3R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_32f_C3R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_32f_C4R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel.
+ */
+NppStatus nppiNorm_L1_32f_C4R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_AC4R needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_32f_AC4R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L1_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8u_C1MR(const Npp8u *pSrc,
+                              int nSrcStep,
+                              const Npp8u *pMask,
+                              int nMaskStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8u_C1MR_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8u_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8u_C3CMR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               int nCOI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8u_C3CMR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8s_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8s_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8s_C1MR(const Npp8s *pSrc,
+                              int nSrcStep,
+                              const Npp8u *pMask,
+                              int nMaskStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8s_C1MR_Ctx(const Npp8s *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8s_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_8s_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8s_C3CMR(const Npp8s *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               int nCOI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_8s_C3CMR_Ctx(const Npp8s *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_16u_C1MR(const Npp16u *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_16u_C1MR_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_16u_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_16u_C3CMR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_16u_C3CMR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C1MR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_32f_C1MR(const Npp32f *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_32f_C1MR_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L1_32f_C3CMR needs.
+ */
+NppStatus nppiNormL1GetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_32f_C3CMR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L1_32f_C3CMR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_8u_C1R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp64f *pNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_8u_C1R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_8u_C3R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp64f *aNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_8u_C3R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_8u_C4R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp64f *aNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_8u_C4R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_8u_AC4R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_16u_C1R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_16u_C1R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16u_C3R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16u_C3R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16u_C4R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16u_C4R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_16u_AC4R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_16s_C1R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_16s_C1R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16s_C3R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16s_C3R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16s_C4R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_16s_C4R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16s_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_16s_AC4R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C1R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_32f_C1R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image.
+ */
+NppStatus nppiNorm_L2_32f_C1R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C3R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_32f_C3R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_32f_C3R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_32f_C4R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp64f *aNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel.
+ */
+NppStatus nppiNorm_L2_32f_C4R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_AC4R needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_32f_AC4R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp64f *aNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for each channel but alpha.
+ */
+NppStatus nppiNorm_L2_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8u_C1MR(const Npp8u *pSrc,
+                              int nSrcStep,
+                              const Npp8u *pMask,
+                              int nMaskStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8u_C1MR_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8u_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8u_C3CMR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               int nCOI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8u_C3CMR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8s_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8s_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8s_C1MR(const Npp8s *pSrc,
+                              int nSrcStep,
+                              const Npp8u *pMask,
+                              int nMaskStep,
+                              NppiSize oSizeROI,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8s_C1MR_Ctx(const Npp8s *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8s_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_8s_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8s_C3CMR(const Npp8s *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               int nCOI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_8s_C3CMR_Ctx(const Npp8s *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_16u_C1MR(const Npp16u *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_16u_C1MR_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_16u_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_16u_C3CMR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_16u_C3CMR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C1MR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_32f_C1MR(const Npp32f *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_32f_C1MR_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNorm_L2_32f_C3CMR needs.
+ */
+NppStatus nppiNormL2GetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_32f_C3CMR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp64f *pNorm,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNorm_L2_32f_C3CMR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNorm,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_8u_C1R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_8u_C3R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_8u_C4R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_8u_AC4R(const Npp8u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_8u_AC4R_Ctx(const Npp8u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_16u_C1R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16u_C3R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16u_C4R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_16u_AC4R(const Npp16u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_16u_AC4R_Ctx(const Npp16u *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16u *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *aNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_16s_C1R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16s_C3R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16s_C4R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16s_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_16s_AC4R(const Npp16s *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16s *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_16s_AC4R_Ctx(const Npp16s *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16s *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *aNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C1R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_32f_C1R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images.
+ */
+NppStatus nppiNormDiff_Inf_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C3R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_32f_C3R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_32f_C4R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel.
+ */
+NppStatus nppiNormDiff_Inf_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_AC4R needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_32f_AC4R(const Npp32f *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32f *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_Inf_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32f *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *aNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8u_C1MR(const Npp8u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8u_C1MR_Ctx(const Npp8u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8u_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8u_C3CMR(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8u_C3CMR_Ctx(const Npp8u *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp8u *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8s_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8s_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8s_C1MR(const Npp8s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8s *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8s_C1MR_Ctx(const Npp8s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8s *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8s_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_8s_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8s_C3CMR(const Npp8s *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8s *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_8s_C3CMR_Ctx(const Npp8s *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp8s *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_16u_C1MR(const Npp16u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16u *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_16u_C1MR_Ctx(const Npp16u *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16u *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_16u_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_16u_C3CMR(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     int nCOI,
+                                     Npp64f *pNormDiff,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_16u_C3CMR_Ctx(const Npp16u *pSrc1,
+                                         int nSrc1Step,
+                                         const Npp16u *pSrc2,
+                                         int nSrc2Step,
+                                         const Npp8u *pMask,
+                                         int nMaskStep,
+                                         NppiSize oSizeROI,
+                                         int nCOI,
+                                         Npp64f *pNormDiff,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C1MR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_32f_C1MR(const Npp32f *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32f *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_32f_C1MR_Ctx(const Npp32f *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32f *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_Inf_32f_C3CMR needs.
+ */
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_32f_C3CMR(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     int nCOI,
+                                     Npp64f *pNormDiff,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_Inf_32f_C3CMR_Ctx(const Npp32f *pSrc1,
+                                         int nSrc1Step,
+                                         const Npp32f *pSrc2,
+                                         int nSrc2Step,
+                                         const Npp8u *pMask,
+                                         int nMaskStep,
+                                         NppiSize oSizeROI,
+                                         int nCOI,
+                                         Npp64f *pNormDiff,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_8u_C1R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormDiff,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormDiff,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_8u_C3R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormDiff,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormDiff,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_8u_C4R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormDiff,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormDiff,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_8u_AC4R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_8u_AC4R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_16u_C1R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16u_C3R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16u_C4R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_16u_AC4R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_16u_AC4R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_16s_C1R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16s_C3R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16s_C4R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16s_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_16s_AC4R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_16s_AC4R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C1R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_32f_C1R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images.
+ */
+NppStatus nppiNormDiff_L1_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C3R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_32f_C3R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_32f_C4R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L1_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_AC4R needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_32f_AC4R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L1_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8u_C1MR(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8u_C1MR_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8u_C3CMR(const Npp8u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8u_C3CMR_Ctx(const Npp8u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8s_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8s_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8s_C1MR(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8s_C1MR_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8s_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_8s_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8s_C3CMR(const Npp8s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8s *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_8s_C3CMR_Ctx(const Npp8s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8s *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_16u_C1MR(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_16u_C1MR_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_16u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_16u_C3CMR(const Npp16u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16u *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_16u_C3CMR_Ctx(const Npp16u *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16u *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C1MR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_32f_C1MR(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_32f_C1MR_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L1_32f_C3CMR needs.
+ */
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_32f_C3CMR(const Npp32f *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32f *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L1_32f_C3CMR_Ctx(const Npp32f *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32f *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_8u_C1R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormDiff,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormDiff,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_8u_C3R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormDiff,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormDiff,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_8u_C4R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormDiff,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormDiff,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_8u_AC4R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_8u_AC4R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_16u_C1R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16u_C3R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16u_C4R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_16u_AC4R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_16u_AC4R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_16s_C1R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16s_C3R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16s_C4R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16s_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_16s_AC4R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_16s_AC4R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C1R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_32f_C1R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images.
+ */
+NppStatus nppiNormDiff_L2_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C3R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_32f_C3R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_32f_C4R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel.
+ */
+NppStatus nppiNormDiff_L2_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_AC4R needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_32f_AC4R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for each channel but alpha.
+ */
+NppStatus nppiNormDiff_L2_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8u_C1MR(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8u_C1MR_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8u_C3CMR(const Npp8u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8u_C3CMR_Ctx(const Npp8u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8s_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8s_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8s_C1MR(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormDiff,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8s_C1MR_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormDiff,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8s_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_8s_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8s_C3CMR(const Npp8s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8s *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_8s_C3CMR_Ctx(const Npp8s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8s *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_16u_C1MR(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_16u_C1MR_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_16u_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_16u_C3CMR(const Npp16u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16u *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_16u_C3CMR_Ctx(const Npp16u *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16u *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C1MR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_32f_C1MR(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormDiff,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_32f_C1MR_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormDiff,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormDiff_L2_32f_C3CMR needs.
+ */
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_32f_C3CMR(const Npp32f *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32f *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormDiff,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormDiff_L2_32f_C3CMR_Ctx(const Npp32f *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32f *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormDiff,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_8u_C1R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_8u_C3R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_8u_C4R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_8u_AC4R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_8u_AC4R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_16u_C1R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16u_C3R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16u_C4R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_16u_AC4R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_16u_AC4R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_16s_C1R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16s_C3R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16s_C4R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16s_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_16s_AC4R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_16s_AC4R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C1R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_32f_C1R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_Inf_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C3R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_32f_C3R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_32f_C4R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_Inf_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_AC4R needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_32f_AC4R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *aNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_Inf_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *aNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8u_C1MR(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8u_C1MR_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8u_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8u_C3CMR(const Npp8u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8u_C3CMR_Ctx(const Npp8u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8s_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8s_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8s_C1MR(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8s_C1MR_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8s_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_8s_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8s_C3CMR(const Npp8s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp8s *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_8s_C3CMR_Ctx(const Npp8s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp8s *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_16u_C1MR(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_16u_C1MR_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_16u_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_16u_C3CMR(const Npp16u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16u *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormRel,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_16u_C3CMR_Ctx(const Npp16u *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16u *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormRel,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C1MR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_32f_C1MR(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_32f_C1MR_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_Inf_32f_C3CMR needs.
+ */
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_32f_C3CMR(const Npp32f *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32f *pSrc2,
+                                    int nSrc2Step,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp64f *pNormRel,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Inf norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_Inf_32f_C3CMR_Ctx(const Npp32f *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32f *pSrc2,
+                                        int nSrc2Step,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp64f *pNormRel,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_8u_C1R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *pNormRel,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pNormRel,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_8u_C3R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aNormRel,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormRel,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_8u_C4R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aNormRel,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormRel,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_8u_AC4R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_8u_AC4R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_16u_C1R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16u_C3R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16u_C4R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_16u_AC4R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_16u_AC4R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_16s_C1R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16s_C3R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16s_C4R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16s_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_16s_AC4R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_16s_AC4R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C1R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_32f_C1R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L1_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C3R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_32f_C3R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_32f_C4R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L1_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_AC4R needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_32f_AC4R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L1_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8u_C1MR(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8u_C1MR_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8u_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8u_C3CMR(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8u_C3CMR_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8s_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8s_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8s_C1MR(const Npp8s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8s *pSrc2,
+                                 int nSrc2Step,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8s_C1MR_Ctx(const Npp8s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8s *pSrc2,
+                                     int nSrc2Step,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8s_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_8s_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8s_C3CMR(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_8s_C3CMR_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_16u_C1MR(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_16u_C1MR_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_16u_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_16u_C3CMR(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_16u_C3CMR_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C1MR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_32f_C1MR(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_32f_C1MR_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L1_32f_C3CMR needs.
+ */
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_32f_C3CMR(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L1 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L1_32f_C3CMR_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_8u_C1R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *pNormRel,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pNormRel,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_8u_C3R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aNormRel,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormRel,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_8u_C4R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aNormRel,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aNormRel,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_8u_AC4R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_8u_AC4R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_16u_C1R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16u_C3R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16u_C4R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_16u_AC4R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_16u_AC4R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_16s_C1R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16s_C3R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16s_C4R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16s_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_16s_AC4R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_16s_AC4R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C1R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_32f_C1R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images.
+ */
+NppStatus nppiNormRel_L2_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C3R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_32f_C3R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_32f_C4R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel.
+ */
+NppStatus nppiNormRel_L2_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_AC4R needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_32f_AC4R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for each channel but alpha.
+ */
+NppStatus nppiNormRel_L2_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8u_C1MR(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8u_C1MR_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8u_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8u_C3CMR(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8u_C3CMR_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8s_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8s_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8s_C1MR(const Npp8s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8s *pSrc2,
+                                 int nSrc2Step,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pNormRel,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8s_C1MR_Ctx(const Npp8s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8s *pSrc2,
+                                     int nSrc2Step,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pNormRel,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8s_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_8s_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8s_C3CMR(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_8s_C3CMR_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_16u_C1MR(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_16u_C1MR_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_16u_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_16u_C3CMR(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_16u_C3CMR_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C1MR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_32f_C1MR(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pNormRel,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_32f_C1MR_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pNormRel,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiNormRel_L2_32f_C3CMR needs.
+ */
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_32f_C3CMR(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp64f *pNormRel,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the L2 norm of the difference over that of the second of two images, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiNormRel_L2_32f_C3CMR_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp64f *pNormRel,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
  * Writes to host memory the bytes of scratch that nppiMinMax_8u_C1R needs.
  */
 NppStatus nppiMinMaxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
@@ -22,7 +7685,7 @@ NppStatus nppiMinMaxGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 8u value in a one-channel image.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_8u_C1R(const Npp8u *pSrc,
                             int nSrcStep,
@@ -32,7 +7695,7 @@ NppStatus nppiMinMax_8u_C1R(const Npp8u *pSrc,
                             Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 8u value in a one-channel image.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_8u_C1R_Ctx(const Npp8u *pSrc,
                                 int nSrcStep,
@@ -55,7 +7718,7 @@ NppStatus nppiMinMaxGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 8u value in each channel of a three-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_8u_C3R(const Npp8u *pSrc,
                             int nSrcStep,
@@ -65,7 +7728,7 @@ NppStatus nppiMinMax_8u_C3R(const Npp8u *pSrc,
                             Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 8u value in each channel of a three-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_8u_C3R_Ctx(const Npp8u *pSrc,
                                 int nSrcStep,
@@ -88,7 +7751,7 @@ NppStatus nppiMinMaxGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 8u value in each channel of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_8u_C4R(const Npp8u *pSrc,
                             int nSrcStep,
@@ -98,7 +7761,7 @@ NppStatus nppiMinMax_8u_C4R(const Npp8u *pSrc,
                             Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 8u value in each channel of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_8u_C4R_Ctx(const Npp8u *pSrc,
                                 int nSrcStep,
@@ -121,7 +7784,7 @@ NppStatus nppiMinMaxGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 8u value in the first three channels of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_8u_AC4R(const Npp8u *pSrc,
                              int nSrcStep,
@@ -131,7 +7794,7 @@ NppStatus nppiMinMax_8u_AC4R(const Npp8u *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 8u value in the first three channels of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_8u_AC4R_Ctx(const Npp8u *pSrc,
                                  int nSrcStep,
@@ -154,7 +7817,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16u value in a one-channel image.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_16u_C1R(const Npp16u *pSrc,
                              int nSrcStep,
@@ -164,7 +7827,7 @@ NppStatus nppiMinMax_16u_C1R(const Npp16u *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16u value in a one-channel image.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_16u_C1R_Ctx(const Npp16u *pSrc,
                                  int nSrcStep,
@@ -187,7 +7850,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16u value in each channel of a three-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16u_C3R(const Npp16u *pSrc,
                              int nSrcStep,
@@ -197,7 +7860,7 @@ NppStatus nppiMinMax_16u_C3R(const Npp16u *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16u value in each channel of a three-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16u_C3R_Ctx(const Npp16u *pSrc,
                                  int nSrcStep,
@@ -220,7 +7883,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16u value in each channel of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16u_C4R(const Npp16u *pSrc,
                              int nSrcStep,
@@ -230,7 +7893,7 @@ NppStatus nppiMinMax_16u_C4R(const Npp16u *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16u value in each channel of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16u_C4R_Ctx(const Npp16u *pSrc,
                                  int nSrcStep,
@@ -253,7 +7916,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16u value in the first three channels of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_16u_AC4R(const Npp16u *pSrc,
                               int nSrcStep,
@@ -263,7 +7926,7 @@ NppStatus nppiMinMax_16u_AC4R(const Npp16u *pSrc,
                               Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16u value in the first three channels of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_16u_AC4R_Ctx(const Npp16u *pSrc,
                                   int nSrcStep,
@@ -286,7 +7949,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16s value in a one-channel image.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_16s_C1R(const Npp16s *pSrc,
                              int nSrcStep,
@@ -296,7 +7959,7 @@ NppStatus nppiMinMax_16s_C1R(const Npp16s *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16s value in a one-channel image.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_16s_C1R_Ctx(const Npp16s *pSrc,
                                  int nSrcStep,
@@ -319,7 +7982,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16s value in each channel of a three-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16s_C3R(const Npp16s *pSrc,
                              int nSrcStep,
@@ -329,7 +7992,7 @@ NppStatus nppiMinMax_16s_C3R(const Npp16s *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16s value in each channel of a three-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16s_C3R_Ctx(const Npp16s *pSrc,
                                  int nSrcStep,
@@ -352,7 +8015,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16s value in each channel of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16s_C4R(const Npp16s *pSrc,
                              int nSrcStep,
@@ -362,7 +8025,7 @@ NppStatus nppiMinMax_16s_C4R(const Npp16s *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16s value in each channel of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_16s_C4R_Ctx(const Npp16s *pSrc,
                                  int nSrcStep,
@@ -385,7 +8048,7 @@ NppStatus nppiMinMaxGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 16s value in the first three channels of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_16s_AC4R(const Npp16s *pSrc,
                               int nSrcStep,
@@ -395,7 +8058,7 @@ NppStatus nppiMinMax_16s_AC4R(const Npp16s *pSrc,
                               Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 16s value in the first three channels of a four-channel image.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_16s_AC4R_Ctx(const Npp16s *pSrc,
                                   int nSrcStep,
@@ -418,7 +8081,7 @@ NppStatus nppiMinMaxGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 32f value in a one-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_32f_C1R(const Npp32f *pSrc,
                              int nSrcStep,
@@ -428,7 +8091,7 @@ NppStatus nppiMinMax_32f_C1R(const Npp32f *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 32f value in a one-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image.
  */
 NppStatus nppiMinMax_32f_C1R_Ctx(const Npp32f *pSrc,
                                  int nSrcStep,
@@ -451,7 +8114,7 @@ NppStatus nppiMinMaxGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 32f value in each channel of a three-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_32f_C3R(const Npp32f *pSrc,
                              int nSrcStep,
@@ -461,7 +8124,7 @@ NppStatus nppiMinMax_32f_C3R(const Npp32f *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 32f value in each channel of a three-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_32f_C3R_Ctx(const Npp32f *pSrc,
                                  int nSrcStep,
@@ -484,7 +8147,7 @@ NppStatus nppiMinMaxGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 32f value in each channel of a four-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_32f_C4R(const Npp32f *pSrc,
                              int nSrcStep,
@@ -494,7 +8157,7 @@ NppStatus nppiMinMax_32f_C4R(const Npp32f *pSrc,
                              Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 32f value in each channel of a four-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image, for each channel.
  */
 NppStatus nppiMinMax_32f_C4R_Ctx(const Npp32f *pSrc,
                                  int nSrcStep,
@@ -517,7 +8180,7 @@ NppStatus nppiMinMaxGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest 32f value in the first three channels of a four-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_32f_AC4R(const Npp32f *pSrc,
                               int nSrcStep,
@@ -527,7 +8190,7 @@ NppStatus nppiMinMax_32f_AC4R(const Npp32f *pSrc,
                               Npp8u *pDeviceBuffer);
 
 /**
- * Writes the least and the greatest 32f value in the first three channels of a four-channel image, skipping NaN.
+ * Writes the least and the greatest value of an image, for each channel but alpha.
  */
 NppStatus nppiMinMax_32f_AC4R_Ctx(const Npp32f *pSrc,
                                   int nSrcStep,
@@ -536,6 +8199,12254 @@ NppStatus nppiMinMax_32f_AC4R_Ctx(const Npp32f *pSrc,
                                   Npp32f *aMax,
                                   Npp8u *pDeviceBuffer,
                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_8u_C1R(const Npp8u *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pMinValue,
+                                Npp8u *pMaxValue,
+                                NppiPoint *pMinIndex,
+                                NppiPoint *pMaxIndex,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_8u_C1R_Ctx(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp8u *pMinValue,
+                                    Npp8u *pMaxValue,
+                                    NppiPoint *pMinIndex,
+                                    NppiPoint *pMaxIndex,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8u_C1MR(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pMinValue,
+                                 Npp8u *pMaxValue,
+                                 NppiPoint *pMinIndex,
+                                 NppiPoint *pMaxIndex,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8u_C1MR_Ctx(const Npp8u *pSrc,
+                                     int nSrcStep,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     Npp8u *pMinValue,
+                                     Npp8u *pMaxValue,
+                                     NppiPoint *pMinIndex,
+                                     NppiPoint *pMaxIndex,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C3CR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_8u_C3CR(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 int nCOI,
+                                 Npp8u *pMinValue,
+                                 Npp8u *pMaxValue,
+                                 NppiPoint *pMinIndex,
+                                 NppiPoint *pMaxIndex,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_8u_C3CR_Ctx(const Npp8u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     int nCOI,
+                                     Npp8u *pMinValue,
+                                     Npp8u *pMaxValue,
+                                     NppiPoint *pMinIndex,
+                                     NppiPoint *pMaxIndex,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8u_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8u_C3CMR(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp8u *pMinValue,
+                                  Npp8u *pMaxValue,
+                                  NppiPoint *pMinIndex,
+                                  NppiPoint *pMaxIndex,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8u_C3CMR_Ctx(const Npp8u *pSrc,
+                                      int nSrcStep,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp8u *pMinValue,
+                                      Npp8u *pMaxValue,
+                                      NppiPoint *pMinIndex,
+                                      NppiPoint *pMaxIndex,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_8s_C1R(const Npp8s *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8s *pMinValue,
+                                Npp8s *pMaxValue,
+                                NppiPoint *pMinIndex,
+                                NppiPoint *pMaxIndex,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_8s_C1R_Ctx(const Npp8s *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp8s *pMinValue,
+                                    Npp8s *pMaxValue,
+                                    NppiPoint *pMinIndex,
+                                    NppiPoint *pMaxIndex,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8s_C1MR(const Npp8s *pSrc,
+                                 int nSrcStep,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 Npp8s *pMinValue,
+                                 Npp8s *pMaxValue,
+                                 NppiPoint *pMinIndex,
+                                 NppiPoint *pMaxIndex,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8s_C1MR_Ctx(const Npp8s *pSrc,
+                                     int nSrcStep,
+                                     const Npp8u *pMask,
+                                     int nMaskStep,
+                                     NppiSize oSizeROI,
+                                     Npp8s *pMinValue,
+                                     Npp8s *pMaxValue,
+                                     NppiPoint *pMinIndex,
+                                     NppiPoint *pMaxIndex,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C3CR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_8s_C3CR(const Npp8s *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 int nCOI,
+                                 Npp8s *pMinValue,
+                                 Npp8s *pMaxValue,
+                                 NppiPoint *pMinIndex,
+                                 NppiPoint *pMaxIndex,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_8s_C3CR_Ctx(const Npp8s *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     int nCOI,
+                                     Npp8s *pMinValue,
+                                     Npp8s *pMaxValue,
+                                     NppiPoint *pMinIndex,
+                                     NppiPoint *pMaxIndex,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_8s_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8s_C3CMR(const Npp8s *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp8s *pMinValue,
+                                  Npp8s *pMaxValue,
+                                  NppiPoint *pMinIndex,
+                                  NppiPoint *pMaxIndex,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_8s_C3CMR_Ctx(const Npp8s *pSrc,
+                                      int nSrcStep,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp8s *pMinValue,
+                                      Npp8s *pMaxValue,
+                                      NppiPoint *pMinIndex,
+                                      NppiPoint *pMaxIndex,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_16u_C1R(const Npp16u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp16u *pMinValue,
+                                 Npp16u *pMaxValue,
+                                 NppiPoint *pMinIndex,
+                                 NppiPoint *pMaxIndex,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_16u_C1R_Ctx(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp16u *pMinValue,
+                                     Npp16u *pMaxValue,
+                                     NppiPoint *pMinIndex,
+                                     NppiPoint *pMaxIndex,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_16u_C1MR(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp16u *pMinValue,
+                                  Npp16u *pMaxValue,
+                                  NppiPoint *pMinIndex,
+                                  NppiPoint *pMaxIndex,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_16u_C1MR_Ctx(const Npp16u *pSrc,
+                                      int nSrcStep,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp16u *pMinValue,
+                                      Npp16u *pMaxValue,
+                                      NppiPoint *pMinIndex,
+                                      NppiPoint *pMaxIndex,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C3CR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_16u_C3CR(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp16u *pMinValue,
+                                  Npp16u *pMaxValue,
+                                  NppiPoint *pMinIndex,
+                                  NppiPoint *pMaxIndex,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_16u_C3CR_Ctx(const Npp16u *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp16u *pMinValue,
+                                      Npp16u *pMaxValue,
+                                      NppiPoint *pMinIndex,
+                                      NppiPoint *pMaxIndex,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_16u_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_16u_C3CMR(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp16u *pMinValue,
+                                   Npp16u *pMaxValue,
+                                   NppiPoint *pMinIndex,
+                                   NppiPoint *pMaxIndex,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_16u_C3CMR_Ctx(const Npp16u *pSrc,
+                                       int nSrcStep,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp16u *pMinValue,
+                                       Npp16u *pMaxValue,
+                                       NppiPoint *pMinIndex,
+                                       NppiPoint *pMaxIndex,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C1R needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_32f_C1R(const Npp32f *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp32f *pMinValue,
+                                 Npp32f *pMaxValue,
+                                 NppiPoint *pMinIndex,
+                                 NppiPoint *pMaxIndex,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image.
+ */
+NppStatus nppiMinMaxIndx_32f_C1R_Ctx(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32f *pMinValue,
+                                     Npp32f *pMaxValue,
+                                     NppiPoint *pMinIndex,
+                                     NppiPoint *pMaxIndex,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C1MR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_32f_C1MR(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp32f *pMinValue,
+                                  Npp32f *pMaxValue,
+                                  NppiPoint *pMinIndex,
+                                  NppiPoint *pMaxIndex,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_32f_C1MR_Ctx(const Npp32f *pSrc,
+                                      int nSrcStep,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp32f *pMinValue,
+                                      Npp32f *pMaxValue,
+                                      NppiPoint *pMinIndex,
+                                      NppiPoint *pMaxIndex,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C3CR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C3CR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_32f_C3CR(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp32f *pMinValue,
+                                  Npp32f *pMaxValue,
+                                  NppiPoint *pMinIndex,
+                                  NppiPoint *pMaxIndex,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three.
+ */
+NppStatus nppiMinMaxIndx_32f_C3CR_Ctx(const Npp32f *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp32f *pMinValue,
+                                      Npp32f *pMaxValue,
+                                      NppiPoint *pMinIndex,
+                                      NppiPoint *pMaxIndex,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinMaxIndx_32f_C3CMR needs.
+ */
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_32f_C3CMR(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp32f *pMinValue,
+                                   Npp32f *pMaxValue,
+                                   NppiPoint *pMinIndex,
+                                   NppiPoint *pMaxIndex,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMinMaxIndx_32f_C3CMR_Ctx(const Npp32f *pSrc,
+                                       int nSrcStep,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp32f *pMinValue,
+                                       Npp32f *pMaxValue,
+                                       NppiPoint *pMinIndex,
+                                       NppiPoint *pMaxIndex,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_8u_C1R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp8u *pMin);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_8u_C1R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *pMin,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_8u_C3R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp8u *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_8u_C3R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMin,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_8u_C4R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp8u *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_8u_C4R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMin,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_8u_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_8u_AC4R(const Npp8u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp8u *aMin);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_8u_AC4R_Ctx(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp8u *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_16u_C1R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16u *pMin);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_16u_C1R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *pMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16u_C3R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16u *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16u_C3R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16u_C4R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16u *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16u_C4R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16u_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_16u_AC4R(const Npp16u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp16u *aMin);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_16u_AC4R_Ctx(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16u *aMin,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_16s_C1R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16s *pMin);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_16s_C1R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *pMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16s_C3R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16s *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16s_C3R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16s_C4R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16s *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_16s_C4R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_16s_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_16s_AC4R(const Npp16s *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp16s *aMin);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_16s_AC4R_Ctx(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16s *aMin,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_C1R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_32f_C1R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp32f *pMin);
+
+/**
+ * Writes the least value of an image.
+ */
+NppStatus nppiMin_32f_C1R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *pMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_C3R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_32f_C3R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp32f *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_32f_C3R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_C4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_32f_C4R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp32f *aMin);
+
+/**
+ * Writes the least value of an image, for each channel.
+ */
+NppStatus nppiMin_32f_C4R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMin,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMin_32f_AC4R needs.
+ */
+NppStatus nppiMinGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_32f_AC4R(const Npp32f *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp32f *aMin);
+
+/**
+ * Writes the least value of an image, for each channel but alpha.
+ */
+NppStatus nppiMin_32f_AC4R_Ctx(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp32f *aMin,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_8u_C1R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *pMin,
+                             Npp32s *pIndexX,
+                             Npp32s *pIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_8u_C1R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp8u *pMin,
+                                 Npp32s *pIndexX,
+                                 Npp32s *pIndexY,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_8u_C3R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMin,
+                             Npp32s *aIndexX,
+                             Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_8u_C3R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp8u *aMin,
+                                 Npp32s *aIndexX,
+                                 Npp32s *aIndexY,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_8u_C4R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMin,
+                             Npp32s *aIndexX,
+                             Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_8u_C4R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp8u *aMin,
+                                 Npp32s *aIndexX,
+                                 Npp32s *aIndexY,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_8u_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_8u_AC4R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp8u *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp8u *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_16u_C1R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *pMin,
+                              Npp32s *pIndexX,
+                              Npp32s *pIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_16u_C1R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16u *pMin,
+                                  Npp32s *pIndexX,
+                                  Npp32s *pIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16u_C3R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16u_C3R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16u *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16u_C4R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16u_C4R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16u *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16u_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_16u_AC4R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16u *aMin,
+                               Npp32s *aIndexX,
+                               Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp16u *aMin,
+                                   Npp32s *aIndexX,
+                                   Npp32s *aIndexY,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_16s_C1R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *pMin,
+                              Npp32s *pIndexX,
+                              Npp32s *pIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_16s_C1R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16s *pMin,
+                                  Npp32s *pIndexX,
+                                  Npp32s *pIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16s_C3R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16s_C3R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16s *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16s_C4R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_16s_C4R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16s *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_16s_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_16s_AC4R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16s *aMin,
+                               Npp32s *aIndexX,
+                               Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp16s *aMin,
+                                   Npp32s *aIndexX,
+                                   Npp32s *aIndexY,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_C1R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_32f_C1R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *pMin,
+                              Npp32s *pIndexX,
+                              Npp32s *pIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image.
+ */
+NppStatus nppiMinIndx_32f_C1R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp32f *pMin,
+                                  Npp32s *pIndexX,
+                                  Npp32s *pIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_C3R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_32f_C3R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_32f_C3R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp32f *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_C4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_32f_C4R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMin,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMinIndx_32f_C4R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp32f *aMin,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMinIndx_32f_AC4R needs.
+ */
+NppStatus nppiMinIndxGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_32f_AC4R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp32f *aMin,
+                               Npp32s *aIndexX,
+                               Npp32s *aIndexY);
+
+/**
+ * Writes the first least value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMinIndx_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp32f *aMin,
+                                   Npp32s *aIndexX,
+                                   Npp32s *aIndexY,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_8u_C1R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp8u *pMax);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_8u_C1R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *pMax,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_8u_C3R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp8u *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_8u_C3R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMax,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_8u_C4R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp8u *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_8u_C4R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMax,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_8u_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_8u_AC4R(const Npp8u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp8u *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_8u_AC4R_Ctx(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp8u *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_16u_C1R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16u *pMax);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_16u_C1R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *pMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16u_C3R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16u *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16u_C3R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16u_C4R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16u *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16u_C4R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16u_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_16u_AC4R(const Npp16u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp16u *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_16u_AC4R_Ctx(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16u *aMax,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_16s_C1R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16s *pMax);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_16s_C1R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *pMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16s_C3R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16s *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16s_C3R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16s_C4R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp16s *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_16s_C4R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_16s_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_16s_AC4R(const Npp16s *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp16s *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_16s_AC4R_Ctx(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16s *aMax,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_C1R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_32f_C1R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp32f *pMax);
+
+/**
+ * Writes the greatest value of an image.
+ */
+NppStatus nppiMax_32f_C1R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *pMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_C3R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_32f_C3R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp32f *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_32f_C3R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_C4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_32f_C4R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp32f *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel.
+ */
+NppStatus nppiMax_32f_C4R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMax,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMax_32f_AC4R needs.
+ */
+NppStatus nppiMaxGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_32f_AC4R(const Npp32f *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp32f *aMax);
+
+/**
+ * Writes the greatest value of an image, for each channel but alpha.
+ */
+NppStatus nppiMax_32f_AC4R_Ctx(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp32f *aMax,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_8u_C1R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *pMax,
+                             Npp32s *pIndexX,
+                             Npp32s *pIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_8u_C1R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp8u *pMax,
+                                 Npp32s *pIndexX,
+                                 Npp32s *pIndexY,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_8u_C3R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMax,
+                             Npp32s *aIndexX,
+                             Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_8u_C3R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp8u *aMax,
+                                 Npp32s *aIndexX,
+                                 Npp32s *aIndexY,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_8u_C4R(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp8u *aMax,
+                             Npp32s *aIndexX,
+                             Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_8u_C4R_Ctx(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp8u *aMax,
+                                 Npp32s *aIndexX,
+                                 Npp32s *aIndexY,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_8u_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_8u_AC4R(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp8u *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp8u *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_16u_C1R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *pMax,
+                              Npp32s *pIndexX,
+                              Npp32s *pIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_16u_C1R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16u *pMax,
+                                  Npp32s *pIndexX,
+                                  Npp32s *pIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16u_C3R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16u_C3R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16u *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16u_C4R(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16u *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16u_C4R_Ctx(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16u *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16u_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_16u_AC4R(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16u *aMax,
+                               Npp32s *aIndexX,
+                               Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp16u *aMax,
+                                   Npp32s *aIndexX,
+                                   Npp32s *aIndexY,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_16s_C1R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *pMax,
+                              Npp32s *pIndexX,
+                              Npp32s *pIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_16s_C1R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16s *pMax,
+                                  Npp32s *pIndexX,
+                                  Npp32s *pIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16s_C3R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16s_C3R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16s *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16s_C4R(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp16s *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_16s_C4R_Ctx(const Npp16s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp16s *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_16s_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_16s_AC4R(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp16s *aMax,
+                               Npp32s *aIndexX,
+                               Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp16s *aMax,
+                                   Npp32s *aIndexX,
+                                   Npp32s *aIndexY,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_C1R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_32f_C1R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *pMax,
+                              Npp32s *pIndexX,
+                              Npp32s *pIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image.
+ */
+NppStatus nppiMaxIndx_32f_C1R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp32f *pMax,
+                                  Npp32s *pIndexX,
+                                  Npp32s *pIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_C3R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_32f_C3R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_32f_C3R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp32f *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_C4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_32f_C4R(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp32f *aMax,
+                              Npp32s *aIndexX,
+                              Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel.
+ */
+NppStatus nppiMaxIndx_32f_C4R_Ctx(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp32f *aMax,
+                                  Npp32s *aIndexX,
+                                  Npp32s *aIndexY,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaxIndx_32f_AC4R needs.
+ */
+NppStatus nppiMaxIndxGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_32f_AC4R(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp32f *aMax,
+                               Npp32s *aIndexX,
+                               Npp32s *aIndexY);
+
+/**
+ * Writes the first greatest value, with its place, of an image, for each channel but alpha.
+ */
+NppStatus nppiMaxIndx_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp32f *aMax,
+                                   Npp32s *aIndexX,
+                                   Npp32s *aIndexY,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_8u_C1R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp64f *pSum);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_8u_C1R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp64f *pSum,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_8u_C3R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_8u_C3R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp64f *aSum,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_8u_C4R(const Npp8u *pSrc,
+                         int nSrcStep,
+                         NppiSize oSizeROI,
+                         Npp8u *pDeviceBuffer,
+                         Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_8u_C4R_Ctx(const Npp8u *pSrc,
+                             int nSrcStep,
+                             NppiSize oSizeROI,
+                             Npp8u *pDeviceBuffer,
+                             Npp64f *aSum,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_8u_AC4R(const Npp8u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_8u_AC4R_Ctx(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_16u_C1R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *pSum);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_16u_C1R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *pSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16u_C3R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16u_C3R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16u_C4R(const Npp16u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16u_C4R_Ctx(const Npp16u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16u_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_16u_AC4R(const Npp16u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_16u_AC4R_Ctx(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aSum,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_16s_C1R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *pSum);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_16s_C1R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *pSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16s_C3R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16s_C3R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16s_C4R(const Npp16s *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_16s_C4R_Ctx(const Npp16s *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_16s_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_16s_AC4R(const Npp16s *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_16s_AC4R_Ctx(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aSum,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_32f_C1R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *pSum);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_32f_C1R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *pSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_C3R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_32f_C3R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_32f_C3R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_32f_C4R(const Npp32f *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_32f_C4R_Ctx(const Npp32f *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aSum,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_32f_AC4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_32f_AC4R(const Npp32f *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aSum);
+
+/**
+ * Writes the sum of an image, for each channel but alpha.
+ */
+NppStatus nppiSum_32f_AC4R_Ctx(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aSum,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u64s_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u64s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u64s_C1R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u64s_C1R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_8u64s_C1R(const Npp8u *pSrc,
+                            int nSrcStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64s *pSum);
+
+/**
+ * Writes the sum of an image.
+ */
+NppStatus nppiSum_8u64s_C1R_Ctx(const Npp8u *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64s *pSum,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u64s_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u64s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSum_8u64s_C4R needs.
+ */
+NppStatus nppiSumGetBufferHostSize_8u64s_C4R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_8u64s_C4R(const Npp8u *pSrc,
+                            int nSrcStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64s *aSum);
+
+/**
+ * Writes the sum of an image, for each channel.
+ */
+NppStatus nppiSum_8u64s_C4R_Ctx(const Npp8u *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64s *aSum,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_8u_C1R(const Npp8u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *pMean);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_8u_C1R_Ctx(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *pMean,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_8u_C3R(const Npp8u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_8u_C3R_Ctx(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aMean,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_8u_C4R(const Npp8u *pSrc,
+                          int nSrcStep,
+                          NppiSize oSizeROI,
+                          Npp8u *pDeviceBuffer,
+                          Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_8u_C4R_Ctx(const Npp8u *pSrc,
+                              int nSrcStep,
+                              NppiSize oSizeROI,
+                              Npp8u *pDeviceBuffer,
+                              Npp64f *aMean,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_8u_AC4R(const Npp8u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_8u_AC4R_Ctx(const Npp8u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_16u_C1R(const Npp16u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *pMean);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_16u_C1R_Ctx(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *pMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16u_C3R(const Npp16u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16u_C3R_Ctx(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16u_C4R(const Npp16u *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16u_C4R_Ctx(const Npp16u *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_16u_AC4R(const Npp16u *pSrc,
+                            int nSrcStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *aMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_16s_C1R(const Npp16s *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *pMean);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_16s_C1R_Ctx(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *pMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16s_C3R(const Npp16s *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16s_C3R_Ctx(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16s_C4R(const Npp16s *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_16s_C4R_Ctx(const Npp16s *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16s_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_16s_AC4R(const Npp16s *pSrc,
+                            int nSrcStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *aMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C1R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_32f_C1R(const Npp32f *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *pMean);
+
+/**
+ * Writes the mean of an image.
+ */
+NppStatus nppiMean_32f_C1R_Ctx(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *pMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C3R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_32f_C3R(const Npp32f *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_32f_C3R_Ctx(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_32f_C4R(const Npp32f *pSrc,
+                           int nSrcStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel.
+ */
+NppStatus nppiMean_32f_C4R_Ctx(const Npp32f *pSrc,
+                               int nSrcStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *aMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_AC4R needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_32f_AC4R(const Npp32f *pSrc,
+                            int nSrcStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *aMean);
+
+/**
+ * Writes the mean of an image, for each channel but alpha.
+ */
+NppStatus nppiMean_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                int nSrcStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *aMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_8u_C1MR(const Npp8u *pSrc,
+                           int nSrcStep,
+                           const Npp8u *pMask,
+                           int nMaskStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_8u_C1MR_Ctx(const Npp8u *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *pMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8u_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_8u_C3CMR(const Npp8u *pSrc,
+                            int nSrcStep,
+                            const Npp8u *pMask,
+                            int nMaskStep,
+                            NppiSize oSizeROI,
+                            int nCOI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_8u_C3CMR_Ctx(const Npp8u *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *pMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8s_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8s_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_8s_C1MR(const Npp8s *pSrc,
+                           int nSrcStep,
+                           const Npp8u *pMask,
+                           int nMaskStep,
+                           NppiSize oSizeROI,
+                           Npp8u *pDeviceBuffer,
+                           Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_8s_C1MR_Ctx(const Npp8s *pSrc,
+                               int nSrcStep,
+                               const Npp8u *pMask,
+                               int nMaskStep,
+                               NppiSize oSizeROI,
+                               Npp8u *pDeviceBuffer,
+                               Npp64f *pMean,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8s_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_8s_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_8s_C3CMR(const Npp8s *pSrc,
+                            int nSrcStep,
+                            const Npp8u *pMask,
+                            int nMaskStep,
+                            NppiSize oSizeROI,
+                            int nCOI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_8s_C3CMR_Ctx(const Npp8s *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                int nCOI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *pMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_16u_C1MR(const Npp16u *pSrc,
+                            int nSrcStep,
+                            const Npp8u *pMask,
+                            int nMaskStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_16u_C1MR_Ctx(const Npp16u *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *pMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_16u_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_16u_C3CMR(const Npp16u *pSrc,
+                             int nSrcStep,
+                             const Npp8u *pMask,
+                             int nMaskStep,
+                             NppiSize oSizeROI,
+                             int nCOI,
+                             Npp8u *pDeviceBuffer,
+                             Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_16u_C3CMR_Ctx(const Npp16u *pSrc,
+                                 int nSrcStep,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 int nCOI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp64f *pMean,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C1MR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_32f_C1MR(const Npp32f *pSrc,
+                            int nSrcStep,
+                            const Npp8u *pMask,
+                            int nMaskStep,
+                            NppiSize oSizeROI,
+                            Npp8u *pDeviceBuffer,
+                            Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_32f_C1MR_Ctx(const Npp32f *pSrc,
+                                int nSrcStep,
+                                const Npp8u *pMask,
+                                int nMaskStep,
+                                NppiSize oSizeROI,
+                                Npp8u *pDeviceBuffer,
+                                Npp64f *pMean,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_32f_C3CMR needs.
+ */
+NppStatus nppiMeanGetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_32f_C3CMR(const Npp32f *pSrc,
+                             int nSrcStep,
+                             const Npp8u *pMask,
+                             int nMaskStep,
+                             NppiSize oSizeROI,
+                             int nCOI,
+                             Npp8u *pDeviceBuffer,
+                             Npp64f *pMean);
+
+/**
+ * Writes the mean of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_32f_C3CMR_Ctx(const Npp32f *pSrc,
+                                 int nSrcStep,
+                                 const Npp8u *pMask,
+                                 int nMaskStep,
+                                 NppiSize oSizeROI,
+                                 int nCOI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp64f *pMean,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_8u_C1R(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp64f *pMean,
+                                 Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_8u_C1R_Ctx(const Npp8u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp8u *pDeviceBuffer,
+                                     Npp64f *pMean,
+                                     Npp64f *pStdDev,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8u_C1MR(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp64f *pMean,
+                                  Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8u_C1MR_Ctx(const Npp8u *pSrc,
+                                      int nSrcStep,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp8u *pDeviceBuffer,
+                                      Npp64f *pMean,
+                                      Npp64f *pStdDev,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C3CR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_8u_C3CR(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp64f *pMean,
+                                  Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_8u_C3CR_Ctx(const Npp8u *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp8u *pDeviceBuffer,
+                                      Npp64f *pMean,
+                                      Npp64f *pStdDev,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8u_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8u_C3CMR(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp64f *pMean,
+                                   Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8u_C3CMR_Ctx(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp8u *pDeviceBuffer,
+                                       Npp64f *pMean,
+                                       Npp64f *pStdDev,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_8s_C1R(const Npp8s *pSrc,
+                                 int nSrcStep,
+                                 NppiSize oSizeROI,
+                                 Npp8u *pDeviceBuffer,
+                                 Npp64f *pMean,
+                                 Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_8s_C1R_Ctx(const Npp8s *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp8u *pDeviceBuffer,
+                                     Npp64f *pMean,
+                                     Npp64f *pStdDev,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C1MR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8s_C1MR(const Npp8s *pSrc,
+                                  int nSrcStep,
+                                  const Npp8u *pMask,
+                                  int nMaskStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp64f *pMean,
+                                  Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8s_C1MR_Ctx(const Npp8s *pSrc,
+                                      int nSrcStep,
+                                      const Npp8u *pMask,
+                                      int nMaskStep,
+                                      NppiSize oSizeROI,
+                                      Npp8u *pDeviceBuffer,
+                                      Npp64f *pMean,
+                                      Npp64f *pStdDev,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C3CR_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_8s_C3CR(const Npp8s *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  int nCOI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp64f *pMean,
+                                  Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_8s_C3CR_Ctx(const Npp8s *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      int nCOI,
+                                      Npp8u *pDeviceBuffer,
+                                      Npp64f *pMean,
+                                      Npp64f *pStdDev,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_8s_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C3CMR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8s_C3CMR(const Npp8s *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp64f *pMean,
+                                   Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_8s_C3CMR_Ctx(const Npp8s *pSrc,
+                                       int nSrcStep,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp8u *pDeviceBuffer,
+                                       Npp64f *pMean,
+                                       Npp64f *pStdDev,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_16u_C1R(const Npp16u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp64f *pMean,
+                                  Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_16u_C1R_Ctx(const Npp16u *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp8u *pDeviceBuffer,
+                                      Npp64f *pMean,
+                                      Npp64f *pStdDev,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_16u_C1MR(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp64f *pMean,
+                                   Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_16u_C1MR_Ctx(const Npp16u *pSrc,
+                                       int nSrcStep,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp8u *pDeviceBuffer,
+                                       Npp64f *pMean,
+                                       Npp64f *pStdDev,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C3CR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_16u_C3CR(const Npp16u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp64f *pMean,
+                                   Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_16u_C3CR_Ctx(const Npp16u *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp8u *pDeviceBuffer,
+                                       Npp64f *pMean,
+                                       Npp64f *pStdDev,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_16u_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_16u_C3CMR(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp8u *pDeviceBuffer,
+                                    Npp64f *pMean,
+                                    Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_16u_C3CMR_Ctx(const Npp16u *pSrc,
+                                        int nSrcStep,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp8u *pDeviceBuffer,
+                                        Npp64f *pMean,
+                                        Npp64f *pStdDev,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C1R needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_32f_C1R(const Npp32f *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp8u *pDeviceBuffer,
+                                  Npp64f *pMean,
+                                  Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image.
+ */
+NppStatus nppiMean_StdDev_32f_C1R_Ctx(const Npp32f *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp8u *pDeviceBuffer,
+                                      Npp64f *pMean,
+                                      Npp64f *pStdDev,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C1MR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C1MR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_32f_C1MR(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   const Npp8u *pMask,
+                                   int nMaskStep,
+                                   NppiSize oSizeROI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp64f *pMean,
+                                   Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_32f_C1MR_Ctx(const Npp32f *pSrc,
+                                       int nSrcStep,
+                                       const Npp8u *pMask,
+                                       int nMaskStep,
+                                       NppiSize oSizeROI,
+                                       Npp8u *pDeviceBuffer,
+                                       Npp64f *pMean,
+                                       Npp64f *pStdDev,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C3CR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C3CR_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_32f_C3CR(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   int nCOI,
+                                   Npp8u *pDeviceBuffer,
+                                   Npp64f *pMean,
+                                   Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three.
+ */
+NppStatus nppiMean_StdDev_32f_C3CR_Ctx(const Npp32f *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       int nCOI,
+                                       Npp8u *pDeviceBuffer,
+                                       Npp64f *pMean,
+                                       Npp64f *pStdDev,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMean_StdDev_32f_C3CMR needs.
+ */
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C3CMR_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_32f_C3CMR(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    const Npp8u *pMask,
+                                    int nMaskStep,
+                                    NppiSize oSizeROI,
+                                    int nCOI,
+                                    Npp8u *pDeviceBuffer,
+                                    Npp64f *pMean,
+                                    Npp64f *pStdDev);
+
+/**
+ * Writes the mean and the standard deviation of an image, for channel nCOI of three, where the mask is not 0.
+ */
+NppStatus nppiMean_StdDev_32f_C3CMR_Ctx(const Npp32f *pSrc,
+                                        int nSrcStep,
+                                        const Npp8u *pMask,
+                                        int nMaskStep,
+                                        NppiSize oSizeROI,
+                                        int nCOI,
+                                        Npp8u *pDeviceBuffer,
+                                        Npp64f *pMean,
+                                        Npp64f *pStdDev,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_8u64f_C1R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *pDp,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_8u64f_C1R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pDp,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8u64f_C3R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aDp,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8u64f_C3R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aDp,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8u64f_C4R(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aDp,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8u64f_C4R_Ctx(const Npp8u *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8u *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aDp,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8u64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8u64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_8u64f_AC4R(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_8u64f_AC4R_Ctx(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C1R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_8s64f_C1R(const Npp8s *pSrc1,
+                                int nSrc1Step,
+                                const Npp8s *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *pDp,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_8s64f_C1R_Ctx(const Npp8s *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8s *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pDp,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C3R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8s64f_C3R(const Npp8s *pSrc1,
+                                int nSrc1Step,
+                                const Npp8s *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aDp,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8s64f_C3R_Ctx(const Npp8s *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8s *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aDp,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C4R_Ctx(NppiSize oSizeROI,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8s64f_C4R(const Npp8s *pSrc1,
+                                int nSrc1Step,
+                                const Npp8s *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp64f *aDp,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_8s64f_C4R_Ctx(const Npp8s *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp8s *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *aDp,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_8s64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_8s64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_8s64f_AC4R(const Npp8s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_8s64f_AC4R_Ctx(const Npp8s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_16u64f_C1R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_16u64f_C1R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16u64f_C3R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16u64f_C3R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16u64f_C4R(const Npp16u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16u64f_C4R_Ctx(const Npp16u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16u64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16u64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_16u64f_AC4R(const Npp16u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_16u64f_AC4R_Ctx(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_16s64f_C1R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_16s64f_C1R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16s64f_C3R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16s64f_C3R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16s64f_C4R(const Npp16s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp16s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_16s64f_C4R_Ctx(const Npp16s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp16s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_16s64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_16s64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_16s64f_AC4R(const Npp16s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp16s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_16s64f_AC4R_Ctx(const Npp16s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_32u64f_C1R(const Npp32u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_32u64f_C1R_Ctx(const Npp32u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32u64f_C3R(const Npp32u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32u64f_C3R_Ctx(const Npp32u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32u64f_C4R(const Npp32u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32u64f_C4R_Ctx(const Npp32u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32u64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32u64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_32u64f_AC4R(const Npp32u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_32u64f_AC4R_Ctx(const Npp32u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_32s64f_C1R(const Npp32s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_32s64f_C1R_Ctx(const Npp32s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32s64f_C3R(const Npp32s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32s64f_C3R_Ctx(const Npp32s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32s64f_C4R(const Npp32s *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32s *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32s64f_C4R_Ctx(const Npp32s *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32s *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32s64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32s64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_32s64f_AC4R(const Npp32s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_32s64f_AC4R_Ctx(const Npp32s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_C1R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C1R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_32f64f_C1R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *pDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images.
+ */
+NppStatus nppiDotProd_32f64f_C1R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *pDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_C3R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C3R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32f64f_C3R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32f64f_C3R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_C4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C4R_Ctx(NppiSize oSizeROI,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32f64f_C4R(const Npp32f *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp32f *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp64f *aDp,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel.
+ */
+NppStatus nppiDotProd_32f64f_C4R_Ctx(const Npp32f *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp32f *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp64f *aDp,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiDotProd_32f64f_AC4R needs.
+ */
+NppStatus nppiDotProdGetBufferHostSize_32f64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_32f64f_AC4R(const Npp32f *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp32f *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *aDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two images, for each channel but alpha.
+ */
+NppStatus nppiDotProd_32f64f_AC4R_Ctx(const Npp32f *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp32f *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *aDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_8u_C1R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_8u_C1R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values from one bound to the other of an image.
+ */
+NppStatus nppiCountInRange_8u_C1R(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp32s *pCounts,
+                                  Npp8u nLowerBound,
+                                  Npp8u nUpperBound,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values from one bound to the other of an image.
+ */
+NppStatus nppiCountInRange_8u_C1R_Ctx(const Npp8u *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp32s *pCounts,
+                                      Npp8u nLowerBound,
+                                      Npp8u nUpperBound,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_8u_C3R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_8u_C3R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel.
+ */
+NppStatus nppiCountInRange_8u_C3R(const Npp8u *pSrc,
+                                  int nSrcStep,
+                                  NppiSize oSizeROI,
+                                  Npp32s *aCounts,
+                                  Npp8u *aLowerBound,
+                                  Npp8u *aUpperBound,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel.
+ */
+NppStatus nppiCountInRange_8u_C3R_Ctx(const Npp8u *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp32s *aCounts,
+                                      Npp8u *aLowerBound,
+                                      Npp8u *aUpperBound,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_8u_AC4R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_8u_AC4R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel but alpha.
+ */
+NppStatus nppiCountInRange_8u_AC4R(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp32s *aCounts,
+                                   Npp8u *aLowerBound,
+                                   Npp8u *aUpperBound,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel but alpha.
+ */
+NppStatus nppiCountInRange_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s *aCounts,
+                                       Npp8u *aLowerBound,
+                                       Npp8u *aUpperBound,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_32f_C1R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_32f_C1R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values from one bound to the other of an image.
+ */
+NppStatus nppiCountInRange_32f_C1R(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp32s *pCounts,
+                                   Npp32f nLowerBound,
+                                   Npp32f nUpperBound,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values from one bound to the other of an image.
+ */
+NppStatus nppiCountInRange_32f_C1R_Ctx(const Npp32f *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s *pCounts,
+                                       Npp32f nLowerBound,
+                                       Npp32f nUpperBound,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_32f_C3R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_32f_C3R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel.
+ */
+NppStatus nppiCountInRange_32f_C3R(const Npp32f *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp32s *aCounts,
+                                   Npp32f *aLowerBound,
+                                   Npp32f *aUpperBound,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel.
+ */
+NppStatus nppiCountInRange_32f_C3R_Ctx(const Npp32f *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s *aCounts,
+                                       Npp32f *aLowerBound,
+                                       Npp32f *aUpperBound,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_32f_AC4R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCountInRange_32f_AC4R needs.
+ */
+NppStatus nppiCountInRangeGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel but alpha.
+ */
+NppStatus nppiCountInRange_32f_AC4R(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s *aCounts,
+                                    Npp32f *aLowerBound,
+                                    Npp32f *aUpperBound,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values from one bound to the other of an image, for each channel but alpha.
+ */
+NppStatus nppiCountInRange_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s *aCounts,
+                                        Npp32f *aLowerBound,
+                                        Npp32f *aUpperBound,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_8u_C1R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C2R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8u_C2R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8u_C2R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8u_C3R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8u_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8u_C4R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_8s_C1R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_8s_C1R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C2R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8s_C2R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8s_C2R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8s_C3R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8s_C3R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_8s_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8s_C4R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_8s_C4R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_16u_C1R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16u_C2R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16u_C2R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16u_C3R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16u_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16u_C4R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_16s_C1R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16s_C2R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16s_C2R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16s_C3R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16s_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16s_C4R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_16sc_C1R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_16sc_C1R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C2R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16sc_C2R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16sc_C2R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16sc_C3R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16sc_C3R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_16sc_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16sc_C4R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_16sc_C4R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32u_C1R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32u_C1R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32u_C2R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32u_C2R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32u_C3R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32u_C3R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32u_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32u_C4R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32u_C4R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32s_C1R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32s_C1R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32s_C2R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32s_C2R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32s_C3R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32s_C3R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32s_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32s_C4R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32s_C4R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32sc_C1R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32sc_C1R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C2R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32sc_C2R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32sc_C2R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32sc_C3R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32sc_C3R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32sc_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32sc_C4R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32sc_C4R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32f_C1R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32f_C2R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32f_C2R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32f_C3R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32f_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32f_C4R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32fc_C1R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_32fc_C1R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C2R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32fc_C2R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32fc_C2R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32fc_C3R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32fc_C3R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_32fc_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32fc_C4R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_32fc_C4R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C1R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_64f_C1R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images.
+ */
+NppStatus nppiMaximumError_64f_C1R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C2R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_64f_C2R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_64f_C2R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C3R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_64f_C3R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_64f_C3R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumError_64f_C4R needs.
+ */
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_64f_C4R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two images, over all channels.
+ */
+NppStatus nppiMaximumError_64f_C4R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_8u_C1R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C2R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8u_C2R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8u_C2R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8u_C3R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8u_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8u_C4R(const Npp8u *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8u *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_8s_C1R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_8s_C1R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C2R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8s_C2R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8s_C2R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8s_C3R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8s_C3R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_8s_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8s_C4R(const Npp8s *pSrc1,
+                                  int nSrc1Step,
+                                  const Npp8s *pSrc2,
+                                  int nSrc2Step,
+                                  NppiSize oSizeROI,
+                                  Npp64f *pError,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_8s_C4R_Ctx(const Npp8s *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8s *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp64f *pError,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_16u_C1R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16u_C2R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16u_C2R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16u_C3R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16u_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16u_C4R(const Npp16u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_16s_C1R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16s_C2R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16s_C2R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16s_C3R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16s_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16s_C4R(const Npp16s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp16s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_16sc_C1R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_16sc_C1R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C2R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16sc_C2R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16sc_C2R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16sc_C3R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16sc_C3R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_16sc_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16sc_C4R(const Npp16sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp16sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_16sc_C4R_Ctx(const Npp16sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp16sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32u_C1R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32u_C1R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32u_C2R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32u_C2R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32u_C3R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32u_C3R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32u_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32u_C4R(const Npp32u *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32u *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32u_C4R_Ctx(const Npp32u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32s_C1R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32s_C1R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32s_C2R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32s_C2R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32s_C3R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32s_C3R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32s_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32s_C4R(const Npp32s *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32s *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32s_C4R_Ctx(const Npp32s *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32s *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32sc_C1R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32sc_C1R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C2R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32sc_C2R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32sc_C2R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32sc_C3R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32sc_C3R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32sc_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32sc_C4R(const Npp32sc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32sc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32sc_C4R_Ctx(const Npp32sc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32sc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32f_C1R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32f_C2R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32f_C2R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32f_C3R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32f_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32f_C4R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32fc_C1R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_32fc_C1R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C2R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32fc_C2R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32fc_C2R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32fc_C3R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32fc_C3R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_32fc_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32fc_C4R(const Npp32fc *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32fc *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp64f *pError,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_32fc_C4R_Ctx(const Npp32fc *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32fc *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp64f *pError,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C1R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_64f_C1R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images.
+ */
+NppStatus nppiAverageError_64f_C1R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C2R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C2R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_64f_C2R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_64f_C2R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C3R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_64f_C3R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_64f_C3R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageError_64f_C4R needs.
+ */
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_64f_C4R(const Npp64f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp64f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp64f *pError,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two images, over all channels.
+ */
+NppStatus nppiAverageError_64f_C4R_Ctx(const Npp64f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp64f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp64f *pError,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_8u_C1R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C2R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8u_C2R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8u_C2R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8u_C3R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8u_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8u_C4R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C1R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_8s_C1R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_8s_C1R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C2R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8s_C2R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8s_C2R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C3R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8s_C3R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8s_C3R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_8s_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C4R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8s_C4R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_8s_C4R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_16u_C1R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16u_C2R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16u_C2R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16u_C3R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16u_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16u_C4R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_16s_C1R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16s_C2R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16s_C2R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16s_C3R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16s_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16s_C4R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C1R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C1R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C1R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C2R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C2R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C2R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C3R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C3R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C3R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_16sc_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C4R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C4R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_16sc_C4R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32u_C1R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32u_C1R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32u_C2R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32u_C2R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32u_C3R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32u_C3R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32u_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32u_C4R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32u_C4R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32s_C1R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32s_C1R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32s_C2R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32s_C2R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32s_C3R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32s_C3R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32s_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32s_C4R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32s_C4R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C1R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C1R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C1R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C2R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C2R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C2R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C3R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C3R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C3R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32sc_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C4R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C4R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32sc_C4R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32f_C1R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32f_C2R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32f_C2R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32f_C3R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32f_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32f_C4R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C1R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C1R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C1R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C2R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C2R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C2R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C3R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C3R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C3R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_32fc_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C4R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C4R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_32fc_C4R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C1R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_64f_C1R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiMaximumRelativeError_64f_C1R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C2R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_64f_C2R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_64f_C2R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C3R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_64f_C3R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_64f_C3R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMaximumRelativeError_64f_C4R needs.
+ */
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_64f_C4R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiMaximumRelativeError_64f_C4R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_8u_C1R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C2R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8u_C2R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8u_C2R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8u_C3R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8u_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8u_C4R(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8u *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C1R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_8s_C1R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_8s_C1R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C2R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8s_C2R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8s_C2R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C3R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8s_C3R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8s_C3R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_8s_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C4R_Ctx(NppiSize oSizeROI,
+                                                               RnppSize *hpBufferSize,
+                                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8s_C4R(const Npp8s *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8s *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp64f *pError,
+                                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_8s_C4R_Ctx(const Npp8s *pSrc1,
+                                              int nSrc1Step,
+                                              const Npp8s *pSrc2,
+                                              int nSrc2Step,
+                                              NppiSize oSizeROI,
+                                              Npp64f *pError,
+                                              Npp8u *pDeviceBuffer,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_16u_C1R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_16u_C1R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16u_C2R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16u_C2R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16u_C3R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16u_C3R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16u_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16u_C4R(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16u_C4R_Ctx(const Npp16u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_16s_C1R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_16s_C1R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16s_C2R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16s_C2R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16s_C3R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16s_C3R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16s_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16s_C4R(const Npp16s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16s_C4R_Ctx(const Npp16s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp16s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C1R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_16sc_C1R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_16sc_C1R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C2R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16sc_C2R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16sc_C2R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C3R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16sc_C3R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16sc_C3R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_16sc_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C4R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16sc_C4R(const Npp16sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp16sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_16sc_C4R_Ctx(const Npp16sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp16sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32u_C1R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32u_C1R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32u_C2R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32u_C2R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32u_C3R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32u_C3R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32u_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32u_C4R(const Npp32u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32u_C4R_Ctx(const Npp32u *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32u *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32s_C1R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32s_C1R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32s_C2R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32s_C2R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32s_C3R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32s_C3R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32s_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32s_C4R(const Npp32s *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32s *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32s_C4R_Ctx(const Npp32s *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32s *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C1R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32sc_C1R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32sc_C1R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C2R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32sc_C2R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32sc_C2R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C3R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32sc_C3R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32sc_C3R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32sc_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C4R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32sc_C4R(const Npp32sc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32sc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32sc_C4R_Ctx(const Npp32sc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32sc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32f_C1R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32f_C2R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32f_C2R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32f_C3R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32f_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32f_C4R(const Npp32f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp32f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32f_C4R_Ctx(const Npp32f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp32f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C1R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32fc_C1R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_32fc_C1R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C2R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32fc_C2R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32fc_C2R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C3R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32fc_C3R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32fc_C3R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_32fc_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C4R_Ctx(NppiSize oSizeROI,
+                                                                 RnppSize *hpBufferSize,
+                                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32fc_C4R(const Npp32fc *pSrc1,
+                                            int nSrc1Step,
+                                            const Npp32fc *pSrc2,
+                                            int nSrc2Step,
+                                            NppiSize oSizeROI,
+                                            Npp64f *pError,
+                                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_32fc_C4R_Ctx(const Npp32fc *pSrc1,
+                                                int nSrc1Step,
+                                                const Npp32fc *pSrc2,
+                                                int nSrc2Step,
+                                                NppiSize oSizeROI,
+                                                Npp64f *pError,
+                                                Npp8u *pDeviceBuffer,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C1R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_64f_C1R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images.
+ */
+NppStatus nppiAverageRelativeError_64f_C1R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C2R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C2R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_64f_C2R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_64f_C2R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C3R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_64f_C3R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_64f_C3R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiAverageRelativeError_64f_C4R needs.
+ */
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                                RnppSize *hpBufferSize,
+                                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_64f_C4R(const Npp64f *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp64f *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp64f *pError,
+                                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two images, over all channels.
+ */
+NppStatus nppiAverageRelativeError_64f_C4R_Ctx(const Npp64f *pSrc1,
+                                               int nSrc1Step,
+                                               const Npp64f *pSrc2,
+                                               int nSrc2Step,
+                                               NppiSize oSizeROI,
+                                               Npp64f *pError,
+                                               Npp8u *pDeviceBuffer,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMSE_8u_C1R needs.
+ */
+NppStatus nppiMSEGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMSE_8u_C1R needs.
+ */
+NppStatus nppiMSEGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean squared error of two images.
+ */
+NppStatus nppiMSE_8u_C1R(const Npp8u *pSrc1,
+                         int nSrc1Step,
+                         const Npp8u *pSrc2,
+                         int nSrc2Step,
+                         NppiSize oSizeROI,
+                         Npp32f *pMSE,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean squared error of two images.
+ */
+NppStatus nppiMSE_8u_C1R_Ctx(const Npp8u *pSrc1,
+                             int nSrc1Step,
+                             const Npp8u *pSrc2,
+                             int nSrc2Step,
+                             NppiSize oSizeROI,
+                             Npp32f *pMSE,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMSE_8u_C3R needs.
+ */
+NppStatus nppiMSEGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMSE_8u_C3R needs.
+ */
+NppStatus nppiMSEGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean squared error of two images, for each channel.
+ */
+NppStatus nppiMSE_8u_C3R(const Npp8u *pSrc1,
+                         int nSrc1Step,
+                         const Npp8u *pSrc2,
+                         int nSrc2Step,
+                         NppiSize oSizeROI,
+                         Npp32f *aMSE,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean squared error of two images, for each channel.
+ */
+NppStatus nppiMSE_8u_C3R_Ctx(const Npp8u *pSrc1,
+                             int nSrc1Step,
+                             const Npp8u *pSrc2,
+                             int nSrc2Step,
+                             NppiSize oSizeROI,
+                             Npp32f *aMSE,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiPSNR_8u_C1R needs.
+ */
+NppStatus nppiPSNRGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiPSNR_8u_C1R needs.
+ */
+NppStatus nppiPSNRGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the peak signal-to-noise ratio in decibels of two images.
+ */
+NppStatus nppiPSNR_8u_C1R(const Npp8u *pSrc1,
+                          int nSrc1Step,
+                          const Npp8u *pSrc2,
+                          int nSrc2Step,
+                          NppiSize oSizeROI,
+                          Npp32f *pPSNR,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the peak signal-to-noise ratio in decibels of two images.
+ */
+NppStatus nppiPSNR_8u_C1R_Ctx(const Npp8u *pSrc1,
+                              int nSrc1Step,
+                              const Npp8u *pSrc2,
+                              int nSrc2Step,
+                              NppiSize oSizeROI,
+                              Npp32f *pPSNR,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiPSNR_8u_C3R needs.
+ */
+NppStatus nppiPSNRGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiPSNR_8u_C3R needs.
+ */
+NppStatus nppiPSNRGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the peak signal-to-noise ratio in decibels of two images, for each channel.
+ */
+NppStatus nppiPSNR_8u_C3R(const Npp8u *pSrc1,
+                          int nSrc1Step,
+                          const Npp8u *pSrc2,
+                          int nSrc2Step,
+                          NppiSize oSizeROI,
+                          Npp32f *aPSNR,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the peak signal-to-noise ratio in decibels of two images, for each channel.
+ */
+NppStatus nppiPSNR_8u_C3R_Ctx(const Npp8u *pSrc1,
+                              int nSrc1Step,
+                              const Npp8u *pSrc2,
+                              int nSrc2Step,
+                              NppiSize oSizeROI,
+                              Npp32f *aPSNR,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
 
 #ifdef __cplusplus
 }  // extern "C"

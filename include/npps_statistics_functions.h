@@ -10,64 +10,6 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs.
- */
-NppStatus nppsNormInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs.
- */
-NppStatus nppsNormInfGetBufferSize_32f_Ctx(RnppSize nLength,
-                                           RnppSize *hpBufferSize,
-                                           NppStreamContext nppStreamCtx);
-
-/**
- * Writes the largest absolute value in a signal of 32f elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_32f(const Npp32f *pSrc,
-                           RnppSize nLength,
-                           Npp32f *pNorm,
-                           Npp8u *pDeviceBuffer);
-
-/**
- * Writes the largest absolute value in a signal of 32f elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_32f_Ctx(const Npp32f *pSrc,
-                               RnppSize nLength,
-                               Npp32f *pNorm,
-                               Npp8u *pDeviceBuffer,
-                               NppStreamContext nppStreamCtx);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs.
- */
-NppStatus nppsNormInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs.
- */
-NppStatus nppsNormInfGetBufferSize_64f_Ctx(RnppSize nLength,
-                                           RnppSize *hpBufferSize,
-                                           NppStreamContext nppStreamCtx);
-
-/**
- * Writes the largest absolute value in a signal of 64f elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_64f(const Npp64f *pSrc,
-                           RnppSize nLength,
-                           Npp64f *pNorm,
-                           Npp8u *pDeviceBuffer);
-
-/**
- * Writes the largest absolute value in a signal of 64f elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_64f_Ctx(const Npp64f *pSrc,
-                               RnppSize nLength,
-                               Npp64f *pNorm,
-                               Npp8u *pDeviceBuffer,
-                               NppStreamContext nppStreamCtx);
-
-/**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32f needs.
  */
 NppStatus nppsNormInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
@@ -80,7 +22,7 @@ NppStatus nppsNormInfGetBufferSize_16s32f_Ctx(RnppSize nLength,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute value in a signal of 16s elements.
+ * Writes the largest magnitude of a signal.
  */
 NppStatus nppsNorm_Inf_16s32f(const Npp16s *pSrc,
                               RnppSize nLength,
@@ -88,71 +30,13 @@ NppStatus nppsNorm_Inf_16s32f(const Npp16s *pSrc,
                               Npp8u *pDeviceBuffer);
 
 /**
- * Writes the largest absolute value in a signal of 16s elements.
+ * Writes the largest magnitude of a signal.
  */
 NppStatus nppsNorm_Inf_16s32f_Ctx(const Npp16s *pSrc,
                                   RnppSize nLength,
                                   Npp32f *pNorm,
                                   Npp8u *pDeviceBuffer,
                                   NppStreamContext nppStreamCtx);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs.
- */
-NppStatus nppsNormInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs.
- */
-NppStatus nppsNormInfGetBufferSize_32fc32f_Ctx(RnppSize nLength,
-                                               RnppSize *hpBufferSize,
-                                               NppStreamContext nppStreamCtx);
-
-/**
- * Writes the largest modulus in a signal of 32fc elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_32fc32f(const Npp32fc *pSrc,
-                               RnppSize nLength,
-                               Npp32f *pNorm,
-                               Npp8u *pDeviceBuffer);
-
-/**
- * Writes the largest modulus in a signal of 32fc elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_32fc32f_Ctx(const Npp32fc *pSrc,
-                                   RnppSize nLength,
-                                   Npp32f *pNorm,
-                                   Npp8u *pDeviceBuffer,
-                                   NppStreamContext nppStreamCtx);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs.
- */
-NppStatus nppsNormInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs.
- */
-NppStatus nppsNormInfGetBufferSize_64fc64f_Ctx(RnppSize nLength,
-                                               RnppSize *hpBufferSize,
-                                               NppStreamContext nppStreamCtx);
-
-/**
- * Writes the largest modulus in a signal of 64fc elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_64fc64f(const Npp64fc *pSrc,
-                               RnppSize nLength,
-                               Npp64f *pNorm,
-                               Npp8u *pDeviceBuffer);
-
-/**
- * Writes the largest modulus in a signal of 64fc elements, skipping NaN.
- */
-NppStatus nppsNorm_Inf_64fc64f_Ctx(const Npp64fc *pSrc,
-                                   RnppSize nLength,
-                                   Npp64f *pNorm,
-                                   Npp8u *pDeviceBuffer,
-                                   NppStreamContext nppStreamCtx);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32s_Sfs needs.
@@ -167,7 +51,7 @@ NppStatus nppsNormInfGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute value in a signal of 16s elements, times 2^-nScaleFactor, with ties rounded to even.
+ * Writes the largest magnitude of a signal, times 2^-nScaleFactor.
  */
 NppStatus nppsNorm_Inf_16s32s_Sfs(const Npp16s *pSrc,
                                   RnppSize nLength,
@@ -176,7 +60,7 @@ NppStatus nppsNorm_Inf_16s32s_Sfs(const Npp16s *pSrc,
                                   Npp8u *pDeviceBuffer);
 
 /**
- * Writes the largest absolute value in a signal of 16s elements, times 2^-nScaleFactor, with ties rounded to even.
+ * Writes the largest magnitude of a signal, times 2^-nScaleFactor.
  */
 NppStatus nppsNorm_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                       RnppSize nLength,
@@ -184,6 +68,5770 @@ NppStatus nppsNorm_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                       int nScaleFactor,
                                       Npp8u *pDeviceBuffer,
                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_32f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_32f(const Npp32f *pSrc,
+                           RnppSize nLength,
+                           Npp32f *pNorm,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_32f_Ctx(const Npp32f *pSrc,
+                               RnppSize nLength,
+                               Npp32f *pNorm,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_32fc32f_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_32fc32f(const Npp32fc *pSrc,
+                               RnppSize nLength,
+                               Npp32f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_32fc32f_Ctx(const Npp32fc *pSrc,
+                                   RnppSize nLength,
+                                   Npp32f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_64f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_64f(const Npp64f *pSrc,
+                           RnppSize nLength,
+                           Npp64f *pNorm,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_64f_Ctx(const Npp64f *pSrc,
+                               RnppSize nLength,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs.
+ */
+NppStatus nppsNormInfGetBufferSize_64fc64f_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_64fc64f(const Npp64fc *pSrc,
+                               RnppSize nLength,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest magnitude of a signal.
+ */
+NppStatus nppsNorm_Inf_64fc64f_Ctx(const Npp64fc *pSrc,
+                                   RnppSize nLength,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                             RnppSize *hpBufferSize,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_16s32f(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp32f *pNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_16s32f_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32f *pNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32s_Sfs needs.
+ */
+NppStatus nppsNormL1GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32s_Sfs needs.
+ */
+NppStatus nppsNormL1GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L1_16s32s_Sfs(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32s *pNorm,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L1_16s32s_Sfs_Ctx(const Npp16s *pSrc,
+                                     RnppSize nLength,
+                                     Npp32s *pNorm,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s64s_Sfs needs.
+ */
+NppStatus nppsNormL1GetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s64s_Sfs needs.
+ */
+NppStatus nppsNormL1GetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L1_16s64s_Sfs(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp64s *pNorm,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L1_16s64s_Sfs_Ctx(const Npp16s *pSrc,
+                                     RnppSize nLength,
+                                     Npp64s *pNorm,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_32f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_32f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_32f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_32f(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pNorm,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_32f_Ctx(const Npp32f *pSrc,
+                              RnppSize nLength,
+                              Npp32f *pNorm,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_32fc64f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_32fc64f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_32fc64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_32fc64f(const Npp32fc *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_32fc64f_Ctx(const Npp32fc *pSrc,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_64f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_64f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_64f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_64f(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pNorm,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_64f_Ctx(const Npp64f *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_64fc64f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_64fc64f needs.
+ */
+NppStatus nppsNormL1GetBufferSize_64fc64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_64fc64f(const Npp64fc *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the magnitudes of a signal.
+ */
+NppStatus nppsNorm_L1_64fc64f_Ctx(const Npp64fc *pSrc,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                             RnppSize *hpBufferSize,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_16s32f(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp32f *pNorm,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_16s32f_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32f *pNorm,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32s_Sfs needs.
+ */
+NppStatus nppsNormL2GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32s_Sfs needs.
+ */
+NppStatus nppsNormL2GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L2_16s32s_Sfs(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32s *pNorm,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L2_16s32s_Sfs_Ctx(const Npp16s *pSrc,
+                                     RnppSize nLength,
+                                     Npp32s *pNorm,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_32f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_32f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_32f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_32f(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pNorm,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_32f_Ctx(const Npp32f *pSrc,
+                              RnppSize nLength,
+                              Npp32f *pNorm,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_32fc64f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_32fc64f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_32fc64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_32fc64f(const Npp32fc *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_32fc64f_Ctx(const Npp32fc *pSrc,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_64f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_64f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_64f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_64f(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pNorm,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_64f_Ctx(const Npp64f *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_64fc64f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_64fc64f needs.
+ */
+NppStatus nppsNormL2GetBufferSize_64fc64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_64fc64f(const Npp64fc *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean norm of a signal.
+ */
+NppStatus nppsNorm_L2_64fc64f_Ctx(const Npp64fc *pSrc,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2Sqr_16s64s_Sfs needs.
+ */
+NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2Sqr_16s64s_Sfs needs.
+ */
+NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the squares of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L2Sqr_16s64s_Sfs(const Npp16s *pSrc,
+                                    RnppSize nLength,
+                                    Npp64s *pNorm,
+                                    int nScaleFactor,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the squares of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsNorm_L2Sqr_16s64s_Sfs_Ctx(const Npp16s *pSrc,
+                                        RnppSize nLength,
+                                        Npp64s *pNorm,
+                                        int nScaleFactor,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_16s32f(const Npp16s *pSrc1,
+                                  const Npp16s *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32f *pNorm,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_16s32f_Ctx(const Npp16s *pSrc1,
+                                      const Npp16s *pSrc2,
+                                      RnppSize nLength,
+                                      Npp32f *pNorm,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32s_Sfs needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32s_Sfs needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_Inf_16s32s_Sfs(const Npp16s *pSrc1,
+                                      const Npp16s *pSrc2,
+                                      RnppSize nLength,
+                                      Npp32s *pNorm,
+                                      int nScaleFactor,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
+                                          const Npp16s *pSrc2,
+                                          RnppSize nLength,
+                                          Npp32s *pNorm,
+                                          int nScaleFactor,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_32f_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_32f(const Npp32f *pSrc1,
+                               const Npp32f *pSrc2,
+                               RnppSize nLength,
+                               Npp32f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_32f_Ctx(const Npp32f *pSrc1,
+                                   const Npp32f *pSrc2,
+                                   RnppSize nLength,
+                                   Npp32f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32fc32f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32fc32f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_32fc32f_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_32fc32f(const Npp32fc *pSrc1,
+                                   const Npp32fc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp32f *pNorm,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_32fc32f_Ctx(const Npp32fc *pSrc1,
+                                       const Npp32fc *pSrc2,
+                                       RnppSize nLength,
+                                       Npp32f *pNorm,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_64f_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_64f(const Npp64f *pSrc1,
+                               const Npp64f *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pNorm,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_64f_Ctx(const Npp64f *pSrc1,
+                                   const Npp64f *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64fc64f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64fc64f needs.
+ */
+NppStatus nppsNormDiffInfGetBufferSize_64fc64f_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_64fc64f(const Npp64fc *pSrc1,
+                                   const Npp64fc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pNorm,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest absolute difference of two signals.
+ */
+NppStatus nppsNormDiff_Inf_64fc64f_Ctx(const Npp64fc *pSrc1,
+                                       const Npp64fc *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pNorm,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_16s32f(const Npp16s *pSrc1,
+                                 const Npp16s *pSrc2,
+                                 RnppSize nLength,
+                                 Npp32f *pNorm,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_16s32f_Ctx(const Npp16s *pSrc1,
+                                     const Npp16s *pSrc2,
+                                     RnppSize nLength,
+                                     Npp32f *pNorm,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32s_Sfs needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32s_Sfs needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L1_16s32s_Sfs(const Npp16s *pSrc1,
+                                     const Npp16s *pSrc2,
+                                     RnppSize nLength,
+                                     Npp32s *pNorm,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L1_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
+                                         const Npp16s *pSrc2,
+                                         RnppSize nLength,
+                                         Npp32s *pNorm,
+                                         int nScaleFactor,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s64s_Sfs needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s64s_Sfs needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L1_16s64s_Sfs(const Npp16s *pSrc1,
+                                     const Npp16s *pSrc2,
+                                     RnppSize nLength,
+                                     Npp64s *pNorm,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L1_16s64s_Sfs_Ctx(const Npp16s *pSrc1,
+                                         const Npp16s *pSrc2,
+                                         RnppSize nLength,
+                                         Npp64s *pNorm,
+                                         int nScaleFactor,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_32f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_32f(const Npp32f *pSrc1,
+                              const Npp32f *pSrc2,
+                              RnppSize nLength,
+                              Npp32f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_32f_Ctx(const Npp32f *pSrc1,
+                                  const Npp32f *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32fc64f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32fc64f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_32fc64f_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_32fc64f(const Npp32fc *pSrc1,
+                                  const Npp32fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_32fc64f_Ctx(const Npp32fc *pSrc1,
+                                      const Npp32fc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pNorm,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_64f(const Npp64f *pSrc1,
+                              const Npp64f *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_64f_Ctx(const Npp64f *pSrc1,
+                                  const Npp64f *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64fc64f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64fc64f needs.
+ */
+NppStatus nppsNormDiffL1GetBufferSize_64fc64f_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_64fc64f(const Npp64fc *pSrc1,
+                                  const Npp64fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the absolute differences of two signals.
+ */
+NppStatus nppsNormDiff_L1_64fc64f_Ctx(const Npp64fc *pSrc1,
+                                      const Npp64fc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pNorm,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_16s32f(const Npp16s *pSrc1,
+                                 const Npp16s *pSrc2,
+                                 RnppSize nLength,
+                                 Npp32f *pNorm,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_16s32f_Ctx(const Npp16s *pSrc1,
+                                     const Npp16s *pSrc2,
+                                     RnppSize nLength,
+                                     Npp32f *pNorm,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32s_Sfs needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32s_Sfs needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L2_16s32s_Sfs(const Npp16s *pSrc1,
+                                     const Npp16s *pSrc2,
+                                     RnppSize nLength,
+                                     Npp32s *pNorm,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L2_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
+                                         const Npp16s *pSrc2,
+                                         RnppSize nLength,
+                                         Npp32s *pNorm,
+                                         int nScaleFactor,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_32f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_32f(const Npp32f *pSrc1,
+                              const Npp32f *pSrc2,
+                              RnppSize nLength,
+                              Npp32f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_32f_Ctx(const Npp32f *pSrc1,
+                                  const Npp32f *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32fc64f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32fc64f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_32fc64f_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_32fc64f(const Npp32fc *pSrc1,
+                                  const Npp32fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_32fc64f_Ctx(const Npp32fc *pSrc1,
+                                      const Npp32fc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pNorm,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_64f(const Npp64f *pSrc1,
+                              const Npp64f *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pNorm,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_64f_Ctx(const Npp64f *pSrc1,
+                                  const Npp64f *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64fc64f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64fc64f needs.
+ */
+NppStatus nppsNormDiffL2GetBufferSize_64fc64f_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_64fc64f(const Npp64fc *pSrc1,
+                                  const Npp64fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pNorm,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the Euclidean distance of two signals.
+ */
+NppStatus nppsNormDiff_L2_64fc64f_Ctx(const Npp64fc *pSrc1,
+                                      const Npp64fc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pNorm,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2Sqr_16s64s_Sfs needs.
+ */
+NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2Sqr_16s64s_Sfs needs.
+ */
+NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the squared differences of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs(const Npp16s *pSrc1,
+                                        const Npp16s *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64s *pNorm,
+                                        int nScaleFactor,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the squared differences of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs_Ctx(const Npp16s *pSrc1,
+                                            const Npp16s *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64s *pNorm,
+                                            int nScaleFactor,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_8u needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_8u needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_8u_Ctx(RnppSize nLength,
+                                         RnppSize *hpBufferSize,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_8u(const Npp8u *pSrc,
+                        RnppSize nLength,
+                        Npp8u *pMin,
+                        Npp8u *pMax,
+                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_8u_Ctx(const Npp8u *pSrc,
+                            RnppSize nLength,
+                            Npp8u *pMin,
+                            Npp8u *pMax,
+                            Npp8u *pDeviceBuffer,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_16u needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_16u needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_16u_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_16u(const Npp16u *pSrc,
+                         RnppSize nLength,
+                         Npp16u *pMin,
+                         Npp16u *pMax,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_16u_Ctx(const Npp16u *pSrc,
+                             RnppSize nLength,
+                             Npp16u *pMin,
+                             Npp16u *pMax,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_16s needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_16s needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_16s(const Npp16s *pSrc,
+                         RnppSize nLength,
+                         Npp16s *pMin,
+                         Npp16s *pMax,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_16s_Ctx(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pMin,
+                             Npp16s *pMax,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_32u needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_32u needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_32u_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_32u(const Npp32u *pSrc,
+                         RnppSize nLength,
+                         Npp32u *pMin,
+                         Npp32u *pMax,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_32u_Ctx(const Npp32u *pSrc,
+                             RnppSize nLength,
+                             Npp32u *pMin,
+                             Npp32u *pMax,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_32s needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_32s needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_32s(const Npp32s *pSrc,
+                         RnppSize nLength,
+                         Npp32s *pMin,
+                         Npp32s *pMax,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_32s_Ctx(const Npp32s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pMin,
+                             Npp32s *pMax,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_32f needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_32f needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_32f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_32f(const Npp32f *pSrc,
+                         RnppSize nLength,
+                         Npp32f *pMin,
+                         Npp32f *pMax,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_32f_Ctx(const Npp32f *pSrc,
+                             RnppSize nLength,
+                             Npp32f *pMin,
+                             Npp32f *pMax,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_64f needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMax_64f needs.
+ */
+NppStatus nppsMinMaxGetBufferSize_64f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_64f(const Npp64f *pSrc,
+                         RnppSize nLength,
+                         Npp64f *pMin,
+                         Npp64f *pMax,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least and the greatest value of a signal.
+ */
+NppStatus nppsMinMax_64f_Ctx(const Npp64f *pSrc,
+                             RnppSize nLength,
+                             Npp64f *pMin,
+                             Npp64f *pMax,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_8u needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_8u needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_8u_Ctx(RnppSize nLength,
+                                             RnppSize *hpBufferSize,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_8u(const Npp8u *pSrc,
+                            RnppSize nLength,
+                            Npp8u *pMin,
+                            Npp32s *pMinIndx,
+                            Npp8u *pMax,
+                            Npp32s *pMaxIndx,
+                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_8u_Ctx(const Npp8u *pSrc,
+                                RnppSize nLength,
+                                Npp8u *pMin,
+                                Npp32s *pMinIndx,
+                                Npp8u *pMax,
+                                Npp32s *pMaxIndx,
+                                Npp8u *pDeviceBuffer,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16u needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16u needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_16u_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_16u(const Npp16u *pSrc,
+                             RnppSize nLength,
+                             Npp16u *pMin,
+                             Npp32s *pMinIndx,
+                             Npp16u *pMax,
+                             Npp32s *pMaxIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_16u_Ctx(const Npp16u *pSrc,
+                                 RnppSize nLength,
+                                 Npp16u *pMin,
+                                 Npp32s *pMinIndx,
+                                 Npp16u *pMax,
+                                 Npp32s *pMaxIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16s needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16s needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_16s(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pMin,
+                             Npp32s *pMinIndx,
+                             Npp16s *pMax,
+                             Npp32s *pMaxIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_16s_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp16s *pMin,
+                                 Npp32s *pMinIndx,
+                                 Npp16s *pMax,
+                                 Npp32s *pMaxIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32u needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32u needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_32u_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_32u(const Npp32u *pSrc,
+                             RnppSize nLength,
+                             Npp32u *pMin,
+                             Npp32s *pMinIndx,
+                             Npp32u *pMax,
+                             Npp32s *pMaxIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_32u_Ctx(const Npp32u *pSrc,
+                                 RnppSize nLength,
+                                 Npp32u *pMin,
+                                 Npp32s *pMinIndx,
+                                 Npp32u *pMax,
+                                 Npp32s *pMaxIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32s needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32s needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_32s(const Npp32s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pMin,
+                             Npp32s *pMinIndx,
+                             Npp32s *pMax,
+                             Npp32s *pMaxIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_32s_Ctx(const Npp32s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32s *pMin,
+                                 Npp32s *pMinIndx,
+                                 Npp32s *pMax,
+                                 Npp32s *pMaxIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32f needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32f needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_32f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_32f(const Npp32f *pSrc,
+                             RnppSize nLength,
+                             Npp32f *pMin,
+                             Npp32s *pMinIndx,
+                             Npp32f *pMax,
+                             Npp32s *pMaxIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_32f_Ctx(const Npp32f *pSrc,
+                                 RnppSize nLength,
+                                 Npp32f *pMin,
+                                 Npp32s *pMinIndx,
+                                 Npp32f *pMax,
+                                 Npp32s *pMaxIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_64f needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_64f needs.
+ */
+NppStatus nppsMinMaxIndxGetBufferSize_64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_64f(const Npp64f *pSrc,
+                             RnppSize nLength,
+                             Npp64f *pMin,
+                             Npp32s *pMinIndx,
+                             Npp64f *pMax,
+                             Npp32s *pMaxIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least and greatest values, with their places, of a signal.
+ */
+NppStatus nppsMinMaxIndx_64f_Ctx(const Npp64f *pSrc,
+                                 RnppSize nLength,
+                                 Npp64f *pMin,
+                                 Npp32s *pMinIndx,
+                                 Npp64f *pMax,
+                                 Npp32s *pMaxIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_16s needs.
+ */
+NppStatus nppsMinGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_16s needs.
+ */
+NppStatus nppsMinGetBufferSize_16s_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMin, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_16s_Ctx(const Npp16s *pSrc,
+                          RnppSize nLength,
+                          Npp16s *pMin,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_32s needs.
+ */
+NppStatus nppsMinGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_32s needs.
+ */
+NppStatus nppsMinGetBufferSize_32s_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMin, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_32s_Ctx(const Npp32s *pSrc,
+                          RnppSize nLength,
+                          Npp32s *pMin,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_32f needs.
+ */
+NppStatus nppsMinGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_32f needs.
+ */
+NppStatus nppsMinGetBufferSize_32f_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMin, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_32f_Ctx(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pMin,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_64f needs.
+ */
+NppStatus nppsMinGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMin_64f needs.
+ */
+NppStatus nppsMinGetBufferSize_64f_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMin, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least value of a signal.
+ */
+NppStatus nppsMin_64f_Ctx(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pMin,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_16s needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_16s needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_16s(const Npp16s *pSrc,
+                          RnppSize nLength,
+                          Npp16s *pMin,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_16s_Ctx(const Npp16s *pSrc,
+                              RnppSize nLength,
+                              Npp16s *pMin,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_32s needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_32s needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_32s(const Npp32s *pSrc,
+                          RnppSize nLength,
+                          Npp32s *pMin,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_32s_Ctx(const Npp32s *pSrc,
+                              RnppSize nLength,
+                              Npp32s *pMin,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_32f needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_32f needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_32f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_32f(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pMin,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_32f_Ctx(const Npp32f *pSrc,
+                              RnppSize nLength,
+                              Npp32f *pMin,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_64f needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinIndx_64f needs.
+ */
+NppStatus nppsMinIndxGetBufferSize_64f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_64f(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pMin,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least value, with its place, of a signal.
+ */
+NppStatus nppsMinIndx_64f_Ctx(const Npp64f *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pMin,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbs_16s needs.
+ */
+NppStatus nppsMinAbsGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbs_16s needs.
+ */
+NppStatus nppsMinAbsGetBufferSize_16s_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least absolute value of a signal.
+ */
+NppStatus nppsMinAbs_16s(const Npp16s *pSrc,
+                         RnppSize nLength,
+                         Npp16s *pMinAbs,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least absolute value of a signal.
+ */
+NppStatus nppsMinAbs_16s_Ctx(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pMinAbs,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbs_32s needs.
+ */
+NppStatus nppsMinAbsGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbs_32s needs.
+ */
+NppStatus nppsMinAbsGetBufferSize_32s_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the least absolute value of a signal.
+ */
+NppStatus nppsMinAbs_32s(const Npp32s *pSrc,
+                         RnppSize nLength,
+                         Npp32s *pMinAbs,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the least absolute value of a signal.
+ */
+NppStatus nppsMinAbs_32s_Ctx(const Npp32s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pMinAbs,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbsIndx_16s needs.
+ */
+NppStatus nppsMinAbsIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbsIndx_16s needs.
+ */
+NppStatus nppsMinAbsIndxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least absolute value, with its place, of a signal.
+ */
+NppStatus nppsMinAbsIndx_16s(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pMinAbs,
+                             Npp32s *pIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least absolute value, with its place, of a signal.
+ */
+NppStatus nppsMinAbsIndx_16s_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp16s *pMinAbs,
+                                 Npp32s *pIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbsIndx_32s needs.
+ */
+NppStatus nppsMinAbsIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMinAbsIndx_32s needs.
+ */
+NppStatus nppsMinAbsIndxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first least absolute value, with its place, of a signal.
+ */
+NppStatus nppsMinAbsIndx_32s(const Npp32s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pMinAbs,
+                             Npp32s *pIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first least absolute value, with its place, of a signal.
+ */
+NppStatus nppsMinAbsIndx_32s_Ctx(const Npp32s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32s *pMinAbs,
+                                 Npp32s *pIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_16s needs.
+ */
+NppStatus nppsMaxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_16s needs.
+ */
+NppStatus nppsMaxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMax, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_16s_Ctx(const Npp16s *pSrc,
+                          RnppSize nLength,
+                          Npp16s *pMax,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_32s needs.
+ */
+NppStatus nppsMaxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_32s needs.
+ */
+NppStatus nppsMaxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMax, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_32s_Ctx(const Npp32s *pSrc,
+                          RnppSize nLength,
+                          Npp32s *pMax,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_32f needs.
+ */
+NppStatus nppsMaxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_32f needs.
+ */
+NppStatus nppsMaxGetBufferSize_32f_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMax, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_32f_Ctx(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pMax,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_64f needs.
+ */
+NppStatus nppsMaxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMax_64f needs.
+ */
+NppStatus nppsMaxGetBufferSize_64f_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMax, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the greatest value of a signal.
+ */
+NppStatus nppsMax_64f_Ctx(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pMax,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_16s needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_16s needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_16s(const Npp16s *pSrc,
+                          RnppSize nLength,
+                          Npp16s *pMax,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_16s_Ctx(const Npp16s *pSrc,
+                              RnppSize nLength,
+                              Npp16s *pMax,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_32s needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_32s needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_32s(const Npp32s *pSrc,
+                          RnppSize nLength,
+                          Npp32s *pMax,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_32s_Ctx(const Npp32s *pSrc,
+                              RnppSize nLength,
+                              Npp32s *pMax,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_32f needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_32f needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_32f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_32f(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pMax,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_32f_Ctx(const Npp32f *pSrc,
+                              RnppSize nLength,
+                              Npp32f *pMax,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_64f needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_64f needs.
+ */
+NppStatus nppsMaxIndxGetBufferSize_64f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_64f(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pMax,
+                          Npp32s *pIndx,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first greatest value, with its place, of a signal.
+ */
+NppStatus nppsMaxIndx_64f_Ctx(const Npp64f *pSrc,
+                              RnppSize nLength,
+                              Npp64f *pMax,
+                              Npp32s *pIndx,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbs_16s needs.
+ */
+NppStatus nppsMaxAbsGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbs_16s needs.
+ */
+NppStatus nppsMaxAbsGetBufferSize_16s_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest absolute value of a signal.
+ */
+NppStatus nppsMaxAbs_16s(const Npp16s *pSrc,
+                         RnppSize nLength,
+                         Npp16s *pMaxAbs,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the greatest absolute value of a signal.
+ */
+NppStatus nppsMaxAbs_16s_Ctx(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pMaxAbs,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbs_32s needs.
+ */
+NppStatus nppsMaxAbsGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbs_32s needs.
+ */
+NppStatus nppsMaxAbsGetBufferSize_32s_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the greatest absolute value of a signal.
+ */
+NppStatus nppsMaxAbs_32s(const Npp32s *pSrc,
+                         RnppSize nLength,
+                         Npp32s *pMaxAbs,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the greatest absolute value of a signal.
+ */
+NppStatus nppsMaxAbs_32s_Ctx(const Npp32s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pMaxAbs,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_16s needs.
+ */
+NppStatus nppsMaxAbsIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_16s needs.
+ */
+NppStatus nppsMaxAbsIndxGetBufferSize_16s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest absolute value, with its place, of a signal.
+ */
+NppStatus nppsMaxAbsIndx_16s(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pMaxAbs,
+                             Npp32s *pIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first greatest absolute value, with its place, of a signal.
+ */
+NppStatus nppsMaxAbsIndx_16s_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp16s *pMaxAbs,
+                                 Npp32s *pIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_32s needs.
+ */
+NppStatus nppsMaxAbsIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_32s needs.
+ */
+NppStatus nppsMaxAbsIndxGetBufferSize_32s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the first greatest absolute value, with its place, of a signal.
+ */
+NppStatus nppsMaxAbsIndx_32s(const Npp32s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pMaxAbs,
+                             Npp32s *pIndx,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the first greatest absolute value, with its place, of a signal.
+ */
+NppStatus nppsMaxAbsIndx_32s_Ctx(const Npp32s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32s *pMaxAbs,
+                                 Npp32s *pIndx,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16s_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16s_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16s_Sfs(const Npp16s *pSrc,
+                          RnppSize nLength,
+                          Npp16s *pSum,
+                          int nScaleFactor,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16s_Sfs_Ctx(const Npp16s *pSrc,
+                              RnppSize nLength,
+                              Npp16s *pSum,
+                              int nScaleFactor,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16s32s_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16s32s_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16s32s_Sfs(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp32s *pSum,
+                             int nScaleFactor,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16s32s_Sfs_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp32s *pSum,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16sc_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16sc_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16sc_Sfs_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16sc_Sfs(const Npp16sc *pSrc,
+                           RnppSize nLength,
+                           Npp16sc *pSum,
+                           int nScaleFactor,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16sc_Sfs_Ctx(const Npp16sc *pSrc,
+                               RnppSize nLength,
+                               Npp16sc *pSum,
+                               int nScaleFactor,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16sc32sc_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_16sc32sc_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_16sc32sc_Sfs_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16sc32sc_Sfs(const Npp16sc *pSrc,
+                               RnppSize nLength,
+                               Npp32sc *pSum,
+                               int nScaleFactor,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_16sc32sc_Sfs_Ctx(const Npp16sc *pSrc,
+                                   RnppSize nLength,
+                                   Npp32sc *pSum,
+                                   int nScaleFactor,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_32s_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_32s_Sfs needs.
+ */
+NppStatus nppsSumGetBufferSize_32s_Sfs_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_32s_Sfs(const Npp32s *pSrc,
+                          RnppSize nLength,
+                          Npp32s *pSum,
+                          int nScaleFactor,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsSum_32s_Sfs_Ctx(const Npp32s *pSrc,
+                              RnppSize nLength,
+                              Npp32s *pSum,
+                              int nScaleFactor,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_32f needs.
+ */
+NppStatus nppsSumGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_32f needs.
+ */
+NppStatus nppsSumGetBufferSize_32f_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pSum, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_32f_Ctx(const Npp32f *pSrc,
+                          RnppSize nLength,
+                          Npp32f *pSum,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_32fc needs.
+ */
+NppStatus nppsSumGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_32fc needs.
+ */
+NppStatus nppsSumGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                        RnppSize *hpBufferSize,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_32fc(const Npp32fc *pSrc, RnppSize nLength, Npp32fc *pSum, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_32fc_Ctx(const Npp32fc *pSrc,
+                           RnppSize nLength,
+                           Npp32fc *pSum,
+                           Npp8u *pDeviceBuffer,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_64f needs.
+ */
+NppStatus nppsSumGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_64f needs.
+ */
+NppStatus nppsSumGetBufferSize_64f_Ctx(RnppSize nLength,
+                                       RnppSize *hpBufferSize,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pSum, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_64f_Ctx(const Npp64f *pSrc,
+                          RnppSize nLength,
+                          Npp64f *pSum,
+                          Npp8u *pDeviceBuffer,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_64fc needs.
+ */
+NppStatus nppsSumGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSum_64fc needs.
+ */
+NppStatus nppsSumGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                        RnppSize *hpBufferSize,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_64fc(const Npp64fc *pSrc, RnppSize nLength, Npp64fc *pSum, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of a signal.
+ */
+NppStatus nppsSum_64fc_Ctx(const Npp64fc *pSrc,
+                           RnppSize nLength,
+                           Npp64fc *pSum,
+                           Npp8u *pDeviceBuffer,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_16s_Sfs needs.
+ */
+NppStatus nppsMeanGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_16s_Sfs needs.
+ */
+NppStatus nppsMeanGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMean_16s_Sfs(const Npp16s *pSrc,
+                           RnppSize nLength,
+                           Npp16s *pMean,
+                           int nScaleFactor,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMean_16s_Sfs_Ctx(const Npp16s *pSrc,
+                               RnppSize nLength,
+                               Npp16s *pMean,
+                               int nScaleFactor,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_16sc_Sfs needs.
+ */
+NppStatus nppsMeanGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_16sc_Sfs needs.
+ */
+NppStatus nppsMeanGetBufferSize_16sc_Sfs_Ctx(RnppSize nLength,
+                                             RnppSize *hpBufferSize,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMean_16sc_Sfs(const Npp16sc *pSrc,
+                            RnppSize nLength,
+                            Npp16sc *pMean,
+                            int nScaleFactor,
+                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMean_16sc_Sfs_Ctx(const Npp16sc *pSrc,
+                                RnppSize nLength,
+                                Npp16sc *pMean,
+                                int nScaleFactor,
+                                Npp8u *pDeviceBuffer,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_32s_Sfs needs.
+ */
+NppStatus nppsMeanGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_32s_Sfs needs.
+ */
+NppStatus nppsMeanGetBufferSize_32s_Sfs_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMean_32s_Sfs(const Npp32s *pSrc,
+                           RnppSize nLength,
+                           Npp32s *pMean,
+                           int nScaleFactor,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMean_32s_Sfs_Ctx(const Npp32s *pSrc,
+                               RnppSize nLength,
+                               Npp32s *pMean,
+                               int nScaleFactor,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_32f needs.
+ */
+NppStatus nppsMeanGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_32f needs.
+ */
+NppStatus nppsMeanGetBufferSize_32f_Ctx(RnppSize nLength,
+                                        RnppSize *hpBufferSize,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMean, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_32f_Ctx(const Npp32f *pSrc,
+                           RnppSize nLength,
+                           Npp32f *pMean,
+                           Npp8u *pDeviceBuffer,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_32fc needs.
+ */
+NppStatus nppsMeanGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_32fc needs.
+ */
+NppStatus nppsMeanGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                         RnppSize *hpBufferSize,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_32fc(const Npp32fc *pSrc,
+                        RnppSize nLength,
+                        Npp32fc *pMean,
+                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_32fc_Ctx(const Npp32fc *pSrc,
+                            RnppSize nLength,
+                            Npp32fc *pMean,
+                            Npp8u *pDeviceBuffer,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_64f needs.
+ */
+NppStatus nppsMeanGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_64f needs.
+ */
+NppStatus nppsMeanGetBufferSize_64f_Ctx(RnppSize nLength,
+                                        RnppSize *hpBufferSize,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMean, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_64f_Ctx(const Npp64f *pSrc,
+                           RnppSize nLength,
+                           Npp64f *pMean,
+                           Npp8u *pDeviceBuffer,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_64fc needs.
+ */
+NppStatus nppsMeanGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMean_64fc needs.
+ */
+NppStatus nppsMeanGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                         RnppSize *hpBufferSize,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_64fc(const Npp64fc *pSrc,
+                        RnppSize nLength,
+                        Npp64fc *pMean,
+                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean of a signal.
+ */
+NppStatus nppsMean_64fc_Ctx(const Npp64fc *pSrc,
+                            RnppSize nLength,
+                            Npp64fc *pMean,
+                            Npp8u *pDeviceBuffer,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_16s32f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_16s32f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_16s32f(const Npp16s *pSrc,
+                           RnppSize nLength,
+                           Npp32f *pDst,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_16s32f_Ctx(const Npp16s *pSrc,
+                               RnppSize nLength,
+                               Npp32f *pDst,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_32f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_32f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_32f_Ctx(RnppSize nLength,
+                                         RnppSize *hpBufferSize,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pDst, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_32f_Ctx(const Npp32f *pSrc,
+                            RnppSize nLength,
+                            Npp32f *pDst,
+                            Npp8u *pDeviceBuffer,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_32f64f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_32f64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_32f64f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_32f64f_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_32f64f(const Npp32f *pSrc,
+                           RnppSize nLength,
+                           Npp64f *pDst,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_32f64f_Ctx(const Npp32f *pSrc,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_64f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsSumLn_64f needs.
+ */
+NppStatus nppsSumLnGetBufferSize_64f_Ctx(RnppSize nLength,
+                                         RnppSize *hpBufferSize,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the natural logarithms of a signal.
+ */
+NppStatus nppsSumLn_64f_Ctx(const Npp64f *pSrc,
+                            RnppSize nLength,
+                            Npp64f *pDst,
+                            Npp8u *pDeviceBuffer,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_16s_Sfs needs.
+ */
+NppStatus nppsStdDevGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_16s_Sfs needs.
+ */
+NppStatus nppsStdDevGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsStdDev_16s_Sfs(const Npp16s *pSrc,
+                             RnppSize nLength,
+                             Npp16s *pStdDev,
+                             int nScaleFactor,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsStdDev_16s_Sfs_Ctx(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp16s *pStdDev,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_16s32s_Sfs needs.
+ */
+NppStatus nppsStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_16s32s_Sfs needs.
+ */
+NppStatus nppsStdDevGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsStdDev_16s32s_Sfs(const Npp16s *pSrc,
+                                RnppSize nLength,
+                                Npp32s *pStdDev,
+                                int nScaleFactor,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsStdDev_16s32s_Sfs_Ctx(const Npp16s *pSrc,
+                                    RnppSize nLength,
+                                    Npp32s *pStdDev,
+                                    int nScaleFactor,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_32f needs.
+ */
+NppStatus nppsStdDevGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_32f needs.
+ */
+NppStatus nppsStdDevGetBufferSize_32f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsStdDev_32f(const Npp32f *pSrc,
+                         RnppSize nLength,
+                         Npp32f *pStdDev,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsStdDev_32f_Ctx(const Npp32f *pSrc,
+                             RnppSize nLength,
+                             Npp32f *pStdDev,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_64f needs.
+ */
+NppStatus nppsStdDevGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsStdDev_64f needs.
+ */
+NppStatus nppsStdDevGetBufferSize_64f_Ctx(RnppSize nLength,
+                                          RnppSize *hpBufferSize,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsStdDev_64f(const Npp64f *pSrc,
+                         RnppSize nLength,
+                         Npp64f *pStdDev,
+                         Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsStdDev_64f_Ctx(const Npp64f *pSrc,
+                             RnppSize nLength,
+                             Npp64f *pStdDev,
+                             Npp8u *pDeviceBuffer,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s_Sfs needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s_Sfs needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMeanStdDev_16s_Sfs(const Npp16s *pSrc,
+                                 RnppSize nLength,
+                                 Npp16s *pMean,
+                                 Npp16s *pStdDev,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMeanStdDev_16s_Sfs_Ctx(const Npp16s *pSrc,
+                                     RnppSize nLength,
+                                     Npp16s *pMean,
+                                     Npp16s *pStdDev,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s32s_Sfs needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s32s_Sfs needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMeanStdDev_16s32s_Sfs(const Npp16s *pSrc,
+                                    RnppSize nLength,
+                                    Npp32s *pMean,
+                                    Npp32s *pStdDev,
+                                    int nScaleFactor,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ */
+NppStatus nppsMeanStdDev_16s32s_Sfs_Ctx(const Npp16s *pSrc,
+                                        RnppSize nLength,
+                                        Npp32s *pMean,
+                                        Npp32s *pStdDev,
+                                        int nScaleFactor,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_32f needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_32f needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_32f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsMeanStdDev_32f(const Npp32f *pSrc,
+                             RnppSize nLength,
+                             Npp32f *pMean,
+                             Npp32f *pStdDev,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsMeanStdDev_32f_Ctx(const Npp32f *pSrc,
+                                 RnppSize nLength,
+                                 Npp32f *pMean,
+                                 Npp32f *pStdDev,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_64f needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_64f needs.
+ */
+NppStatus nppsMeanStdDevGetBufferSize_64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsMeanStdDev_64f(const Npp64f *pSrc,
+                             RnppSize nLength,
+                             Npp64f *pMean,
+                             Npp64f *pStdDev,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ */
+NppStatus nppsMeanStdDev_64f_Ctx(const Npp64f *pSrc,
+                                 RnppSize nLength,
+                                 Npp64f *pMean,
+                                 Npp64f *pStdDev,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s_Sfs(const Npp16s *pSrc1,
+                              const Npp16s *pSrc2,
+                              RnppSize nLength,
+                              Npp16s *pDp,
+                              int nScaleFactor,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s_Sfs_Ctx(const Npp16s *pSrc1,
+                                  const Npp16s *pSrc2,
+                                  RnppSize nLength,
+                                  Npp16s *pDp,
+                                  int nScaleFactor,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s32s_Sfs(const Npp16s *pSrc1,
+                                 const Npp16s *pSrc2,
+                                 RnppSize nLength,
+                                 Npp32s *pDp,
+                                 int nScaleFactor,
+                                 Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
+                                     const Npp16s *pSrc2,
+                                     RnppSize nLength,
+                                     Npp32s *pDp,
+                                     int nScaleFactor,
+                                     Npp8u *pDeviceBuffer,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s64s needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s64s needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s64s_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s64s(const Npp16s *pSrc1,
+                             const Npp16s *pSrc2,
+                             RnppSize nLength,
+                             Npp64s *pDp,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s64s_Ctx(const Npp16s *pSrc1,
+                                 const Npp16s *pSrc2,
+                                 RnppSize nLength,
+                                 Npp64s *pDp,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s32f(const Npp16s *pSrc1,
+                             const Npp16s *pSrc2,
+                             RnppSize nLength,
+                             Npp32f *pDp,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s32f_Ctx(const Npp16s *pSrc1,
+                                 const Npp16s *pSrc2,
+                                 RnppSize nLength,
+                                 Npp32f *pDp,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32s32s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s32s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32s32s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s32s32s_Sfs_Ctx(RnppSize nLength,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s32s32s_Sfs(const Npp16s *pSrc1,
+                                    const Npp32s *pSrc2,
+                                    RnppSize nLength,
+                                    Npp32s *pDp,
+                                    int nScaleFactor,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s32s32s_Sfs_Ctx(const Npp16s *pSrc1,
+                                        const Npp32s *pSrc2,
+                                        RnppSize nLength,
+                                        Npp32s *pDp,
+                                        int nScaleFactor,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32s_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32s_Sfs_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_32s_Sfs(const Npp32s *pSrc1,
+                              const Npp32s *pSrc2,
+                              RnppSize nLength,
+                              Npp32s *pDp,
+                              int nScaleFactor,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_32s_Sfs_Ctx(const Npp32s *pSrc1,
+                                  const Npp32s *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32s *pDp,
+                                  int nScaleFactor,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f(const Npp32f *pSrc1,
+                          const Npp32f *pSrc2,
+                          RnppSize nLength,
+                          Npp32f *pDp,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f_Ctx(const Npp32f *pSrc1,
+                              const Npp32f *pSrc2,
+                              RnppSize nLength,
+                              Npp32f *pDp,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f64f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f64f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f64f_Ctx(RnppSize nLength,
+                                              RnppSize *hpBufferSize,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f64f(const Npp32f *pSrc1,
+                             const Npp32f *pSrc2,
+                             RnppSize nLength,
+                             Npp64f *pDp,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f64f_Ctx(const Npp32f *pSrc1,
+                                 const Npp32f *pSrc2,
+                                 RnppSize nLength,
+                                 Npp64f *pDp,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_64f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_64f needs.
+ */
+NppStatus nppsDotProdGetBufferSize_64f_Ctx(RnppSize nLength,
+                                           RnppSize *hpBufferSize,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_64f(const Npp64f *pSrc1,
+                          const Npp64f *pSrc2,
+                          RnppSize nLength,
+                          Npp64f *pDp,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_64f_Ctx(const Npp64f *pSrc1,
+                              const Npp64f *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pDp,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc_Sfs_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16sc_Sfs(const Npp16sc *pSrc1,
+                               const Npp16sc *pSrc2,
+                               RnppSize nLength,
+                               Npp16sc *pDp,
+                               int nScaleFactor,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
+                                   const Npp16sc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp16sc *pDp,
+                                   int nScaleFactor,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc32sc_Sfs_Ctx(RnppSize nLength,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16sc32sc_Sfs(const Npp16sc *pSrc1,
+                                   const Npp16sc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp32sc *pDp,
+                                   int nScaleFactor,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16sc32sc_Sfs_Ctx(const Npp16sc *pSrc1,
+                                       const Npp16sc *pSrc2,
+                                       RnppSize nLength,
+                                       Npp32sc *pDp,
+                                       int nScaleFactor,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc64sc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc64sc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc64sc_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16sc64sc(const Npp16sc *pSrc1,
+                               const Npp16sc *pSrc2,
+                               RnppSize nLength,
+                               Npp64sc *pDp,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16sc64sc_Ctx(const Npp16sc *pSrc1,
+                                   const Npp16sc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64sc *pDp,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16sc32fc_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16sc32fc(const Npp16sc *pSrc1,
+                               const Npp16sc *pSrc2,
+                               RnppSize nLength,
+                               Npp32fc *pDp,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16sc32fc_Ctx(const Npp16sc *pSrc1,
+                                   const Npp16sc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp32fc *pDp,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32sc_Sfs_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_32sc_Sfs(const Npp32sc *pSrc1,
+                               const Npp32sc *pSrc2,
+                               RnppSize nLength,
+                               Npp32sc *pDp,
+                               int nScaleFactor,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
+                                   const Npp32sc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp32sc *pDp,
+                                   int nScaleFactor,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32fc(const Npp32fc *pSrc1,
+                           const Npp32fc *pSrc2,
+                           RnppSize nLength,
+                           Npp32fc *pDp,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32fc_Ctx(const Npp32fc *pSrc1,
+                               const Npp32fc *pSrc2,
+                               RnppSize nLength,
+                               Npp32fc *pDp,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32fc64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32fc64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32fc64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32fc64fc_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32fc64fc(const Npp32fc *pSrc1,
+                               const Npp32fc *pSrc2,
+                               RnppSize nLength,
+                               Npp64fc *pDp,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32fc64fc_Ctx(const Npp32fc *pSrc1,
+                                   const Npp32fc *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64fc *pDp,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                            RnppSize *hpBufferSize,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_64fc(const Npp64fc *pSrc1,
+                           const Npp64fc *pSrc2,
+                           RnppSize nLength,
+                           Npp64fc *pDp,
+                           Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_64fc_Ctx(const Npp64fc *pSrc1,
+                               const Npp64fc *pSrc2,
+                               RnppSize nLength,
+                               Npp64fc *pDp,
+                               Npp8u *pDeviceBuffer,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc_Sfs_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s16sc_Sfs(const Npp16s *pSrc1,
+                                  const Npp16sc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp16sc *pDp,
+                                  int nScaleFactor,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s16sc_Sfs_Ctx(const Npp16s *pSrc1,
+                                      const Npp16sc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp16sc *pDp,
+                                      int nScaleFactor,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc32sc_Sfs_Ctx(RnppSize nLength,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s16sc32sc_Sfs(const Npp16s *pSrc1,
+                                      const Npp16sc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp32sc *pDp,
+                                      int nScaleFactor,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_16s16sc32sc_Sfs_Ctx(const Npp16s *pSrc1,
+                                          const Npp16sc *pSrc2,
+                                          RnppSize nLength,
+                                          Npp32sc *pDp,
+                                          int nScaleFactor,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc64sc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc64sc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc64sc_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s16sc64sc(const Npp16s *pSrc1,
+                                  const Npp16sc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64sc *pDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s16sc64sc_Ctx(const Npp16s *pSrc1,
+                                      const Npp16sc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64sc *pDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_16s16sc32fc_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s16sc32fc(const Npp16s *pSrc1,
+                                  const Npp16sc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32fc *pDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_16s16sc32fc_Ctx(const Npp16s *pSrc1,
+                                      const Npp16sc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp32fc *pDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32s32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32s32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32s32sc_Sfs needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32s32sc_Sfs_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_32s32sc_Sfs(const Npp32s *pSrc1,
+                                  const Npp32sc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32sc *pDp,
+                                  int nScaleFactor,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals, times 2^-nScaleFactor.
+ */
+NppStatus nppsDotProd_32s32sc_Sfs_Ctx(const Npp32s *pSrc1,
+                                      const Npp32sc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp32sc *pDp,
+                                      int nScaleFactor,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f32fc_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f32fc(const Npp32f *pSrc1,
+                              const Npp32fc *pSrc2,
+                              RnppSize nLength,
+                              Npp32fc *pDp,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f32fc_Ctx(const Npp32f *pSrc1,
+                                  const Npp32fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp32fc *pDp,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f32fc64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_32f32fc64fc_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f32fc64fc(const Npp32f *pSrc1,
+                                  const Npp32fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64fc *pDp,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_32f32fc64fc_Ctx(const Npp32f *pSrc1,
+                                      const Npp32fc *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64fc *pDp,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_64f64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_64f64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsDotProd_64f64fc needs.
+ */
+NppStatus nppsDotProdGetBufferSize_64f64fc_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_64f64fc(const Npp64f *pSrc1,
+                              const Npp64fc *pSrc2,
+                              RnppSize nLength,
+                              Npp64fc *pDp,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the dot product of two signals.
+ */
+NppStatus nppsDotProd_64f64fc_Ctx(const Npp64f *pSrc1,
+                                  const Npp64fc *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64fc *pDp,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsCountInRange_32s needs.
+ */
+NppStatus nppsCountInRangeGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsCountInRange_32s needs.
+ */
+NppStatus nppsCountInRangeGetBufferSize_32s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of values strictly between the bounds of a signal.
+ */
+NppStatus nppsCountInRange_32s(const Npp32s *pSrc,
+                               RnppSize nLength,
+                               Npp32s *pCounts,
+                               Npp32s nLowerBound,
+                               Npp32s nUpperBound,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of values strictly between the bounds of a signal.
+ */
+NppStatus nppsCountInRange_32s_Ctx(const Npp32s *pSrc,
+                                   RnppSize nLength,
+                                   Npp32s *pCounts,
+                                   Npp32s nLowerBound,
+                                   Npp32s nUpperBound,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsZeroCrossing_16s32f needs.
+ */
+NppStatus nppsZeroCrossingGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsZeroCrossing_16s32f needs.
+ */
+NppStatus nppsZeroCrossingGetBufferSize_16s32f_Ctx(RnppSize nLength,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of zero crossings of a signal.
+ */
+NppStatus nppsZeroCrossing_16s32f(const Npp16s *pSrc,
+                                  RnppSize nLength,
+                                  Npp32f *pValZC,
+                                  NppsZCType tZCType,
+                                  Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of zero crossings of a signal.
+ */
+NppStatus nppsZeroCrossing_16s32f_Ctx(const Npp16s *pSrc,
+                                      RnppSize nLength,
+                                      Npp32f *pValZC,
+                                      NppsZCType tZCType,
+                                      Npp8u *pDeviceBuffer,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsZeroCrossing_32f needs.
+ */
+NppStatus nppsZeroCrossingGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsZeroCrossing_32f needs.
+ */
+NppStatus nppsZeroCrossingGetBufferSize_32f_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count of zero crossings of a signal.
+ */
+NppStatus nppsZeroCrossing_32f(const Npp32f *pSrc,
+                               RnppSize nLength,
+                               Npp32f *pValZC,
+                               NppsZCType tZCType,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the count of zero crossings of a signal.
+ */
+NppStatus nppsZeroCrossing_32f_Ctx(const Npp32f *pSrc,
+                                   RnppSize nLength,
+                                   Npp32f *pValZC,
+                                   NppsZCType tZCType,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_8u needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_8u needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_8u_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_8u(const Npp8u *pSrc1,
+                              const Npp8u *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pDst,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_8u_Ctx(const Npp8u *pSrc1,
+                                  const Npp8u *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pDst,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_8s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_8s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_8s_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_8s(const Npp8s *pSrc1,
+                              const Npp8s *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pDst,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_8s_Ctx(const Npp8s *pSrc1,
+                                  const Npp8s *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pDst,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16u needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16u needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_16u_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_16u(const Npp16u *pSrc1,
+                               const Npp16u *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_16u_Ctx(const Npp16u *pSrc1,
+                                   const Npp16u *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_16s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_16s(const Npp16s *pSrc1,
+                               const Npp16s *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_16s_Ctx(const Npp16s *pSrc1,
+                                   const Npp16s *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16sc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16sc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_16sc(const Npp16sc *pSrc1,
+                                const Npp16sc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_16sc_Ctx(const Npp16sc *pSrc1,
+                                    const Npp16sc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32u needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32u needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32u_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32u(const Npp32u *pSrc1,
+                               const Npp32u *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32u_Ctx(const Npp32u *pSrc1,
+                                   const Npp32u *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32s(const Npp32s *pSrc1,
+                               const Npp32s *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32s_Ctx(const Npp32s *pSrc1,
+                                   const Npp32s *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32sc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32sc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32sc(const Npp32sc *pSrc1,
+                                const Npp32sc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32sc_Ctx(const Npp32sc *pSrc1,
+                                    const Npp32sc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32f needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32f needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32f_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32f(const Npp32f *pSrc1,
+                               const Npp32f *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32f_Ctx(const Npp32f *pSrc1,
+                                   const Npp32f *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32fc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32fc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32fc(const Npp32fc *pSrc1,
+                                const Npp32fc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_32fc_Ctx(const Npp32fc *pSrc1,
+                                    const Npp32fc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64f needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64f needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64f_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64f(const Npp64f *pSrc1,
+                               const Npp64f *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64f_Ctx(const Npp64f *pSrc1,
+                                   const Npp64f *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64s needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64s(const Npp64s *pSrc1,
+                               const Npp64s *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64s_Ctx(const Npp64s *pSrc1,
+                                   const Npp64s *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64sc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64sc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64sc(const Npp64sc *pSrc1,
+                                const Npp64sc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64sc_Ctx(const Npp64sc *pSrc1,
+                                    const Npp64sc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64fc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64fc needs.
+ */
+NppStatus nppsMaximumErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64fc(const Npp64fc *pSrc1,
+                                const Npp64fc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| of two signals.
+ */
+NppStatus nppsMaximumError_64fc_Ctx(const Npp64fc *pSrc1,
+                                    const Npp64fc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_8u needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_8u needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_8u_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_8u(const Npp8u *pSrc1,
+                              const Npp8u *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pDst,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_8u_Ctx(const Npp8u *pSrc1,
+                                  const Npp8u *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pDst,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_8s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_8s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_8s_Ctx(RnppSize nLength,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_8s(const Npp8s *pSrc1,
+                              const Npp8s *pSrc2,
+                              RnppSize nLength,
+                              Npp64f *pDst,
+                              Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_8s_Ctx(const Npp8s *pSrc1,
+                                  const Npp8s *pSrc2,
+                                  RnppSize nLength,
+                                  Npp64f *pDst,
+                                  Npp8u *pDeviceBuffer,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_16u needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_16u needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_16u_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_16u(const Npp16u *pSrc1,
+                               const Npp16u *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_16u_Ctx(const Npp16u *pSrc1,
+                                   const Npp16u *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_16s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_16s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_16s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_16s(const Npp16s *pSrc1,
+                               const Npp16s *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_16s_Ctx(const Npp16s *pSrc1,
+                                   const Npp16s *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_16sc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_16sc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_16sc(const Npp16sc *pSrc1,
+                                const Npp16sc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_16sc_Ctx(const Npp16sc *pSrc1,
+                                    const Npp16sc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32u needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32u needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32u_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32u(const Npp32u *pSrc1,
+                               const Npp32u *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32u_Ctx(const Npp32u *pSrc1,
+                                   const Npp32u *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32s(const Npp32s *pSrc1,
+                               const Npp32s *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32s_Ctx(const Npp32s *pSrc1,
+                                   const Npp32s *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32sc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32sc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32sc(const Npp32sc *pSrc1,
+                                const Npp32sc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32sc_Ctx(const Npp32sc *pSrc1,
+                                    const Npp32sc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32f needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32f needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32f_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32f(const Npp32f *pSrc1,
+                               const Npp32f *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32f_Ctx(const Npp32f *pSrc1,
+                                   const Npp32f *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32fc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_32fc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32fc(const Npp32fc *pSrc1,
+                                const Npp32fc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_32fc_Ctx(const Npp32fc *pSrc1,
+                                    const Npp32fc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64f needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64f needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64f_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64f(const Npp64f *pSrc1,
+                               const Npp64f *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64f_Ctx(const Npp64f *pSrc1,
+                                   const Npp64f *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64s needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64s_Ctx(RnppSize nLength,
+                                                RnppSize *hpBufferSize,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64s(const Npp64s *pSrc1,
+                               const Npp64s *pSrc2,
+                               RnppSize nLength,
+                               Npp64f *pDst,
+                               Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64s_Ctx(const Npp64s *pSrc1,
+                                   const Npp64s *pSrc2,
+                                   RnppSize nLength,
+                                   Npp64f *pDst,
+                                   Npp8u *pDeviceBuffer,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64sc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64sc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64sc(const Npp64sc *pSrc1,
+                                const Npp64sc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64sc_Ctx(const Npp64sc *pSrc1,
+                                    const Npp64sc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64fc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageError_64fc needs.
+ */
+NppStatus nppsAverageErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64fc(const Npp64fc *pSrc1,
+                                const Npp64fc *pSrc2,
+                                RnppSize nLength,
+                                Npp64f *pDst,
+                                Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| of two signals.
+ */
+NppStatus nppsAverageError_64fc_Ctx(const Npp64fc *pSrc1,
+                                    const Npp64fc *pSrc2,
+                                    RnppSize nLength,
+                                    Npp64f *pDst,
+                                    Npp8u *pDeviceBuffer,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8u needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8u needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8u_Ctx(RnppSize nLength,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_8u(const Npp8u *pSrc1,
+                                      const Npp8u *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_8u_Ctx(const Npp8u *pSrc1,
+                                          const Npp8u *pSrc2,
+                                          RnppSize nLength,
+                                          Npp64f *pDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8s_Ctx(RnppSize nLength,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_8s(const Npp8s *pSrc1,
+                                      const Npp8s *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_8s_Ctx(const Npp8s *pSrc1,
+                                          const Npp8s *pSrc2,
+                                          RnppSize nLength,
+                                          Npp64f *pDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16u needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16u needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16u_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_16u(const Npp16u *pSrc1,
+                                       const Npp16u *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_16u_Ctx(const Npp16u *pSrc1,
+                                           const Npp16u *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16s_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_16s(const Npp16s *pSrc1,
+                                       const Npp16s *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_16s_Ctx(const Npp16s *pSrc1,
+                                           const Npp16s *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16sc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16sc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_16sc(const Npp16sc *pSrc1,
+                                        const Npp16sc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_16sc_Ctx(const Npp16sc *pSrc1,
+                                            const Npp16sc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32u needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32u needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32u_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32u(const Npp32u *pSrc1,
+                                       const Npp32u *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32u_Ctx(const Npp32u *pSrc1,
+                                           const Npp32u *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32s_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32s(const Npp32s *pSrc1,
+                                       const Npp32s *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32s_Ctx(const Npp32s *pSrc1,
+                                           const Npp32s *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32sc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32sc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32sc(const Npp32sc *pSrc1,
+                                        const Npp32sc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32sc_Ctx(const Npp32sc *pSrc1,
+                                            const Npp32sc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32f needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32f needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32f_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32f(const Npp32f *pSrc1,
+                                       const Npp32f *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32f_Ctx(const Npp32f *pSrc1,
+                                           const Npp32f *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32fc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32fc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32fc(const Npp32fc *pSrc1,
+                                        const Npp32fc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_32fc_Ctx(const Npp32fc *pSrc1,
+                                            const Npp32fc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64f needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64f needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64f_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64f(const Npp64f *pSrc1,
+                                       const Npp64f *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64f_Ctx(const Npp64f *pSrc1,
+                                           const Npp64f *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64s needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64s_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64s(const Npp64s *pSrc1,
+                                       const Npp64s *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64s_Ctx(const Npp64s *pSrc1,
+                                           const Npp64s *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64sc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64sc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64sc(const Npp64sc *pSrc1,
+                                        const Npp64sc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64sc_Ctx(const Npp64sc *pSrc1,
+                                            const Npp64sc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64fc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64fc needs.
+ */
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64fc(const Npp64fc *pSrc1,
+                                        const Npp64fc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsMaximumRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
+                                            const Npp64fc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8u needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8u needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_8u_Ctx(RnppSize nLength,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_8u(const Npp8u *pSrc1,
+                                      const Npp8u *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_8u_Ctx(const Npp8u *pSrc1,
+                                          const Npp8u *pSrc2,
+                                          RnppSize nLength,
+                                          Npp64f *pDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_8s_Ctx(RnppSize nLength,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_8s(const Npp8s *pSrc1,
+                                      const Npp8s *pSrc2,
+                                      RnppSize nLength,
+                                      Npp64f *pDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_8s_Ctx(const Npp8s *pSrc1,
+                                          const Npp8s *pSrc2,
+                                          RnppSize nLength,
+                                          Npp64f *pDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16u needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16u needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_16u_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_16u(const Npp16u *pSrc1,
+                                       const Npp16u *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_16u_Ctx(const Npp16u *pSrc1,
+                                           const Npp16u *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_16s_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_16s(const Npp16s *pSrc1,
+                                       const Npp16s *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_16s_Ctx(const Npp16s *pSrc1,
+                                           const Npp16s *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16sc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16sc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_16sc(const Npp16sc *pSrc1,
+                                        const Npp16sc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_16sc_Ctx(const Npp16sc *pSrc1,
+                                            const Npp16sc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32u needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32u needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32u_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32u(const Npp32u *pSrc1,
+                                       const Npp32u *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32u_Ctx(const Npp32u *pSrc1,
+                                           const Npp32u *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32s_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32s(const Npp32s *pSrc1,
+                                       const Npp32s *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32s_Ctx(const Npp32s *pSrc1,
+                                           const Npp32s *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32sc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32sc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32sc(const Npp32sc *pSrc1,
+                                        const Npp32sc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32sc_Ctx(const Npp32sc *pSrc1,
+                                            const Npp32sc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32f needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32f needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32f_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32f(const Npp32f *pSrc1,
+                                       const Npp32f *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32f_Ctx(const Npp32f *pSrc1,
+                                           const Npp32f *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32fc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32fc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32fc(const Npp32fc *pSrc1,
+                                        const Npp32fc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_32fc_Ctx(const Npp32fc *pSrc1,
+                                            const Npp32fc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64f needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64f needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64f_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64f(const Npp64f *pSrc1,
+                                       const Npp64f *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64f_Ctx(const Npp64f *pSrc1,
+                                           const Npp64f *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64s needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64s_Ctx(RnppSize nLength,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64s(const Npp64s *pSrc1,
+                                       const Npp64s *pSrc2,
+                                       RnppSize nLength,
+                                       Npp64f *pDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64s_Ctx(const Npp64s *pSrc1,
+                                           const Npp64s *pSrc2,
+                                           RnppSize nLength,
+                                           Npp64f *pDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64sc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64sc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64sc(const Npp64sc *pSrc1,
+                                        const Npp64sc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64sc_Ctx(const Npp64sc *pSrc1,
+                                            const Npp64sc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64fc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64fc needs.
+ */
+NppStatus nppsAverageRelativeErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64fc(const Npp64fc *pSrc1,
+                                        const Npp64fc *pSrc2,
+                                        RnppSize nLength,
+                                        Npp64f *pDst,
+                                        Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ */
+NppStatus nppsAverageRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
+                                            const Npp64fc *pSrc2,
+                                            RnppSize nLength,
+                                            Npp64f *pDst,
+                                            Npp8u *pDeviceBuffer,
+                                            NppStreamContext nppStreamCtx);
 
 #ifdef __cplusplus
 }  // extern "C"

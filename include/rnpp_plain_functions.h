@@ -31,6 +31,874 @@ int nppGetGpuDeviceProperties(int *pMaxThreadsPerSM, int *pMaxThreadsPerBlock, i
 
 const char *nppGetGpuName(void);
 
+NppStatus nppiNormInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8u_C1MR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8u_C3CMR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8s_C1MR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_8s_C3CMR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16u_C1MR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_16u_C3CMR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormInfGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32s_C1R(const Npp32s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8u_C1MR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8u_C3CMR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8s_C1MR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_8s_C3CMR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16u_C1MR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_16u_C3CMR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL1GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L1_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *aNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8u_C1MR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8u_C3CMR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8s_C1MR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_8s_C3CMR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16u_C1MR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_16u_C3CMR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormL2GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_L2_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8u_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16u_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16s_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8u_C1MR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8u_C3CMR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8s_C1MR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_8s_C3CMR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16u_C1MR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_16u_C3CMR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_32f_C1MR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_Inf_32f_C3CMR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8u_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16u_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16s_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8u_C1MR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8u_C3CMR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8s_C1MR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_8s_C3CMR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16u_C1MR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_16u_C3CMR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_32f_C1MR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL1GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L1_32f_C3CMR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8u_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16u_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16s_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8u_C1MR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8u_C3CMR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8s_C1MR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_8s_C3CMR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16u_C1MR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_16u_C3CMR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_32f_C1MR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormDiffL2GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormDiff_L2_32f_C3CMR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormDiff, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8u_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16u_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16s_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8u_C1MR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8u_C3CMR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8s_C1MR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_8s_C3CMR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16u_C1MR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_16u_C3CMR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_32f_C1MR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_Inf_32f_C3CMR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8u_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16u_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16s_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8u_C1MR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8u_C3CMR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8s_C1MR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_8s_C3CMR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16u_C1MR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_16u_C3CMR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_32f_C1MR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL1GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L1_32f_C3CMR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8u_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16u_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16s_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8u_C1MR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8u_C3CMR(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8s_C1MR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_8s_C3CMR(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16u_C1MR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_16u_C3CMR(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_32f_C1MR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
+NppStatus nppiNormRelL2GetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNormRel_L2_32f_C3CMR(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNormRel, Npp8u *pDeviceBuffer);
+
 NppStatus nppiMinMaxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
 NppStatus nppiMinMax_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pMin, Npp8u *pMax, Npp8u *pDeviceBuffer);
@@ -95,29 +963,2173 @@ NppStatus nppiMinMaxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBu
 
 NppStatus nppiMinMax_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32f *aMin, Npp32f *aMax, Npp8u *pDeviceBuffer);
 
-NppStatus nppsNormInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
-NppStatus nppsNorm_Inf_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+NppStatus nppiMinMaxIndx_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pMinValue, Npp8u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
 
-NppStatus nppsNormInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
-NppStatus nppsNorm_Inf_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+NppStatus nppiMinMaxIndx_8u_C1MR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pMinValue, Npp8u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_8u_C3CR(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp8u *pMinValue, Npp8u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_8u_C3CMR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pMinValue, Npp8u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_8s_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8s *pMinValue, Npp8s *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_8s_C1MR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8s *pMinValue, Npp8s *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_8s_C3CR(const Npp8s *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp8s *pMinValue, Npp8s *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_8s_C3CMR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8s *pMinValue, Npp8s *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp16u *pMinValue, Npp16u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_16u_C1MR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp16u *pMinValue, Npp16u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_16u_C3CR(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp16u *pMinValue, Npp16u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_16u_C3CMR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp16u *pMinValue, Npp16u *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32f *pMinValue, Npp32f *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp32f *pMinValue, Npp32f *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_32f_C3CR(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp32f *pMinValue, Npp32f *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinMaxIndxGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinMaxIndx_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp32f *pMinValue, Npp32f *pMaxValue, NppiPoint *pMinIndex, NppiPoint *pMaxIndex, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMinGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *pMin);
+
+NppStatus nppiMinGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMin);
+
+NppStatus nppiMinGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMin);
+
+NppStatus nppiMinGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMin);
+
+NppStatus nppiMinGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *pMin);
+
+NppStatus nppiMinGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMin);
+
+NppStatus nppiMinGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMin);
+
+NppStatus nppiMinGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMin);
+
+NppStatus nppiMinGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *pMin);
+
+NppStatus nppiMinGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMin);
+
+NppStatus nppiMinGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMin);
+
+NppStatus nppiMinGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMin);
+
+NppStatus nppiMinGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *pMin);
+
+NppStatus nppiMinGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMin);
+
+NppStatus nppiMinGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMin);
+
+NppStatus nppiMinGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMin_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMin);
+
+NppStatus nppiMinIndxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *pMin, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *pMin, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *pMin, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *pMin, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMinIndxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMinIndx_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMin, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *pMax);
+
+NppStatus nppiMaxGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *pMax);
+
+NppStatus nppiMaxGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *pMax);
+
+NppStatus nppiMaxGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *pMax);
+
+NppStatus nppiMaxGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMax);
+
+NppStatus nppiMaxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMax_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMax);
+
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *pMax, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp8u *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *pMax, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16u *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *pMax, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp16s *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *pMax, Npp32s *pIndexX, Npp32s *pIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiMaxIndxGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaxIndx_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp32f *aMax, Npp32s *aIndexX, Npp32s *aIndexY);
+
+NppStatus nppiSumGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pSum);
+
+NppStatus nppiSumGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pSum);
+
+NppStatus nppiSumGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pSum);
+
+NppStatus nppiSumGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pSum);
+
+NppStatus nppiSumGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aSum);
+
+NppStatus nppiSumGetBufferHostSize_8u64s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_8u64s_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64s *pSum);
+
+NppStatus nppiSumGetBufferHostSize_8u64s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSum_8u64s_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64s *aSum);
+
+NppStatus nppiMeanGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_16u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_16s_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *aMean);
+
+NppStatus nppiMeanGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8u_C1MR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8u_C3CMR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8s_C1MR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_8s_C3CMR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16u_C1MR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_16u_C3CMR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8u_C1MR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8u_C3CR(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8u_C3CMR(const Npp8u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8s_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8s_C1MR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8s_C3CR(const Npp8s *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_8s_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_8s_C3CMR(const Npp8s *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_16u_C1MR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_16u_C3CR(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_16u_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_16u_C3CMR(const Npp16u *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C1MR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C3CR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_32f_C3CR(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiMeanStdDevGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMean_StdDev_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp8u *pDeviceBuffer, Npp64f *pMean, Npp64f *pStdDev);
+
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8u64f_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8u64f_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8u64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8u64f_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8u64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8u64f_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8s64f_C1R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8s64f_C3R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8s64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8s64f_C4R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_8s64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_8s64f_AC4R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16u64f_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16u64f_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16u64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16u64f_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16u64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16u64f_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16s64f_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16s64f_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16s64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16s64f_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_16s64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_16s64f_AC4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32u64f_C1R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32u64f_C3R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32u64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32u64f_C4R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32u64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32u64f_AC4R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32s64f_C1R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32s64f_C3R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32s64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32s64f_C4R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32s64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32s64f_AC4R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32f64f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32f64f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32f64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32f64f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiDotProdGetBufferHostSize_32f64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiDotProd_32f64f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *aDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppiCountInRangeGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCountInRange_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pCounts, Npp8u nLowerBound, Npp8u nUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppiCountInRangeGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCountInRange_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *aCounts, Npp8u *aLowerBound, Npp8u *aUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppiCountInRangeGetBufferHostSize_8u_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCountInRange_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *aCounts, Npp8u *aLowerBound, Npp8u *aUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppiCountInRangeGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCountInRange_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pCounts, Npp32f nLowerBound, Npp32f nUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppiCountInRangeGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCountInRange_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *aCounts, Npp32f *aLowerBound, Npp32f *aUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppiCountInRangeGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCountInRange_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *aCounts, Npp32f *aLowerBound, Npp32f *aUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8u_C2R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8s_C1R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8s_C2R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8s_C3R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_8s_C4R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16u_C2R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16s_C2R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16sc_C1R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16sc_C2R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16sc_C3R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_16sc_C4R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32u_C1R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32u_C2R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32u_C3R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32u_C4R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32s_C1R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32s_C2R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32s_C3R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32s_C4R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32sc_C1R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32sc_C2R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32sc_C3R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32sc_C4R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32f_C2R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32fc_C1R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32fc_C2R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32fc_C3R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_32fc_C4R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_64f_C1R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_64f_C2R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_64f_C3R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumError_64f_C4R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8u_C2R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8s_C1R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8s_C2R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8s_C3R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_8s_C4R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16u_C2R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16s_C2R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16sc_C1R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16sc_C2R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16sc_C3R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_16sc_C4R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32u_C1R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32u_C2R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32u_C3R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32u_C4R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32s_C1R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32s_C2R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32s_C3R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32s_C4R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32sc_C1R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32sc_C2R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32sc_C3R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32sc_C4R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32f_C2R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32fc_C1R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32fc_C2R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32fc_C3R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_32fc_C4R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_64f_C1R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_64f_C2R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_64f_C3R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageError_64f_C4R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8u_C2R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8s_C1R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8s_C2R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8s_C3R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_8s_C4R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16u_C2R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16s_C2R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16sc_C1R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16sc_C2R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16sc_C3R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_16sc_C4R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32u_C1R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32u_C2R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32u_C3R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32u_C4R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32s_C1R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32s_C2R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32s_C3R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32s_C4R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32sc_C1R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32sc_C2R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32sc_C3R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32sc_C4R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32f_C2R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32fc_C1R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32fc_C2R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32fc_C3R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_32fc_C4R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_64f_C1R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_64f_C2R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_64f_C3R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMaximumRelativeErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMaximumRelativeError_64f_C4R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8u_C2R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8u_C4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8s_C1R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8s_C2R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8s_C3R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_8s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_8s_C4R(const Npp8s *pSrc1, int nSrc1Step, const Npp8s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16u_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16u_C2R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16u_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16u_C4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16s_C1R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16s_C2R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16s_C3R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16s_C4R(const Npp16s *pSrc1, int nSrc1Step, const Npp16s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16sc_C1R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16sc_C2R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16sc_C3R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_16sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_16sc_C4R(const Npp16sc *pSrc1, int nSrc1Step, const Npp16sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32u_C1R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32u_C2R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32u_C3R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32u_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32u_C4R(const Npp32u *pSrc1, int nSrc1Step, const Npp32u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32s_C1R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32s_C2R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32s_C3R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32s_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32s_C4R(const Npp32s *pSrc1, int nSrc1Step, const Npp32s *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32sc_C1R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32sc_C2R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32sc_C3R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32sc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32sc_C4R(const Npp32sc *pSrc1, int nSrc1Step, const Npp32sc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32f_C2R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32f_C4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32fc_C1R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32fc_C2R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32fc_C3R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_32fc_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_32fc_C4R(const Npp32fc *pSrc1, int nSrc1Step, const Npp32fc *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_64f_C1R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C2R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_64f_C2R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_64f_C3R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiAverageRelativeErrorGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiAverageRelativeError_64f_C4R(const Npp64f *pSrc1, int nSrc1Step, const Npp64f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp64f *pError, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMSEGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMSE_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pMSE, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMSEGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMSE_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aMSE, Npp8u *pDeviceBuffer);
+
+NppStatus nppiPSNRGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiPSNR_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pPSNR, Npp8u *pDeviceBuffer);
+
+NppStatus nppiPSNRGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiPSNR_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aPSNR, Npp8u *pDeviceBuffer);
 
 NppStatus nppsNormInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsNorm_Inf_16s32f(const Npp16s *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
 
+NppStatus nppsNormInfGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_Inf_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_Inf_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
 NppStatus nppsNormInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsNorm_Inf_32fc32f(const Npp32fc *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_Inf_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
 
 NppStatus nppsNormInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsNorm_Inf_64fc64f(const Npp64fc *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
 
-NppStatus nppsNormInfGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
 
-NppStatus nppsNorm_Inf_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+NppStatus nppsNorm_L1_16s32f(const Npp16s *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL1GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L1_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL1GetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L1_16s64s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp64s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL1GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L1_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL1GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L1_32fc64f(const Npp32fc *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL1GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L1_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL1GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L1_64fc64f(const Npp64fc *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2_16s32f(const Npp16s *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2_32fc64f(const Npp32fc *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2_64fc64f(const Npp64fc *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2Sqr_16s64s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp64s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_Inf_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffInfGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_Inf_16s32s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_Inf_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_Inf_32fc32f(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_Inf_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_Inf_64fc64f(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_16s32s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_16s64s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_32fc64f(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL1GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L1_64fc64f(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2_16s32s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2_32fc64f(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2_64fc64f(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_8u(const Npp8u *pSrc, RnppSize nLength, Npp8u *pMin, Npp8u *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_16u(const Npp16u *pSrc, RnppSize nLength, Npp16u *pMin, Npp16u *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMin, Npp16s *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_32u(const Npp32u *pSrc, RnppSize nLength, Npp32u *pMin, Npp32u *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMin, Npp32s *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMin, Npp32f *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMax_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMin, Npp64f *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_8u(const Npp8u *pSrc, RnppSize nLength, Npp8u *pMin, Npp32s *pMinIndx, Npp8u *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_16u(const Npp16u *pSrc, RnppSize nLength, Npp16u *pMin, Npp32s *pMinIndx, Npp16u *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMin, Npp32s *pMinIndx, Npp16s *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_32u(const Npp32u *pSrc, RnppSize nLength, Npp32u *pMin, Npp32s *pMinIndx, Npp32u *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMin, Npp32s *pMinIndx, Npp32s *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMin, Npp32s *pMinIndx, Npp32f *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinMaxIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinMaxIndx_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMin, Npp32s *pMinIndx, Npp64f *pMax, Npp32s *pMaxIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMin_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMin, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMin_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMin, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMin_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMin, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMin_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMin, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinIndx_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMin, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinIndx_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMin, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinIndx_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMin, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinIndx_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMin, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinAbsGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinAbs_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMinAbs, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinAbsGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinAbs_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMinAbs, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinAbsIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinAbsIndx_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMinAbs, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinAbsIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMinAbsIndx_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMinAbs, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMax_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMax_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMax_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMax_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMax, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxIndx_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMax, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxIndx_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMax, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxIndx_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMax, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxIndx_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMax, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxAbsGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxAbs_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMaxAbs, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxAbsGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxAbs_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMaxAbs, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxAbsIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxAbsIndx_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMaxAbs, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaxAbsIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaxAbsIndx_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMaxAbs, Npp32s *pIndx, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_16s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp16s *pSum, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pSum, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_16sc_Sfs(const Npp16sc *pSrc, RnppSize nLength, Npp16sc *pSum, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_16sc32sc_Sfs(const Npp16sc *pSrc, RnppSize nLength, Npp32sc *pSum, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_32s_Sfs(const Npp32s *pSrc, RnppSize nLength, Npp32s *pSum, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pSum, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_32fc(const Npp32fc *pSrc, RnppSize nLength, Npp32fc *pSum, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pSum, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSum_64fc(const Npp64fc *pSrc, RnppSize nLength, Npp64fc *pSum, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_16s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMean, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_16sc_Sfs(const Npp16sc *pSrc, RnppSize nLength, Npp16sc *pMean, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_32s_Sfs(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMean, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMean, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_32fc(const Npp32fc *pSrc, RnppSize nLength, Npp32fc *pMean, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMean, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMean_64fc(const Npp64fc *pSrc, RnppSize nLength, Npp64fc *pMean, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumLnGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSumLn_16s32f(const Npp16s *pSrc, RnppSize nLength, Npp32f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumLnGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSumLn_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumLnGetBufferSize_32f64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSumLn_32f64f(const Npp32f *pSrc, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSumLnGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsSumLn_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsStdDevGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsStdDev_16s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp16s *pStdDev, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsStdDev_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pStdDev, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsStdDevGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsStdDev_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pStdDev, Npp8u *pDeviceBuffer);
+
+NppStatus nppsStdDevGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsStdDev_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pStdDev, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanStdDevGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMeanStdDev_16s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMean, Npp16s *pStdDev, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMeanStdDev_16s32s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp32s *pMean, Npp32s *pStdDev, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanStdDevGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMeanStdDev_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMean, Npp32f *pStdDev, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMeanStdDevGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMeanStdDev_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMean, Npp64f *pStdDev, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp16s *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s32s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32s *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s64s(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64s *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s32s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s32s32s_Sfs(const Npp16s *pSrc1, const Npp32s *pSrc2, RnppSize nLength, Npp32s *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, RnppSize nLength, Npp32s *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp32f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32f64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32f64f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16sc_Sfs(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp16sc *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16sc32sc_Sfs(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp32sc *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16sc64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16sc64sc(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp64sc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16sc32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16sc32fc(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp32fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32sc_Sfs(const Npp32sc *pSrc1, const Npp32sc *pSrc2, RnppSize nLength, Npp32sc *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp32fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32fc64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32fc64fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s16sc_Sfs(const Npp16s *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp16sc *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s16sc32sc_Sfs(const Npp16s *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp32sc *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s16sc64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s16sc64sc(const Npp16s *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp64sc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_16s16sc32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_16s16sc32fc(const Npp16s *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp32fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32s32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32s32sc_Sfs(const Npp32s *pSrc1, const Npp32sc *pSrc2, RnppSize nLength, Npp32sc *pDp, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32f32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32f32fc(const Npp32f *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp32fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_32f32fc64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_32f32fc64fc(const Npp32f *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsDotProdGetBufferSize_64f64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsDotProd_64f64fc(const Npp64f *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64fc *pDp, Npp8u *pDeviceBuffer);
+
+NppStatus nppsCountInRangeGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsCountInRange_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pCounts, Npp32s nLowerBound, Npp32s nUpperBound, Npp8u *pDeviceBuffer);
+
+NppStatus nppsZeroCrossingGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsZeroCrossing_16s32f(const Npp16s *pSrc, RnppSize nLength, Npp32f *pValZC, NppsZCType tZCType, Npp8u *pDeviceBuffer);
+
+NppStatus nppsZeroCrossingGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsZeroCrossing_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pValZC, NppsZCType tZCType, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_8s(const Npp8s *pSrc1, const Npp8s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_16sc(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_32s(const Npp32s *pSrc1, const Npp32s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_32sc(const Npp32sc *pSrc1, const Npp32sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_64s(const Npp64s *pSrc1, const Npp64s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_64sc(const Npp64sc *pSrc1, const Npp64sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumError_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_8s(const Npp8s *pSrc1, const Npp8s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_16sc(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_32s(const Npp32s *pSrc1, const Npp32s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_32sc(const Npp32sc *pSrc1, const Npp32sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_64s(const Npp64s *pSrc1, const Npp64s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_64sc(const Npp64sc *pSrc1, const Npp64sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageError_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_8s(const Npp8s *pSrc1, const Npp8s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_16sc(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_32s(const Npp32s *pSrc1, const Npp32s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_32sc(const Npp32sc *pSrc1, const Npp32sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_64s(const Npp64s *pSrc1, const Npp64s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_64sc(const Npp64sc *pSrc1, const Npp64sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsMaximumRelativeError_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_8s(const Npp8s *pSrc1, const Npp8s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_16sc(const Npp16sc *pSrc1, const Npp16sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_32s(const Npp32s *pSrc1, const Npp32s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_32sc(const Npp32sc *pSrc1, const Npp32sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_64s(const Npp64s *pSrc1, const Npp64s *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_64sc(const Npp64sc *pSrc1, const Npp64sc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsAverageRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsAverageRelativeError_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,80 +1,154 @@
-// The infinity norm.
+// Norms of a source, of a difference, and of a difference relative to the second source. `View`
+// is one of the Of types of sizes.cuh.
 #pragma once
 
-#include "operators/extremes.cuh"
-#include "reduce/outputs.cuh"
+#include "operators/sizes.cuh"
 
-template <class Float>
-struct NormInf {
-  using Element = Float;
-  using Partial = Max<Float>;
-  static DEVICE Partial lift(Float element) { return {fabs(element)}; }
-  static DEVICE void finish(Partial total, Outputs outputs) {
-    // It is still minus infinity only if every element was NaN.
-    outputs.store<Float>(0, total.value < 0 ? NAN : total.value);
+template <class View>
+struct Inf : View {
+  using T = typename View::A;
+  using Partial = Largest<decltype(View::of(Sample<T>{}))>;
+  static constexpr Statistic ITSELF = Statistic::TotalOrZero;
+
+  static DEVICE Partial lift(const Sample<T>& sample) { return Partial::of(View::of(sample)); }
+
+  struct Packed {
+    PackedBest<If<sizeof(T) == 1, uint8_t, uint16_t>, false> greatest;
+    template <class L>
+    DEVICE void add(const L& lanes) {
+      unrolled<L::WORDS>([&](int i) { greatest.add(View::of(lanes, i)); });
+    }
+    DEVICE Partial total() const { return Partial::of(greatest.best()); }
+  };
+  using Accumulator = If<IS_PACKED<T>, Packed, void>;
+
+  template <Statistic S>
+  static DEVICE auto evaluate(const Partial& total, const Results&) {
+    const auto size = total.size();
+    return S == Statistic::TotalOrZero && size != size ? 0 : size;
   }
 };
 
-template <>
-struct NormInf<Npp16s> : Extremes<Npp16s> {
-  static DEVICE void finish(Partial total, Outputs outputs) {
-    outputs.convert(0, max(-total.first.value, total.second.value));
-  }
-};
+template <class View>
+struct L1 : View, Summing {
+  using T = typename View::A;
+  static constexpr bool EXACT = std::is_same_v<decltype(View::of(Sample<T>{})), unsigned>;
+  using Partial = If<EXACT, ExactAdd<8 * sizeof(T)>, Add<double>>;
+  static constexpr Statistic ITSELF = Statistic::Total;
 
-template <>
-struct NormInf<Npp32fc> {
-  using Element = Npp32fc;
-  using Partial = Max<double>;
-  // The square of any 32-bit modulus fits a double. Both products are exact, so fusing one
-  // changes no bit.
-  static DEVICE Partial lift(Npp32fc element) {
-    const double re = element.re, im = element.im;
-    return {fma(re, re, im * im)};
-  }
-  static DEVICE void finish(Partial total, Outputs outputs) {
-    outputs.store<float>(0, sqrt(total.value));
-  }
-};
-
-// The square of a 64-bit modulus, which needs more exponent than a double has. The parts were
-// divided by 2^exponent first: 2^0, or another power for tiny and for huge ones.
-struct ScaledSquare {
-  int exponent = INT32_MIN;
-  double square = -INFINITY;
-
-  DEVICE void join(ScaledSquare next) {
-    if (next.exponent > exponent || (next.exponent == exponent && next.square > square)) {
-      *this = next;
+  static DEVICE Partial lift(const Sample<T>& sample) {
+    if constexpr (EXACT) {
+      return {View::of(sample)};
+    } else {
+      return {to_double(View::of(sample))};
     }
   }
-  DEVICE void join_warp() {
-    const int top = warp_max(exponent);
-    *this = {top, warp_max(exponent == top ? square : -INFINITY)};
+
+  static constexpr bool PACKED = IS_PACKED<T>;
+  template <class L>
+  static DEVICE Partial lift_words(const L& lanes) {
+    int sum = 0;
+    unrolled<L::WORDS>(
+        [&](int i) { sum = dot<std::make_unsigned_t<T>>(View::of(lanes, i), 0x01010101, sum); });
+    return {unsigned(sum)};
   }
 };
 
-template <>
-struct NormInf<Npp64fc> {
-  using Element = Npp64fc;
-  using Partial = ScaledSquare;
+// A sum of squares of doubles.
+struct AddScaled {
+  static constexpr bool IS_QUICK = false;
+  ScaledSquare sum;
 
-  static DEVICE Partial lift(Npp64fc element) {
-    const auto square = [&](double scale) {
-      const double re = element.re * scale, im = element.im * scale;
-      return re * re + im * im;
-    };
-    const double plain = element.re * element.re + element.im * element.im;
-    // The high word tells the range without the slow 64-bit pipe of smaller GPUs. A NaN is past it.
-    constexpr unsigned TINY = (1023 - 900) << 20, VAST = (1023 + 900) << 20;
-    const unsigned high = __double2hiint(plain);
-    if (high - TINY < VAST - TINY) return {0, plain};
-    if (isnan(plain)) return {};
-    return {high < TINY ? -600 : 600, square(high < TINY ? 0x1p600 : 0x1p-600)};
-  }
-
-  static DEVICE void finish(Partial total, Outputs outputs) {
-    const double scale = total.exponent < 0 ? 0x1p-600 : total.exponent > 0 ? 0x1p600 : 1;
-    outputs.store<double>(0, sqrt(total.square) * scale);
+  DEVICE void join(const AddScaled& next) {
+    ScaledSquare small = next.sum;
+    if (small.exponent != sum.exponent) {
+      if (small.exponent > sum.exponent) small = sum, sum = next.sum;
+      const double ratio = sum.exponent - small.exponent == ScaledSquare::STEP ? 0x1p-600 : 0;
+      small.value = small.value * ratio * ratio;
+    }
+    sum.value += small.value;
   }
 };
+
+template <class View>
+struct L2 : View {
+  using T = typename View::A;
+  static constexpr bool SCALED = sizeof(Part<T>) == 8;
+  using Partial = If<IS_PACKED<T>, ExactAdd<16 * sizeof(T)>, If<SCALED, AddScaled, Add<double>>>;
+  static constexpr Statistic ITSELF = Statistic::Root;
+
+  static DEVICE Partial lift(const Sample<T>& sample) {
+    const auto size = View::of(sample);
+    if constexpr (IS_PACKED<T>) {
+      return {size * size};
+    } else if constexpr (SCALED && IS_COMPLEX<T>) {
+      return {size};
+    } else if constexpr (SCALED) {
+      return {ScaledSquare::of(size, 0)};
+    } else if constexpr (IS_COMPLEX<T>) {
+      return {size.value};
+    } else {
+      return {double(size) * size};
+    }
+  }
+
+  static constexpr bool PACKED = IS_PACKED<T>;
+  template <class L>
+  static DEVICE Partial lift_words(const L& lanes) {
+    // A half squared is the half times its low byte, plus 256 times the half times its high byte.
+    int low = 0, high = 0;
+    unrolled<L::WORDS>([&](int i) {
+      const uint32_t sizes = View::of(lanes, i);
+      if (sizeof(T) == 1) {
+        low = dot<uint8_t>(sizes, sizes, low);
+      } else {
+        low = dot<uint16_t>(sizes, permute(sizes, 0, 0x20), low);
+        high = dot<uint16_t>(sizes, permute(sizes, 0, 0x31), high);
+      }
+    });
+    return {int64_t(uint64_t(unsigned(high)) * 256 + unsigned(low))};
+  }
+
+  template <Statistic S, class Total>
+  static DEVICE auto evaluate(const Total& total, const Results& results) {
+    if constexpr (SCALED) {
+      static_assert(S == Statistic::Root);
+      return to_double(total.sum);
+    } else {
+      return summarise<S>(total.value, results.count);
+    }
+  }
+};
+
+template <template <class> class Norm, class T>
+struct Relative : Both<Norm<OfDifference<T>>, Norm<OfSecond<T>>> {
+  template <Statistic S, class Total>
+  static DEVICE double evaluate(const Total& total, const Results& results) {
+    constexpr Statistic ITSELF = Norm<OfSecond<T>>::ITSELF;
+    const double difference =
+        Norm<OfDifference<T>>::template evaluate<ITSELF>(total.first, results);
+    const double second = Norm<OfSecond<T>>::template evaluate<ITSELF>(total.second, results);
+    // As in NPP, 0/0 is 0, and anything else over 0 is the type's greatest value.
+    if (second == 0) return difference > 0 ? Ends<T>::GREATEST_FINITE : difference;
+    return difference / second;
+  }
+};
+
+template <class T>
+using NormInf = Inf<OfFirst<T>>;
+template <class T>
+using NormDiffInf = Inf<OfDifference<T>>;
+template <class T>
+using NormRelInf = Relative<Inf, T>;
+template <class T>
+using NormL1 = L1<OfFirst<T>>;
+template <class T>
+using NormDiffL1 = L1<OfDifference<T>>;
+template <class T>
+using NormRelL1 = Relative<L1, T>;
+template <class T>
+using NormL2 = L2<OfFirst<T>>;
+template <class T>
+using NormDiffL2 = L2<OfDifference<T>>;
+template <class T>
+using NormRelL2 = Relative<L2, T>;

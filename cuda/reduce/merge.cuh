@@ -10,62 +10,110 @@ __device__ unsigned finished_blocks[COUNTERS];
 
 // A partial result as it lies in shared memory or scratch.
 template <class Partial>
-using Stored = Array<uint4, (sizeof(Partial) + sizeof(uint4) - 1) / sizeof(uint4)>;
+struct alignas(VECTOR_BYTES) Stored {
+  Partial partial;
+};
 
-// Leaves the join of all the block's threads in its first thread.
+// What the lane whose number differs from this one's by the bit `distance` passes.
 template <class Partial>
-DEVICE void join_block(Partial& partial) {
-  constexpr int WARPS = THREADS / WARP;
-  __shared__ Stored<Partial> of_warp[WARPS];
-  partial.join_warp();
-  if (threadIdx.x % WARP == 0) of_warp[threadIdx.x / WARP] = reinterpret<Stored<Partial>>(partial);
-  __syncthreads();
-  if (threadIdx.x < WARP) {
-    partial = threadIdx.x < WARPS ? reinterpret<Partial>(of_warp[threadIdx.x]) : Partial{};
-    partial.join_warp();
-  }
+DEVICE Partial exchange(const Partial& partial, int distance) {
+  auto words = reinterpret<Array<uint32_t, sizeof(Partial) / 4>>(partial);
+  unrolled<sizeof(Partial) / 4>(
+      [&](int i) { words.at[i] = __shfl_xor_sync(WHOLE_WARP, words.at[i], distance); });
+  return reinterpret<Partial>(words);
 }
 
-// Whether every other block has been here. The counter returns to zero with the last one.
+// Joins the lanes whose numbers differ only in the bits from FROM up to, but not including, TO.
+template <int FROM, int TO, class Partial>
+DEVICE void join_lanes(Partial& partial) {
+#pragma unroll
+  for (int distance = FROM; distance < TO; distance *= 2) partial.join(exchange(partial, distance));
+}
+
+// Halves the work of two joins: this lane goes on with one of them, and its partner with the other.
+template <class Partial>
+DEVICE Partial split_between_lanes(const Partial& even, const Partial& odd, int distance) {
+  const bool is_odd = threadIdx.x & distance;
+  Partial kept = is_odd ? odd : even;
+  kept.join(exchange(Partial(is_odd ? even : odd), distance));
+  return kept;
+}
+
+// Joins the block's threads. The first lane of the warp numbered like a channel gets its total.
+template <class Partial, int CHANNELS>
+DEVICE Partial join_block(Array<Partial, CHANNELS> partials) {
+  constexpr int WARPS = THREADS / WARP;
+  // Shared memory cannot be declared with a type that has initialisers.
+  __shared__ uint4 space[CHANNELS * WARPS * sizeof(Stored<Partial>) / sizeof(uint4)];
+  const auto of_warp = reinterpret_cast<Stored<Partial>(*)[WARPS]>(space);
+  const int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
+  if constexpr (Partial::IS_QUICK) {
+    unrolled<CHANNELS>([&](int channel) {
+      partials.at[channel].join_warp();
+      if (lane == 0) of_warp[channel][warp] = {partials.at[channel]};
+    });
+  } else {
+    Partial own = partials.at[0];
+    if constexpr (CHANNELS > 1) {
+      const Partial fourth = CHANNELS == 4 ? partials.at[CHANNELS - 1] : Partial{};
+      own = split_between_lanes(split_between_lanes(own, partials.at[1], 1),
+                                split_between_lanes(partials.at[2], fourth, 1), 2);
+    }
+    join_lanes<CHANNELS == 1 ? 1 : 4, WARP>(own);
+    if (lane < CHANNELS) of_warp[lane][warp] = {own};
+  }
+  __syncthreads();
+  Partial partial;
+  if (warp < CHANNELS) {
+    if (lane < WARPS) partial = of_warp[warp][lane].partial;
+    if constexpr (Partial::IS_QUICK) {
+      partial.join_warp();
+    } else {
+      join_lanes<1, WARPS>(partial);
+    }
+  }
+  return partial;
+}
+
+// Whether every other block has been here. If so, what they wrote before is visible, and the
+// counter is back at zero.
 DEVICE bool finished_last(unsigned counter) {
   unsigned before;
-#if __CUDA_ARCH__ >= 700
   asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
                : "=r"(before)
                : "l"(&finished_blocks[counter]), "r"(gridDim.x - 1)
                : "memory");
-#else
-  __threadfence();
-  before = atomicInc(&finished_blocks[counter], gridDim.x - 1);
-  __threadfence();
-#endif
   return before == gridDim.x - 1;
 }
 
-// Joins every thread of the call. Returns true in the one thread that then holds the total.
-template <class Partial>
-DEVICE bool join_grid(Partial& partial, const ReduceParams& params) {
-  static_assert(sizeof(Stored<Partial>) <= MAX_PARTIAL_BYTES);
-  auto* of_block = reinterpret_cast<Stored<Partial>*>(params.partials);
+// Joins every thread of the call, and calls finish(channel, total) in one thread for each channel.
+template <class Partial, int CHANNELS, class Finish>
+DEVICE void join_grid(const Array<Partial, CHANNELS>& partials, const ReduceParams& params,
+                      Finish finish) {
+  static_assert(CHANNELS * sizeof(Stored<Partial>) <= MAX_PARTIAL_BYTES);
+  using Total = decltype(widen(partials.at[0]));
+  auto* of_block = reinterpret_cast<Array<Stored<Partial>, CHANNELS>*>(params.partials);
+  const int channel = threadIdx.x / WARP;
+  const bool holds_total = threadIdx.x % WARP == 0 && channel < CHANNELS;
+  Total total;
   if (params.ending != Ending::Collect) {
-    join_block(partial);
-    if (params.ending == Ending::Alone) return threadIdx.x == 0;
-    bool last = false;
-    if (threadIdx.x == 0) {
-      of_block[blockIdx.x] = reinterpret<Stored<Partial>>(partial);
-      last = params.ending == Ending::LastBlock && finished_last(params.counter);
+    const Partial partial = join_block(partials);
+    total = widen(partial);
+    if (params.ending != Ending::Alone) {
+      if (holds_total) of_block[blockIdx.x].at[channel] = {partial};
+      if (params.ending == Ending::Deposit) return;
+      if (CHANNELS > 1) __syncthreads();
+      if (!__syncthreads_or(threadIdx.x == 0 && finished_last(params.counter))) return;
     }
-    if (!__syncthreads_or(last)) return false;
   }
-  partial = Partial{};
+  if (params.ending != Ending::Alone) {
+    Array<Total, CHANNELS> totals;
 #pragma unroll 1
-  for (unsigned block = threadIdx.x; block < params.partial_count; block += THREADS) {
-    Stored<Partial> stored;
-    // Other multiprocessors wrote these, so they are read from L2.
-    unrolled<sizeof stored / sizeof(uint4)>(
-        [&](int i) { stored.at[i] = __ldcg(&of_block[block].at[i]); });
-    partial.join(reinterpret<Partial>(stored));
+    for (unsigned block = threadIdx.x; block < params.partial_count; block += THREADS) {
+      const auto stored = of_block[block];
+      unrolled<CHANNELS>([&](int i) { totals.at[i].join(widen(stored.at[i].partial)); });
+    }
+    total = join_block(totals);
   }
-  join_block(partial);
-  return threadIdx.x == 0;
+  if (holds_total) finish(channel, total);
 }

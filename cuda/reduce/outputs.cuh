@@ -1,44 +1,82 @@
-// Writes a reduction's results. src/host/results.rs does the same on the host.
+// Converts a reduction's results to their outputs' types, and writes them. src/host/results.rs
+// does the same on the host.
 #pragma once
 
-#include "params.h"
-#include "types.cuh"
+#include "reduce/operator.cuh"
 
-// One channel's place in each output.
-struct Outputs {
-  const Results& results;
-  int channel;
+template <class T>
+constexpr Kind KIND = std::is_same_v<T, Npp8u>    ? Kind::U8
+                      : std::is_same_v<T, Npp8s>  ? Kind::S8
+                      : std::is_same_v<T, Npp16u> ? Kind::U16
+                      : std::is_same_v<T, Npp16s> ? Kind::S16
+                      : std::is_same_v<T, Npp32u> ? Kind::U32
+                      : std::is_same_v<T, Npp32s> ? Kind::S32
+                      : std::is_same_v<T, Npp64s> ? Kind::S64
+                      : std::is_same_v<T, Npp32f> ? Kind::F32
+                                                  : Kind::F64;
 
-  // Writes a value of the output's own type.
-  template <class T>
-  DEVICE void store(int output, T value) const {
-    reinterpret_cast<T*>(results.addresses[output])[channel] = value;
+// `whole` times 2^-scale_factor with ties rounded to even, and saturated.
+DEVICE int64_t scaled(int128_t whole, int scale_factor) {
+  const auto saturate = [](int128_t value) {
+    return value == int64_t(value) ? int64_t(value) : value < 0 ? INT64_MIN : INT64_MAX;
+  };
+  if (scale_factor <= 0) {
+    // 2^63 times a 64-bit value fits, and saturates unless the value is 0.
+    return saturate(saturate(whole) * (int128_t(1) << -max(scale_factor, -63)));
   }
+  const int shift = min(scale_factor, 126);
+  return saturate((whole + (int128_t(1) << (shift - 1)) - 1 + (whole >> shift & 1)) >> shift);
+}
 
-  // Writes a value in whichever type the output has. An integer is scaled, rounded with ties to
-  // even, and saturated.
-  DEVICE void convert(int output, double value) const {
-    // Past 2^1000 either way, every result is already 0 or saturated.
-    const int exponent = -min(max(results.scale_factor, -1000), 1000);
-    const int scaled = __double2int_rn(value * __hiloint2double((1023 + exponent) << 20, 0));
-    switch (results.kinds[output]) {
-      case Kind::U8:
-        return store(output, saturate<Npp8u>(scaled));
-      case Kind::U16:
-        return store(output, saturate<Npp16u>(scaled));
-      case Kind::S16:
-        return store(output, saturate<Npp16s>(scaled));
-      case Kind::S32:
-        return store(output, scaled);
-      case Kind::F32:
-        return store(output, float(value));
-      case Kind::F64:
-        return store(output, value);
+// A result in the type T. One that a register of T holds is an element or a place, and is exact.
+template <class T, class Value>
+DEVICE T convert(Value value, int scale_factor) {
+  if constexpr (std::is_same_v<Value, Register<T>> && !std::is_same_v<Value, int64_t>) {
+    return value;
+  } else if constexpr (IS_FLOAT<T>) {
+    if constexpr (std::is_same_v<Value, int128_t> || std::is_same_v<Value, int64_t>) {
+      return to_double(value);
+    } else {
+      return value;
     }
+  } else {
+    int64_t whole;
+    if constexpr (IS_FLOAT<Value>) {
+      // NPP rounds a mean or a root before it scales it down, and again after.
+      const int up = -min(max(scale_factor, -126), 0);
+      whole = scaled(__double2ll_rn(value * __hiloint2double((1023 + up) << 20, 0)),
+                     max(scale_factor, 0));
+    } else {
+      whole = scaled(value, scale_factor);
+    }
+    return min(max(whole, int64_t(Ends<T>::BOTTOM)), int64_t(Ends<T>::TOP));
   }
+}
 
-  template <class T>
-  static DEVICE T saturate(int value) {
-    return min(max(value, int(Ends<T>::BOTTOM)), int(Ends<T>::TOP));
+template <class T, class Value>
+DEVICE void store(T* output, int channel, Value value, int scale_factor) {
+  output[channel] = convert<T>(value, scale_factor);
+}
+
+// A complex number or a point.
+template <class T, class Value>
+DEVICE void store(T* output, int channel, Array<Value, 2> parts, int scale_factor) {
+  unrolled<2>([&](int i) { store(output, 2 * channel + i, parts.at[i], scale_factor); });
+}
+
+// An output that some function of a kernel has: the Statistic S, in elements or parts of type T.
+template <Statistic S, class T>
+struct Output {
+  // Writes one channel's value, if the call has such an output.
+  template <class Op, class Total>
+  static DEVICE void write(const Total& total, const Results& results, int channel) {
+    uintptr_t address = 0;
+    unrolled<MAX_OUTPUTS>([&](int i) {
+      if (results.statistics[i] == S && results.kinds[i] == KIND<T>)
+        address |= results.addresses[i];
+    });
+    if (address == 0) return;
+    store(reinterpret_cast<T*>(address), channel, Op::template evaluate<S>(total, results),
+          results.scale_factor);
   }
 };

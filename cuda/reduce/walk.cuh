@@ -1,9 +1,8 @@
-// Visits every pixel of an image once, as src/gpu/plan.rs shared them out.
+// Visits every item of a walk once, as src/gpu/plan shared them out.
 #pragma once
 
-#include "launch.cuh"
 #include "params.h"
-#include "reduce/pixels.cuh"
+#include "types.cuh"
 
 // A thread's place in a walk.
 struct Cursor {
@@ -48,46 +47,13 @@ DEVICE void visit(const Walk& walk, Load load, Use use) {
   }
 }
 
-DEVICE uintptr_t row_start(const Cover& cover, unsigned row) {
-  return cover.origin + int64_t(int(row)) * cover.step;
-}
-
-template <class P>
-DEVICE uintptr_t chunk_address(const Cover& cover, const Cursor& at) {
-  const uintptr_t start = row_start(cover, at.row);
-  return start + P::head(start) * P::BYTES + uint64_t(at.column) * sizeof(typename P::Chunk);
-}
-
-template <class P>
-constexpr int CHUNKS_IN_FLIGHT = (VECTORS_IN_FLIGHT + P::CHUNK_VECTORS - 1) / P::CHUNK_VECTORS;
-
-// Prefetches the chunks that this thread will load first.
-template <class P>
-DEVICE void prefetch_bodies(const Cover& cover) {
-  Cursor cursor(cover.body);
-  unrolled<CHUNKS_IN_FLIGHT<P>>([&](int) {
-    if (cursor.inside()) prefetch(chunk_address<P>(cover, cursor));
-    cursor.advance(false);
+// Calls touch(cursor) for this thread's first COUNT items.
+template <int COUNT, int IN_FLIGHT, class Touch>
+DEVICE void visit_first(const Walk& walk, Touch touch) {
+  Cursor cursor(walk);
+  if (!cursor.inside()) return;
+  unrolled<COUNT>([&](int i) {
+    if (cursor.inside()) touch(cursor);
+    cursor.advance(i % IN_FLIGHT == IN_FLIGHT - 1);
   });
-}
-
-// Calls use(chunk) for this thread's share of the rows' bodies.
-template <class P, class Use>
-DEVICE void visit_bodies(const Cover& cover, Use use) {
-  const auto load = [&](const Cursor& at) { return P::load_chunk(chunk_address<P>(cover, at)); };
-  visit<CHUNKS_IN_FLIGHT<P>>(cover.body, load, use);
-}
-
-// Calls use(pixel) for this thread's share of the pixels before and after the bodies.
-template <class P, class Use>
-DEVICE void visit_edges(const Cover& cover, Use use) {
-  // Pixels of a whole vector are all in bodies.
-  if constexpr (P::PER_CHUNK > 1) {
-    const auto load = [&](const Cursor& at) {
-      const uintptr_t start = row_start(cover, at.row);
-      const uint64_t x = at.column < P::head(start) ? at.column : at.column + cover.body_pixels;
-      return P::load_pixel(start + x * P::BYTES);
-    };
-    visit<EDGE_PIXELS_IN_FLIGHT>(cover.edges, load, use);
-  }
 }

@@ -4,18 +4,26 @@
 //! come from these rows.
 
 mod abi;
+mod count;
+mod dot_product;
+mod error;
+mod extremes;
+mod family;
 mod memory;
-mod min_max;
 mod norm;
 mod row;
+mod statistic;
+mod sum;
 mod types;
 
 pub use abi::Abi;
 pub use memory::{Allocator, ImageAllocator, allocators, image_allocators};
-pub use row::{Domain, Operator, Param, Reduction, Role};
+pub use row::{Domain, Operator, Output, Param, Reduction, Role};
+pub use statistic::Statistic;
 pub use types::{Layout, Type};
 
 /// Every reduction. Each stands for four symbols: the function and its size query, plain and `_Ctx`.
 pub fn reductions() -> Vec<Reduction> {
-    [norm::rows(), min_max::rows()].concat()
+    [norm::rows(), extremes::rows(), sum::rows(), dot_product::rows(), count::rows(), error::rows()]
+        .concat()
 }

@@ -1,42 +1,59 @@
-//! Norms of a signal.
+//! Norms of a source, of a difference, and of a difference relative to the second source.
 
-use crate::Role::{Length, Output, ScaleFactor, Scratch, Source};
-use crate::Type::{F32, F32C, F64, F64C, S16, S32};
-use crate::{Layout, Operator, Reduction, Type};
+use crate::Statistic::{Root, Total, TotalOrZero};
+use crate::family::Family;
+use crate::{Layout, Operator, Reduction, Statistic, Type};
 
-const NORM_INF: Operator = Operator { family: "norm", name: "NormInf" };
-
-pub fn rows() -> Vec<Reduction> {
-    vec![
-        norm_inf("32f", F32, F32),
-        norm_inf("64f", F64, F64),
-        norm_inf("16s32f", S16, F32),
-        norm_inf("32fc32f", F32C, F32),
-        norm_inf("64fc64f", F64C, F64),
-        norm_inf("16s32s_Sfs", S16, S32),
-    ]
+pub const fn operator(name: &'static str) -> Operator {
+    Operator { family: "norm", name }
 }
 
-fn norm_inf(suffix: &str, source: Type, norm: Type) -> Reduction {
-    let mut params =
-        vec![Source(source).named("pSrc"), Length.named("nLength"), Output(norm).named("pNorm")];
-    let size = if source.is_complex() { "modulus" } else { "absolute value" };
-    let mut summary = format!("Writes the largest {size} in a signal of {source} elements");
-    if source.is_float() {
-        summary += ", skipping NaN";
+const INF: &str = "16s32f 16s32s_Sfs 32f 32fc32f 64f 64fc64f";
+const L1: &str = "16s32f 16s32s_Sfs 16s64s_Sfs 32f 32fc64f 64f 64fc64f";
+const L2: &str = "16s32f 16s32s_Sfs 32f 32fc64f 64f 64fc64f";
+const L2_SQUARED: &str = "16s64s_Sfs";
+
+pub fn rows() -> Vec<Reduction> {
+    let mut rows = Vec::new();
+    for (name, operator, writes, statistic, suffixes) in [
+        ("Norm_Inf", "NormInf", "the largest magnitude", Total, INF),
+        ("Norm_L1", "NormL1", "the sum of the magnitudes", Total, L1),
+        ("Norm_L2", "NormL2", "the Euclidean norm", Root, L2),
+        ("Norm_L2Sqr", "NormL2", "the sum of the squares", Total, L2_SQUARED),
+        ("NormDiff_Inf", "NormDiffInf", "the largest absolute difference", Total, INF),
+        ("NormDiff_L1", "NormDiffL1", "the sum of the absolute differences", Total, L1),
+        ("NormDiff_L2", "NormDiffL2", "the Euclidean distance", Root, L2),
+        ("NormDiff_L2Sqr", "NormDiffL2", "the sum of the squared differences", Total, L2_SQUARED),
+    ] {
+        let family = family(name, operator, writes);
+        rows.extend(family.clone().output("Norm", statistic).signals(suffixes));
+        if suffixes != L2_SQUARED {
+            let output = if name.starts_with("NormDiff") { "NormDiff" } else { "Norm" };
+            let statistic = if suffixes == INF { TotalOrZero } else { statistic };
+            let family = family.output_of(output, statistic, Type::F64);
+            rows.extend(images(&family));
+            if name == "Norm_Inf" {
+                rows.extend(family.images("32s", &[Layout::C1]));
+            }
+        }
     }
-    if !norm.is_float() {
-        params.push(ScaleFactor.named("nScaleFactor"));
-        summary += ", times 2^-nScaleFactor, with ties rounded to even";
+    for (norm, operator) in [("Inf", "NormRelInf"), ("L1", "NormRelL1"), ("L2", "NormRelL2")] {
+        let writes = format!("the {norm} norm of the difference over that of the second");
+        let family = family(&format!("NormRel_{norm}"), operator, &writes);
+        rows.extend(images(&family.output_of("NormRel", Statistic::Total, Type::F64)));
     }
-    params.push(Scratch.named("pDeviceBuffer"));
-    Reduction {
-        name: format!("nppsNorm_Inf_{suffix}"),
-        size_query: format!("nppsNormInfGetBufferSize_{suffix}"),
-        summary,
-        operator: NORM_INF,
-        layout: Layout::C1,
-        params,
-        ulps: if source.is_complex() { 2 } else { 0 },
-    }
+    rows
+}
+
+fn family(name: &str, operator_name: &'static str, writes: &str) -> Family {
+    Family::new(name, operator(operator_name), writes).sources(if name.starts_with("Norm_") {
+        1
+    } else {
+        2
+    })
+}
+
+fn images(family: &Family) -> Vec<Reduction> {
+    let whole = family.images("8u 16u 16s 32f", &Layout::EACH_CHANNEL);
+    [whole, family.images("8u 8s 16u 32f", &Layout::MASKED)].concat()
 }

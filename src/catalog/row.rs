@@ -1,6 +1,6 @@
 //! What a row of the catalog holds.
 
-use crate::{Layout, Type};
+use crate::{Layout, Statistic, Type};
 
 /// Which of NPP's two libraries a function belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,18 +16,36 @@ pub enum Domain {
 pub enum Role {
     /// The first element to read.
     Source(Type),
-    /// Bytes between rows of the source before it.
+    /// A byte for each pixel. Pixels whose byte is 0 are left out.
+    Mask,
+    /// Bytes between rows of the source or mask before it.
     Step,
     /// Width and height in pixels.
     Roi,
     /// Elements in a signal.
     Length,
+    /// The channel of interest, counted from 1.
+    Channel,
     /// One value for each channel that has a result.
-    Output(Type),
+    Output(Output),
     /// Integer outputs are multiplied by two to the minus this.
     ScaleFactor,
+    /// An end of a range, the lower one first.
+    Bound(Type),
+    /// The same for each channel, in host memory.
+    Bounds(Type),
+    /// An `NppsZCType`.
+    CrossingType,
     /// Working memory of the size that the size query reports.
     Scratch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Output {
+    pub statistic: Statistic,
+    pub element: Type,
+    /// Whether a caller that does not want it may pass null.
+    pub optional: bool,
 }
 
 /// One C parameter.
@@ -35,12 +53,6 @@ pub enum Role {
 pub struct Param {
     pub name: String,
     pub role: Role,
-}
-
-impl Role {
-    pub(crate) fn named(self, name: &str) -> Param {
-        Param { name: name.into(), role: self }
-    }
 }
 
 /// The arithmetic of a reduction: a type of this name in `cuda/operators/FAMILY.cuh` and in
@@ -51,7 +63,7 @@ pub struct Operator {
     pub name: &'static str,
 }
 
-/// A function that reduces a signal or an image to a few values.
+/// A function that reduces one or two signals or images to a few values.
 #[derive(Clone, Debug)]
 pub struct Reduction {
     /// The plain symbol.
@@ -62,10 +74,10 @@ pub struct Reduction {
     pub summary: String,
     pub operator: Operator,
     pub layout: Layout,
+    /// Whether all channels count towards one result.
+    pub pooled: bool,
     /// In C's order, without the stream context.
     pub params: Vec<Param>,
-    /// How many units in the last place a floating result may be from the exact one.
-    pub ulps: u32,
 }
 
 impl Reduction {
@@ -77,23 +89,46 @@ impl Reduction {
         if self.has(Role::Roi) { Domain::Image } else { Domain::Signal }
     }
 
-    /// The type of the source's elements.
-    pub fn element(&self) -> Type {
-        let source = self.params.iter().find_map(|param| match param.role {
-            Role::Source(element) => Some(element),
-            _ => None,
-        });
-        source.expect("a reduction has a source")
-    }
-
-    /// The type of each output, in C's order.
-    pub fn outputs(&self) -> impl Iterator<Item = Type> {
+    /// The type of each source's elements.
+    pub fn sources(&self) -> impl Iterator<Item = Type> {
         self.params.iter().filter_map(|param| match param.role {
-            Role::Output(element) => Some(element),
+            Role::Source(element) => Some(element),
             _ => None,
         })
     }
 
+    /// The type of the first source's elements.
+    pub fn element(&self) -> Type {
+        self.sources().next().expect("a reduction has a source")
+    }
+
+    /// The operator's type arguments: the sources' types, or one where they are the same.
+    pub fn operator_types(&self) -> String {
+        let mut names: Vec<_> = self.sources().map(|element| format!("Npp{element}")).collect();
+        names.dedup();
+        names.join(", ")
+    }
+
+    /// The element type and the channel count of each source, and then of the mask.
+    pub fn planes(&self) -> Vec<(Type, usize)> {
+        let sources = self.sources().map(|element| (element, self.layout.channels()));
+        sources.chain(self.has(Role::Mask).then_some((Type::U8, 1))).collect()
+    }
+
+    /// In C's order.
+    pub fn outputs(&self) -> impl Iterator<Item = Output> {
+        self.params.iter().filter_map(|param| match param.role {
+            Role::Output(output) => Some(output),
+            _ => None,
+        })
+    }
+
+    /// How many values each output has.
+    pub fn results(&self) -> usize {
+        if self.pooled { 1 } else { self.layout.results() }
+    }
+
+    /// The bytes of a pixel of the first source.
     pub fn pixel_bytes(&self) -> usize {
         self.element().bytes() * self.layout.channels()
     }

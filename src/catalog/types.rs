@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// The type of one element. `C` marks a complex pair.
+/// The type of one element. `C` marks a complex number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
     U8,
@@ -19,14 +19,30 @@ pub enum Type {
     S64C,
     F32C,
     F64C,
+    /// `NppiPoint`
+    Point,
 }
 
 impl Type {
-    /// The type of each part of a complex pair; a real type is its own part.
+    /// The types that a suffix such as `16s16sc32fc` names.
+    pub(crate) fn parse_all(mut suffix: &str) -> Vec<Type> {
+        use Type::*;
+        // A complex type's name starts with its part's, so it is tried first.
+        let all = [S16C, S32C, S64C, F32C, F64C, U8, S8, U16, S16, U32, S32, S64, F32, F64];
+        let next = || {
+            let (found, rest) =
+                all.into_iter().find_map(|ty| Some((ty, suffix.strip_prefix(&ty.to_string())?)))?;
+            suffix = rest;
+            Some(found)
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    /// The type of each part of a complex number or a point; a real type is its own part.
     pub fn part(self) -> Type {
         match self {
             Type::S16C => Type::S16,
-            Type::S32C => Type::S32,
+            Type::S32C | Type::Point => Type::S32,
             Type::S64C => Type::S64,
             Type::F32C => Type::F32,
             Type::F64C => Type::F64,
@@ -34,7 +50,7 @@ impl Type {
         }
     }
 
-    pub fn is_complex(self) -> bool {
+    pub fn is_pair(self) -> bool {
         self.part() != self
     }
 
@@ -52,46 +68,75 @@ impl Type {
             Type::U16 | Type::S16 => 2,
             Type::U32 | Type::S32 | Type::F32 => 4,
             Type::S64 | Type::F64 => 8,
-            complex => 2 * complex.part().bytes(),
+            pair => 2 * pair.part().bytes(),
         }
+    }
+
+    /// What NPP wants its address to be a multiple of.
+    pub fn alignment(self) -> usize {
+        if self == Type::Point { self.part().bytes() } else { self.bytes() }
     }
 }
 
 /// NPP's suffix, such as `8u` or `32fc`. The type's name is `Npp` and this in C, CUDA and Rust.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if *self == Type::Point {
+            return write!(f, "iPoint");
+        }
         let kind = match (self.is_float(), self.is_unsigned()) {
             (true, _) => "f",
             (_, true) => "u",
             _ => "s",
         };
-        let complex = if self.is_complex() { "c" } else { "" };
+        let complex = if self.is_pair() { "c" } else { "" };
         write!(f, "{}{kind}{complex}", self.part().bytes() * 8)
     }
 }
 
-/// The channels of a pixel. A signal is [`Layout::C1`].
+/// The channels of a pixel, and which of them count. A signal is [`Layout::C1`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     C1,
+    C2,
     C3,
     C4,
     /// Four channels, of which the last is ignored.
     AC4,
+    /// One channel, with a mask.
+    C1M,
+    /// One channel of three.
+    C3C,
+    /// One channel of three, with a mask.
+    C3CM,
 }
 
 impl Layout {
+    pub(crate) const EACH_CHANNEL: [Layout; 4] = [Layout::C1, Layout::C3, Layout::C4, Layout::AC4];
+    pub(crate) const MASKED: [Layout; 2] = [Layout::C1M, Layout::C3CM];
+    pub(crate) const ONE_CHANNEL: [Layout; 4] =
+        [Layout::C1, Layout::C1M, Layout::C3C, Layout::C3CM];
+
     /// Channels stored in a pixel.
     pub fn channels(self) -> usize {
         match self {
-            Layout::C1 => 1,
-            Layout::C3 => 3,
+            Layout::C1 | Layout::C1M => 1,
+            Layout::C2 => 2,
+            Layout::C3 | Layout::C3C | Layout::C3CM => 3,
             Layout::C4 | Layout::AC4 => 4,
         }
     }
 
     /// Channels that have a result.
-    pub fn results(self) -> usize {
-        self.channels() - usize::from(self == Layout::AC4)
+    pub(crate) fn results(self) -> usize {
+        if self.picks_a_channel() { 1 } else { self.channels() - usize::from(self == Layout::AC4) }
+    }
+
+    pub fn is_masked(self) -> bool {
+        Layout::MASKED.contains(&self)
+    }
+
+    pub fn picks_a_channel(self) -> bool {
+        matches!(self, Layout::C3C | Layout::C3CM)
     }
 }

@@ -12,6 +12,10 @@ use crate::abi::NppStatus;
 use crate::abi::types::*;
 use crate::gpu::kernels;
 use crate::{host, ops};
+use rnpp_catalog::Statistic;
 use std::ffi::c_int;
+
+/// The headers name the enum, but C can pass any integer as one.
+type NppsZCType = c_int;
 
 include!(concat!(env!("OUT_DIR"), "/exports.rs"));

@@ -1,6 +1,6 @@
 //! What Rust passes to the kernels. cbindgen turns this file into their `params.h`.
 
-use crate::ops::Results;
+use crate::ops::{MAX_CHANNELS, Results, Scalars};
 
 /// The width of the loads in a row's body.
 pub const VECTOR_BYTES: usize = 16;
@@ -41,18 +41,33 @@ pub struct Walk {
     pub between_rounds: Place,
 }
 
-/// How the blocks cover an image.
+/// The rows of a source or a mask, as the walks see them.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rows {
+    pub origin: usize,
+    /// Bytes between the walks' rows. A lone row's body is folded into many.
+    pub step: i32,
+    /// Whether its chunks are aligned wherever the first source's are.
+    pub aligned: bool,
+}
+
+/// How the blocks cover the sources.
 ///
-/// Each row has a body of whole chunks, which starts at its first aligned pixel, and edge pixels
-/// on both sides. A chunk is the fewest pixels that fill whole vectors.
+/// Each row has a body of whole chunks, which starts at an aligned pixel of the first source, and
+/// edge pixels on both sides. A chunk is the fewest pixels that fill whole vectors of that source.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cover {
-    pub origin: usize,
+    pub first: Rows,
+    pub second: Rows,
+    pub mask: Rows,
     /// Pixels in a row's body.
     pub body_pixels: u64,
-    /// Bytes between the walks' rows. A lone row's body is folded into many.
-    pub step: i32,
+    /// Pixels from one of the walks' rows to the next.
+    pub row_pixels: u32,
+    /// Pixels from a row's first aligned one to its body.
+    pub margin: u32,
     /// The items are chunks.
     pub body: Walk,
     /// The items are pixels.
@@ -77,6 +92,9 @@ pub enum Ending {
 pub struct ReduceParams {
     pub cover: Cover,
     pub results: Results,
+    pub scalars: [Scalars; MAX_CHANNELS],
+    /// The channel of interest, where there is one.
+    pub channel: u32,
     /// The aligned part of scratch, with a place for each block.
     pub partials: usize,
     pub partial_count: u32,

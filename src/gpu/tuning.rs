@@ -9,11 +9,20 @@ pub const THREADS: u32 = 512;
 #[allow(dead_code, reason = "only the kernels read it")]
 pub const LEAST_BLOCKS_PER_SM: u32 = 2;
 
-/// Loads that a thread starts before it uses the first. 16u C4 at 1920x1080: 8.0, and 8.6 with 6.
-pub const VECTORS_IN_FLIGHT: u32 = 4;
+/// The least that a thread starts to load before it uses any. 16u C4 at 1920x1080: 8.0, and 8.6
+/// with 96. `nppiMinMaxIndx_32f_C1MR` on 320 MiB spills registers with 64, and takes 123.
+pub const BYTES_IN_FLIGHT: u32 = 60;
 
-/// The same for single pixels. 16u C4 as a 3840x2160 ROI: 24.3, and 24.9 with 8.
+/// The least that a thread prefetches while the kernel before it ends. 16u C4 at 1920x1080: 8.0,
+/// and 9.2 with none.
+#[allow(dead_code, reason = "only the kernels read it")]
+pub const BYTES_PREFETCHED: u32 = 64;
+
+/// Single pixels that a thread starts to load before it uses any.
 pub const EDGE_PIXELS_IN_FLIGHT: u32 = 4;
+
+/// The same for pixels that take one load. 16u C4 as a 16x65535 ROI: 8.2, and 8.8 with 4.
+pub const LIGHT_PIXELS_IN_FLIGHT: u32 = 8;
 
 /// Work for each thread of a grid that does not fill the GPU. On an H200, 8u C3 at 1920x1080:
 /// 5.3, and 5.9 with 4.
@@ -23,12 +32,20 @@ pub const VECTORS_PER_THREAD: u64 = 2;
 pub const EDGE_PIXELS_PER_THREAD: u64 = 4;
 
 /// One block takes an input that it can load in one round.
-pub const LONE_BLOCK_LOADS_PER_THREAD: u64 = VECTORS_IN_FLIGHT as u64;
+pub const LONE_BLOCK_LOADS_PER_THREAD: u64 = 4;
 
 /// The least work for each thread of a wave. Waves cost 8u C1 at 16384x16384 (87.5 with 32, 86.9
 /// with no waves) and help 16u C4 as a ROI of that size (676 against 686).
-pub const WAVE_VECTORS_PER_THREAD: u64 = 128;
+pub const WAVE_VECTORS_PER_THREAD: u64 = 64;
 
 /// Rows up to this width that have edges are read pixel by pixel, since their bodies share
 /// memory sectors with their edges. 16u C4 as a 16x65535 ROI: 8.2, and 11.8 with bodies.
 pub const NARROW_PIXELS: usize = 32;
+
+/// How many vectors an edge pixel counts for when blocks are shared out. It errs high, since
+/// edges that end late hold up the whole call.
+pub const EDGE_WEIGHT: u64 = 2;
+
+/// From this many vectors a thread on, a few edges go ahead of the bodies rather than take blocks
+/// from them.
+pub const LONG_BODY_VECTORS_PER_THREAD: u64 = 32;

@@ -1,25 +1,27 @@
 //! The least and the greatest value.
 
-use super::monoids::{Bounded, Max, Min};
-use super::reduce::Operator;
-use super::results::Outputs;
-use crate::ops::Element;
+use super::monoids::{Max, Min};
+use super::numbers::Ordered;
+use super::reduce::{Operator, Sample, Total};
+use super::results::Value;
+use crate::ops::Results;
+use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 
 pub struct MinMax<T>(PhantomData<T>);
 
-impl<T: Bounded + Element> Operator for MinMax<T> {
-    type Element = T;
+impl<T: Ordered> Operator for MinMax<T> {
+    type A = T;
+    type B = T;
     type Partial = (Min<T>, Max<T>);
 
-    fn lift(element: T) -> Self::Partial {
-        (Min(element), Max(element))
+    fn lift(Sample { a, .. }: Sample<T>) -> Self::Partial {
+        (Min(a), Max(a))
     }
 
-    fn finish((Min(min), Max(max)): Self::Partial, outputs: Outputs) {
+    fn evaluate((Min(min), Max(max)): Total<Self>, statistic: Statistic, _: &Results) -> Value {
         // The ends are crossed only if every element was NaN. NPP then leaves the finite ends.
-        let all_nan = min > max;
-        outputs.store(0, if all_nan { T::FINITE.1 } else { min });
-        outputs.store(1, if all_nan { T::FINITE.0 } else { max });
+        let (min, max) = if min > max { (T::FINITE.1, T::FINITE.0) } else { (min, max) };
+        Value::One(if statistic == Statistic::Min { min } else { max }.scalar())
     }
 }

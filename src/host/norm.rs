@@ -1,101 +1,131 @@
-//! The infinity norm.
+//! Norms of a source, of a difference, and of a difference relative to the second source.
 
-use super::monoids::{Max, Min, Monoid, Single};
-use super::reduce::Operator;
-use super::results::Outputs;
-use crate::abi::types::{Npp32fc, Npp64fc};
+use super::monoids::{Add, Max, Monoid};
+use super::numbers::Ordered;
+use super::reduce::{Operator, Sample, Total};
+use super::results::{Scalar, Value};
+use super::sizes::{Measurable, SumOfSquares};
+use crate::ops::Results;
+use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 
-pub struct NormInf<T>(PhantomData<T>);
+/// A way to join the distances between elements.
+pub trait Norm<T> {
+    type Partial: Monoid;
+    /// The statistic that is the norm itself.
+    const ITSELF: Statistic;
 
-impl Operator for NormInf<i16> {
-    type Element = i16;
-    type Partial = (Min<i16>, Max<i16>);
-
-    fn lift(element: i16) -> Self::Partial {
-        (Min(element), Max(element))
-    }
-
-    fn finish((Min(min), Max(max)): Self::Partial, outputs: Outputs) {
-        outputs.convert(0, f64::max(-f64::from(min), f64::from(max)).abs());
-    }
+    fn of(a: T, b: T) -> Self::Partial;
+    fn summarise(
+        total: <Self::Partial as Monoid>::Wide,
+        statistic: Statistic,
+        count: u64,
+    ) -> Scalar;
 }
 
-macro_rules! real_norm {
-    ($($float:ty),*) => {
-        $(impl Operator for NormInf<$float> {
-            type Element = $float;
-            type Partial = Max<$float>;
+pub struct Inf;
+pub struct L1;
+pub struct L2;
 
-            fn lift(element: $float) -> Max<$float> {
-                Max(element.abs())
-            }
+impl<T: Measurable> Norm<T> for Inf {
+    type Partial = Max<T::Size>;
+    const ITSELF: Statistic = Statistic::TotalOrZero;
 
-            fn finish(Max(norm): Max<$float>, outputs: Outputs) {
-                // It is still minus infinity only if every element was NaN.
-                outputs.store(0, if norm < 0.0 { <$float>::NAN } else { norm });
-            }
-        })*
-    };
-}
-
-real_norm!(f32, f64);
-
-impl Operator for NormInf<Npp32fc> {
-    type Element = Npp32fc;
-    type Partial = Max<f64>;
-
-    /// The square of any 32-bit modulus fits a double.
-    fn lift(element: Npp32fc) -> Max<f64> {
-        let (re, im) = (f64::from(element.re), f64::from(element.im));
-        Max(re * re + im * im)
+    fn of(a: T, b: T) -> Self::Partial {
+        Max(a.distance(b))
     }
 
-    fn finish(Max(square): Max<f64>, outputs: Outputs) {
-        outputs.store(0, square.sqrt() as f32);
+    fn summarise(total: Max<T::Size>, statistic: Statistic, _: u64) -> Scalar {
+        largest(total, statistic)
     }
 }
 
-/// The square of a 64-bit modulus, which needs more exponent than a double has. The parts were
-/// multiplied by `scale` first: 1, or a power of two for tiny and for huge ones.
-#[derive(Clone, Copy)]
-pub struct ScaledSquare {
-    scale: f64,
-    square: f64,
-}
-
-const fn two_to(exponent: i64) -> f64 {
-    f64::from_bits(((1023 + exponent) as u64) << 52)
-}
-
-impl Monoid for ScaledSquare {
-    const IDENTITY: Self = ScaledSquare { scale: f64::INFINITY, square: f64::NAN };
-
-    fn join(self, next: Self) -> Self {
-        let larger =
-            next.scale < self.scale || next.scale == self.scale && next.square > self.square;
-        if larger { next } else { self }
+/// The greatest of some sizes. It is below 0 only if there were none, or all were NaN.
+pub(super) fn largest<N: Ordered>(Max(size): Max<N>, statistic: Statistic) -> Scalar {
+    match statistic {
+        _ if size >= N::default() => size.scalar(),
+        Statistic::TotalOrZero => Scalar::Int(0),
+        _ => Scalar::Real(f64::NAN),
     }
 }
 
-impl Single for ScaledSquare {}
+impl<T: Measurable> Norm<T> for L1 {
+    type Partial = Add<T::Size>;
+    const ITSELF: Statistic = Statistic::Total;
 
-impl Operator for NormInf<Npp64fc> {
-    type Element = Npp64fc;
-    type Partial = ScaledSquare;
-
-    fn lift(Npp64fc { re, im }: Npp64fc) -> ScaledSquare {
-        let square = |scale: f64| (re * scale) * (re * scale) + (im * scale) * (im * scale);
-        let scale = match square(1.0) {
-            plain if plain.is_nan() => return ScaledSquare::IDENTITY,
-            plain if plain < two_to(-900) => two_to(600),
-            plain if plain >= two_to(900) => two_to(-600),
-            _ => 1.0,
-        };
-        ScaledSquare { scale, square: square(scale) }
+    fn of(a: T, b: T) -> Self::Partial {
+        Add(a.distance(b))
     }
 
-    fn finish(total: ScaledSquare, outputs: Outputs) {
-        outputs.store(0, total.square.sqrt() / total.scale);
+    fn summarise(
+        total: <Self::Partial as Monoid>::Wide,
+        statistic: Statistic,
+        count: u64,
+    ) -> Scalar {
+        total.0.scalar().summarise(statistic, count)
     }
 }
+
+impl<T: Measurable> Norm<T> for L2 {
+    type Partial = T::Square;
+    const ITSELF: Statistic = Statistic::Root;
+
+    fn of(a: T, b: T) -> Self::Partial {
+        a.squared_distance(b)
+    }
+
+    fn summarise(
+        total: <Self::Partial as Monoid>::Wide,
+        statistic: Statistic,
+        count: u64,
+    ) -> Scalar {
+        total.summarise(statistic, count)
+    }
+}
+
+/// A norm of the first source, or with `DIFFERENCE` of the first less the second.
+pub struct Absolute<N, T, const DIFFERENCE: bool>(PhantomData<(N, T)>);
+
+impl<N: Norm<T>, T: Measurable, const DIFFERENCE: bool> Operator for Absolute<N, T, DIFFERENCE> {
+    type A = T;
+    type B = T;
+    type Partial = N::Partial;
+
+    fn lift(Sample { a, b, .. }: Sample<T>) -> Self::Partial {
+        N::of(a, if DIFFERENCE { b } else { T::ZERO })
+    }
+
+    fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value {
+        Value::One(N::summarise(total, statistic, results.count))
+    }
+}
+
+pub struct Relative<N, T>(PhantomData<(N, T)>);
+
+impl<N: Norm<T>, T: Measurable + Ordered> Operator for Relative<N, T> {
+    type A = T;
+    type B = T;
+    type Partial = (N::Partial, N::Partial);
+
+    fn lift(Sample { a, b, .. }: Sample<T>) -> Self::Partial {
+        (N::of(a, b), N::of(b, T::ZERO))
+    }
+
+    fn evaluate(total: Total<Self>, _: Statistic, _: &Results) -> Value {
+        let [difference, second] =
+            [total.0, total.1].map(|total| N::summarise(total, N::ITSELF, 1).real());
+        // As in NPP, 0/0 is 0, and anything else over 0 is the type's greatest value.
+        let by_zero = if difference > 0.0 { T::FINITE.1.real() } else { difference };
+        if second == 0.0 { by_zero } else { difference / second }.into()
+    }
+}
+
+pub type NormInf<T> = Absolute<Inf, T, false>;
+pub type NormL1<T> = Absolute<L1, T, false>;
+pub type NormL2<T> = Absolute<L2, T, false>;
+pub type NormDiffInf<T> = Absolute<Inf, T, true>;
+pub type NormDiffL1<T> = Absolute<L1, T, true>;
+pub type NormDiffL2<T> = Absolute<L2, T, true>;
+pub type NormRelInf<T> = Relative<Inf, T>;
+pub type NormRelL1<T> = Relative<L1, T>;
+pub type NormRelL2<T> = Relative<L2, T>;

@@ -1,52 +1,126 @@
-//! The reduce traversal on the host.
+//! The reduce traversal on the host. It cuts each channel into strips, which an operator folds in
+//! a loop that the compiler can vectorise.
 
-use super::monoids::{LANES, Monoid, Spread};
-use super::results::Outputs;
-use crate::ops::{Image, Results};
+use super::monoids::Monoid;
+use super::results::{Value, write};
+use crate::ops::{Job, MAX_CHANNELS, Plane, Results, Scalars};
+use rnpp_catalog::Statistic;
 use std::slice;
+
+/// The most pixels in a strip. `Real::Linear` and `Real::Product` rely on it.
+const STRIP: usize = 1024;
+
+/// Floats are folded in this many independent lanes, since the compiler may not reorder them.
+const FLOAT_LANES: usize = 8;
+
+/// One element of each source, and what goes with it.
+#[derive(Clone, Copy)]
+pub struct Sample<A, B = A> {
+    pub a: A,
+    /// With one source, this is `a` again, or the next element if the job is adjacent.
+    pub b: B,
+    /// The pixel's place in row-major order.
+    pub position: u64,
+    pub scalars: Scalars,
+}
+
+pub type Total<O> = <<O as Operator>::Partial as Monoid>::Wide;
 
 /// The arithmetic of a reduction.
 pub trait Operator {
-    type Element: Copy;
-    type Partial: Spread;
+    type A: Copy;
+    type B: Copy;
+    type Partial: Monoid;
 
-    /// The partial result of one element.
-    fn lift(element: Self::Element) -> Self::Partial;
+    /// The partial result of one sample.
+    fn lift(sample: Sample<Self::A, Self::B>) -> Self::Partial;
 
-    /// Writes one channel's results.
-    fn finish(total: Self::Partial, outputs: Outputs);
+    /// One output's value, from a channel's total.
+    fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value;
 }
 
-/// Reduces each channel of `image`.
+/// Runs `job`.
 ///
 /// # Safety
-/// `image` is host memory with pixels of `CHANNELS` of the operator's elements, and `results`
-/// has the outputs that the operator writes, in host memory too.
-pub unsafe fn reduce<O: Operator, const CHANNELS: usize>(image: &Image, results: &Results) {
-    let mut lanes = O::Partial::EMPTY;
-    for y in 0..image.height {
-        let start = image.origin.wrapping_add_signed(y as isize * image.step as isize);
-        // SAFETY: the row is inside the image, which is aligned and which the caller vouches for.
-        let row = unsafe { slice::from_raw_parts(start as *const _, image.width * CHANNELS) };
-        add_row::<O>(&mut lanes, row);
+/// The job's sources are host memory with the operator's types, and its outputs are host memory
+/// with the types that it names.
+pub unsafe fn reduce<O: Operator>(job: &Job) {
+    let (sources, results) = (&job.sources, &job.results);
+    let mut totals = [Total::<O>::default(); MAX_CHANNELS];
+    let totals = &mut totals[..results.channels as usize];
+    let (mut firsts, mut seconds) = (Vec::new(), Vec::new());
+    for y in 0..sources.height {
+        for x in (0..sources.width).step_by(STRIP) {
+            let pixels = STRIP.min(sources.width - x);
+            // SAFETY: the strip lies inside each plane, which the caller vouches for.
+            let (a, b, mask) = unsafe {
+                let b = strip(
+                    sources.second.unwrap_or(sources.first),
+                    x + usize::from(job.adjacent),
+                    y,
+                    pixels,
+                );
+                (
+                    strip(sources.first, x, y, pixels),
+                    b,
+                    sources.mask.map(|mask| strip(mask, x, y, pixels)),
+                )
+            };
+            for (index, total) in totals.iter_mut().enumerate() {
+                let (a, b) =
+                    (channel(a, job, index, &mut firsts), channel(b, job, index, &mut seconds));
+                let partial =
+                    fold::<O>(a, b, mask, (y * sources.width + x) as u64, job.scalars[index]);
+                *total = total.join(partial.widen());
+            }
+        }
     }
-    for channel in 0..results.channels as usize {
-        let own = (channel..LANES).step_by(CHANNELS).map(|lane| O::Partial::lane(&lanes, lane));
+    for (channel, &total) in totals.iter().enumerate() {
         // SAFETY: the caller vouches for the outputs, and the channel is one that has a result.
-        let outputs = unsafe { Outputs::new(results, channel) };
-        O::finish(own.fold(O::Partial::IDENTITY, Monoid::join), outputs);
+        unsafe { write(results, channel, &|statistic| O::evaluate(total, statistic, results)) }
     }
 }
 
-// Out of line, so that all channel counts share one copy.
+/// # Safety
+/// These pixels of `plane` are host memory that holds `T`s.
+unsafe fn strip<'a, T>(plane: Plane, x: usize, y: usize, pixels: usize) -> &'a [T] {
+    let start =
+        plane.origin.wrapping_add_signed(y as isize * plane.step as isize) + x * plane.pixel_bytes;
+    // SAFETY: the plane is aligned, and the caller vouches for the rest.
+    unsafe { slice::from_raw_parts(start as *const T, pixels * plane.pixel_bytes / size_of::<T>()) }
+}
+
+/// The elements behind the job's nth result, copied to `buffer` unless they lie together.
 #[inline(never)]
-fn add_row<O: Operator>(lanes: &mut <O::Partial as Spread>::Lanes, row: &[O::Element]) {
-    let mut add = |elements: &[O::Element]| {
-        for (lane, &element) in (0..LANES).zip(elements) {
-            O::Partial::join_lane(lanes, lane, O::lift(element));
+fn channel<'a, T: Copy>(pixels: &'a [T], job: &Job, nth: usize, buffer: &'a mut Vec<T>) -> &'a [T] {
+    if job.channels == 1 {
+        return pixels;
+    }
+    buffer.clear();
+    buffer.extend(pixels.chunks_exact(job.channels).map(|pixel| pixel[job.first_channel + nth]));
+    buffer
+}
+
+fn fold<O: Operator>(
+    a: &[O::A],
+    b: &[O::B],
+    mask: Option<&[u8]>,
+    start: u64,
+    scalars: Scalars,
+) -> O::Partial {
+    let b = &b[..a.len()];
+    let lift = |i: usize| O::lift(Sample { a: a[i], b: b[i], position: start + i as u64, scalars });
+    let identity = O::Partial::default();
+    if let Some(mask) = mask {
+        return (0..a.len()).filter(|&i| mask[i] != 0).map(lift).fold(identity, Monoid::join);
+    }
+    // Elements of fewer than four bytes are integers.
+    let in_lanes = if size_of::<O::A>() < 4 { 0 } else { a.len() / FLOAT_LANES * FLOAT_LANES };
+    let mut lanes = [identity; FLOAT_LANES];
+    for first in (0..in_lanes).step_by(FLOAT_LANES) {
+        for (offset, lane) in lanes.iter_mut().enumerate() {
+            *lane = lane.join(lift(first + offset));
         }
-    };
-    let (whole, rest) = row.as_chunks::<LANES>();
-    whole.iter().for_each(|elements| add(elements));
-    add(rest);
+    }
+    (in_lanes..a.len()).map(lift).fold(lanes.into_iter().fold(identity, Monoid::join), Monoid::join)
 }

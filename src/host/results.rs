@@ -1,40 +1,112 @@
-//! Writes a reduction's results to host memory.
+//! Converts a reduction's results to their outputs' types, and writes them to host memory.
 
-use crate::ops::{Element, Kind, Results};
+use crate::ops::{Kind, Results};
+use rnpp_catalog::Statistic;
 
-/// One channel's place in each output.
-pub struct Outputs<'a> {
-    results: &'a Results,
-    channel: usize,
+/// A result before it takes its output's type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scalar {
+    Int(i128),
+    Real(f64),
 }
 
-impl<'a> Outputs<'a> {
-    /// # Safety
-    /// Each output that is written through this is host memory with a place for `channel`.
-    pub unsafe fn new(results: &'a Results, channel: usize) -> Self {
-        Outputs { results, channel }
-    }
+pub enum Value {
+    One(Scalar),
+    /// A complex number or a point.
+    Pair(Scalar, Scalar),
+}
 
-    /// Writes a value of the output's own type.
-    pub fn store<T: Element>(&self, output: usize, value: T) {
-        assert_eq!(self.results.kinds[output], T::KIND);
-        // SAFETY: the output has this type and is aligned, and `new` vouches for the place.
-        unsafe { (self.results.addresses[output] as *mut T).add(self.channel).write(value) }
+impl From<f64> for Value {
+    fn from(value: f64) -> Value {
+        Value::One(Scalar::Real(value))
     }
+}
 
-    /// Writes a value in whichever type the output has. An integer is scaled, rounded with ties
-    /// to even, and saturated.
-    pub fn convert(&self, output: usize, value: f64) {
-        // Past 2^1000 either way, every result is already 0 or saturated.
-        let scale = 2f64.powi(-self.results.scale_factor.clamp(-1000, 1000));
-        let scaled = (value * scale).round_ties_even();
-        match self.results.kinds[output] {
-            Kind::U8 => self.store(output, scaled as u8),
-            Kind::U16 => self.store(output, scaled as u16),
-            Kind::S16 => self.store(output, scaled as i16),
-            Kind::S32 => self.store(output, scaled as i32),
-            Kind::F32 => self.store(output, value as f32),
-            Kind::F64 => self.store(output, value),
+impl Scalar {
+    pub fn real(self) -> f64 {
+        match self {
+            Scalar::Int(value) => value as f64,
+            Scalar::Real(value) => value,
         }
+    }
+
+    /// A statistic of this sum over `count` values.
+    pub fn summarise(self, statistic: Statistic, count: u64) -> Scalar {
+        let mean = || self.real() / count.max(1) as f64;
+        match statistic {
+            Statistic::Mean => Scalar::Real(mean()),
+            Statistic::Root => Scalar::Real(self.real().sqrt()),
+            Statistic::Psnr => Scalar::Real(10.0 * (255.0 * 255.0 / mean()).log10()),
+            _ => self,
+        }
+    }
+
+    /// Times 2^-`scale_factor` with ties rounded to even, and saturated.
+    fn scaled(self, scale_factor: i32) -> i64 {
+        // Past 2^126 either way, every result is already 0 or saturated.
+        let shift = scale_factor.clamp(-126, 126);
+        let whole = match self {
+            Scalar::Int(value) => value,
+            Scalar::Real(value) if shift < 0 => {
+                return (value * 2f64.powi(-shift)).round_ties_even() as i64;
+            }
+            // NPP rounds a mean or a root before it scales it down, and again after.
+            Scalar::Real(value) => value.round_ties_even() as i128,
+        };
+        let scaled = if shift > 0 {
+            (whole + (1 << (shift - 1)) - 1 + (whole >> shift & 1)) >> shift
+        } else {
+            whole.saturating_mul(1 << -shift)
+        };
+        scaled.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    }
+}
+
+/// Writes one channel's value to each output that the call wants.
+///
+/// # Safety
+/// The outputs are host memory with a place for `channel`, and `evaluate` gives a pair for just
+/// those whose elements are pairs.
+pub unsafe fn write(results: &Results, channel: usize, evaluate: &dyn Fn(Statistic) -> Value) {
+    for (output, &address) in
+        results.addresses.iter().enumerate().filter(|(_, address)| **address != 0)
+    {
+        // SAFETY: the caller vouches for the place.
+        let store = |index, value| unsafe {
+            store(address, index, results.kinds[output], value, results.scale_factor)
+        };
+        match evaluate(results.statistics[output]) {
+            Value::One(value) => store(channel, value),
+            Value::Pair(first, second) => {
+                store(2 * channel, first);
+                store(2 * channel + 1, second);
+            }
+        }
+    }
+}
+
+/// # Safety
+/// `address` is an aligned host array of `kind` with a place at `index`.
+unsafe fn store(address: usize, index: usize, kind: Kind, value: Scalar, scale_factor: i32) {
+    macro_rules! put {
+        ($type:ty, $value:expr) => {{
+            let value = $value as $type;
+            // SAFETY: the caller vouches for the place.
+            unsafe { (address as *mut $type).add(index).write(value) }
+        }};
+        ($type:ty) => {
+            put!($type, value.scaled(scale_factor).clamp(<$type>::MIN.into(), <$type>::MAX.into()))
+        };
+    }
+    match kind {
+        Kind::U8 => put!(u8),
+        Kind::S8 => put!(i8),
+        Kind::U16 => put!(u16),
+        Kind::S16 => put!(i16),
+        Kind::U32 => put!(u32),
+        Kind::S32 => put!(i32),
+        Kind::S64 => put!(i64),
+        Kind::F32 => put!(f32, value.real()),
+        Kind::F64 => put!(f64, value.real()),
     }
 }

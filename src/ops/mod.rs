@@ -8,11 +8,14 @@ mod memory;
 mod plain_stream;
 mod reduce;
 mod results;
+mod scratch;
+mod sources;
 
 pub use backend::Backend;
-pub use check::Image;
 #[cfg(feature = "standalone")]
 pub use memory::allocate_image;
 pub use memory::{allocate_signal, free};
-pub use reduce::{Reduction, image_scratch_size, signal_scratch_size};
-pub use results::{Element, Kind, Results};
+pub use reduce::{Job, Reduction};
+pub use results::{Bound, Kind, MAX_CHANNELS, Results, Scalars};
+pub use scratch::{image_scratch_size, signal_scratch_size};
+pub use sources::{Plane, Sources};

@@ -1,0 +1,109 @@
+// Means and standard deviations, in one pass.
+#pragma once
+
+#include "operators/norm.cuh"
+#include "operators/sum.cuh"
+
+// Sums of integers and of their squares are exact, and so is the variance that they give.
+template <class T>
+struct IntegerMoments : Both<Kept<T>, Both<Sum<T>, NormL2<T>>> {
+  template <Statistic S, class Total>
+  static DEVICE double evaluate(const Total& total, const Results& results) {
+    const int64_t count = max(total.first.value, int64_t(1)), sum = total.second.first.value;
+    const int128_t squares = total.second.second.value;
+    const double mean = double(sum) / count;
+    if (S == Statistic::Mean) return mean;
+    const int64_t divisor = S == Statistic::StdDev ? count : count - 1;
+    if (S == Statistic::StdDev || results.scale_factor < 0) {
+      return sqrt(to_double(count * squares - int128_t(sum) * sum) / (double(count) * divisor));
+    }
+    // NPP measures a signal from its rounded mean, and truncates.
+    const int64_t centre = __double2ll_rn(mean);
+    return floor(
+        sqrt(to_double(squares + int128_t(centre) * (count * centre - 2 * sum)) / divisor));
+  }
+};
+
+// Sums of the distances from `centre`, and of their squares. The centre is one of the values, so
+// a large offset that they share cancels before anything is squared.
+struct Centred {
+  static constexpr bool IS_QUICK = true;
+  int64_t count = 0;
+  double centre = 0, sum = 0, squares = 0;
+
+  DEVICE Centred around(double other) const {
+    const double shift = count == 0 ? 0 : centre - other, moved = fma(double(count), shift, sum);
+    return {count, other, moved, fma(shift, sum + moved, squares)};
+  }
+
+  DEVICE void join(const Centred& next) {
+    const Centred moved = next.around(count == 0 ? next.centre : centre);
+    *this = {count + moved.count, moved.centre, sum + moved.sum, squares + moved.squares};
+  }
+
+  DEVICE void join_warp() {
+    const int first = __ffs(__ballot_sync(WHOLE_WARP, count != 0)) - 1;
+    *this = around(__shfl_sync(WHOLE_WARP, centre, first));
+    Add<int64_t> all{count};
+    all.join_warp();
+    count = all.value;
+    unrolled<5>([&](int bit) {
+      sum += __shfl_xor_sync(WHOLE_WARP, sum, 1 << bit);
+      squares += __shfl_xor_sync(WHOLE_WARP, squares, 1 << bit);
+    });
+  }
+};
+
+template <class T>
+struct FloatMoments : Unary<T> {
+  using Partial = Centred;
+
+  // An infinite centre would turn every distance from it into NaN.
+  static DEVICE T centre_at(T value) { return isfinite(value) ? value : 0; }
+
+  static DEVICE Partial lift(const Sample<T>& sample) {
+    const double centre = centre_at(sample.a), offset = sample.a - centre;
+    return {1, centre, offset, offset * offset};
+  }
+
+  class Accumulator {
+    Centred partial;
+    T centre = 0;
+
+   public:
+    template <class L>
+    DEVICE void add(const L& lanes) {
+      if (partial.count == 0) {
+        T first = 0;
+        unrolled<L::COUNT>([&](int i) {
+          if (lanes.is_kept(L::COUNT - 1 - i)) first = lanes.a.element(L::COUNT - 1 - i);
+        });
+        partial.centre = centre = centre_at(first);
+      }
+      partial.count += Kept<T>::lift_words(lanes).value;
+      unrolled<L::COUNT>([&](int i) {
+        T value = lanes.a.element(i);
+        // An element that the mask drops becomes the centre, which adds nothing.
+        if constexpr (L::MASKED) {
+          const uint32_t kept = lanes.kept_bits(i);
+          value = __uint_as_float((lanes.a.at[i] & kept) | (__float_as_uint(centre) & ~kept));
+        }
+        const double offset = value - partial.centre;
+        partial.sum += offset, partial.squares = fma(offset, offset, partial.squares);
+      });
+    }
+    DEVICE Partial total() const { return partial; }
+  };
+
+  template <Statistic S>
+  static DEVICE double evaluate(const Centred& total, const Results&) {
+    const double count = max(total.count, int64_t(1)), offset = total.sum / count;
+    if (S == Statistic::Mean) return total.centre + offset;
+    // Rounding can leave a spread of nothing just below 0.
+    const double spread = total.squares - total.sum * offset;
+    return spread < 0 ? 0 : sqrt(spread / (S == Statistic::StdDev ? count : count - 1));
+  }
+};
+
+template <class T>
+using Moments = If<IS_FLOAT<T>, FloatMoments<T>, IntegerMoments<T>>;

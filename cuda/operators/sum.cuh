@@ -1,0 +1,53 @@
+// Sums and means.
+#pragma once
+
+#include "reduce/operator.cuh"
+
+template <class T>
+struct Sum : Unary<T>, Summing {
+  using Real = If<IS_FLOAT<T>, Add<double>, ExactAdd<8 * sizeof(Part<T>)>>;
+  using Partial = If<IS_COMPLEX<T>, Pair<Real, Real>, Real>;
+
+  static DEVICE Partial lift(const Sample<T>& sample) {
+    if constexpr (IS_COMPLEX<T>) {
+      return {{sample.a.re}, {sample.a.im}};
+    } else {
+      return {sample.a};
+    }
+  }
+
+  static constexpr bool PACKED = IS_PACKED<T>;
+  template <class L>
+  static DEVICE Partial lift_words(const L& lanes) {
+    int sum = 0;
+    unrolled<L::WORDS>(
+        [&](int i) { sum = dot<T>(lanes.a.at[i] & lanes.kept_bits(i), 0x01010101, sum); });
+    return {sum};
+  }
+};
+
+// The count of elements that the mask keeps.
+template <class T>
+struct Kept : Unary<T> {
+  using Partial = Add<int64_t>;
+  static DEVICE Partial lift(const Sample<T>&) { return {1}; }
+
+  static constexpr bool PACKED = true;
+  template <class L>
+  static DEVICE Partial lift_words(const L& lanes) {
+    if (!L::MASKED) return {L::COUNT};
+    // Each byte of a kept element is -1.
+    int bytes = 0;
+    unrolled<L::WORDS>([&](int i) { bytes = dot<int8_t>(lanes.kept_bits(i), ~0u, bytes); });
+    return {unsigned(bytes) / unsigned(sizeof(T))};
+  }
+};
+
+// The mean of the elements that a mask keeps, or 0 if it keeps none.
+template <class T>
+struct MaskedMean : Both<Sum<T>, Kept<T>> {
+  template <Statistic S, class Total>
+  static DEVICE double evaluate(const Total& total, const Results&) {
+    return summarise<S>(total.first.value, total.second.value);
+  }
+};

@@ -1,0 +1,114 @@
+// An operator is the arithmetic of a reduction. It derives from Unary, Binary or Adjacent, and has
+//   Partial                       a type as in monoids.cuh,
+//   lift(sample)                  the Partial of one Sample,
+//   evaluate<S>(total, results)   the value of the Statistic S, from a channel's widened total.
+// Where it can do better than lifting each of some Lanes, it also has one of
+//   PACKED and lift_words(lanes)  the Partial of them all,
+//   Accumulator                   a type with add(lanes), and total() for its Partial. It sees
+//                                 a thread's chunks in row-major order.
+#pragma once
+
+#include "monoids.cuh"
+#include "packed.cuh"
+#include "reduce/samples.cuh"
+
+template <class First, class Second = First>
+struct Binary {
+  using A = First;
+  using B = Second;
+  static constexpr bool TWO = true;
+  static constexpr bool ADJACENT = false;
+  static constexpr bool PACKED = false;
+  using Accumulator = void;
+};
+
+template <class T>
+struct Unary : Binary<T> {
+  static constexpr bool TWO = false;
+};
+
+// Its samples are each element of a signal and the next. The last element is only ever a next.
+template <class T>
+struct Adjacent : Unary<T> {
+  static constexpr bool ADJACENT = true;
+};
+
+// The accumulator of an operator that has none of its own.
+template <class Op>
+struct Joining {
+  typename Op::Partial partial;
+
+  template <class L>
+  DEVICE void add(const L& lanes) {
+    if constexpr (Op::PACKED) {
+      partial.join(Op::lift_words(lanes));
+    } else {
+      unrolled<L::COUNT>([&](int i) {
+        if (lanes.is_kept(i)) partial.join(Op::lift(lanes.sample(i)));
+      });
+    }
+  }
+
+  DEVICE typename Op::Partial total() const { return partial; }
+};
+
+template <class Op>
+using AccumulatorOf =
+    If<std::is_void_v<typename Op::Accumulator>, Joining<Op>, typename Op::Accumulator>;
+
+// Two operators in one pass. What derives from this adds evaluate.
+template <class X, class Y>
+struct Both : Binary<typename X::A, typename X::B> {
+  static constexpr bool TWO = X::TWO || Y::TWO;
+  using Partial = Pair<typename X::Partial, typename Y::Partial>;
+
+  template <class S>
+  static DEVICE Partial lift(const S& sample) {
+    return {X::lift(sample), Y::lift(sample)};
+  }
+
+  struct Accumulator {
+    AccumulatorOf<X> x;
+    AccumulatorOf<Y> y;
+    template <class L>
+    DEVICE void add(const L& lanes) {
+      x.add(lanes), y.add(lanes);
+    }
+    DEVICE Partial total() const { return {x.total(), y.total()}; }
+  };
+};
+
+DEVICE double to_double(double value) { return value; }
+DEVICE double to_double(int64_t value) { return value; }
+DEVICE double to_double(int128_t value) {
+  // Nearly every total fits 64 bits, which convert in one instruction.
+  return value == int64_t(value) ? double(int64_t(value)) : double(value);
+}
+
+// The Statistic S of a sum over `count` values.
+template <Statistic S, class T>
+DEVICE auto summarise(T sum, uint64_t count) {
+  if constexpr (S == Statistic::Mean) {
+    return to_double(sum) / (count == 0 ? 1 : count);
+  } else if constexpr (S == Statistic::Root) {
+    return sqrt(to_double(sum));
+  } else if constexpr (S == Statistic::Psnr) {
+    return 10 * log10(255. * 255 / (to_double(sum) / count));
+  } else {
+    return sum;
+  }
+}
+
+// The evaluate of an operator whose Partial is a sum, or a pair of them for a complex number.
+struct Summing {
+  template <Statistic S, class T>
+  static DEVICE auto evaluate(const Add<T>& total, const Results& results) {
+    return summarise<S>(total.value, results.count);
+  }
+
+  template <Statistic S, class T>
+  static DEVICE auto evaluate(const Pair<Add<T>, Add<T>>& total, const Results& results) {
+    const auto re = evaluate<S>(total.first, results), im = evaluate<S>(total.second, results);
+    return Array<std::remove_const_t<decltype(re)>, 2>{{re, im}};
+  }
+};

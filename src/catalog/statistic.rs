@@ -1,0 +1,35 @@
+//! What an output holds. The library and its kernels share this type.
+
+/// The last step of a reduction, which turns an operator's total into one output. It is a
+/// run-time value, so that functions which differ only in it share a kernel.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Statistic {
+    /// The total itself. A maximum of nothing but NaN is NaN.
+    #[default]
+    Total,
+    /// The same, but such a maximum is 0.
+    TotalOrZero,
+    /// The total over the count of pixels.
+    Mean,
+    /// The total's square root.
+    Root,
+    /// The peak signal-to-noise ratio of 8-bit images, from their squared differences.
+    Psnr,
+    /// The standard deviation that divides by N.
+    StdDev,
+    /// The standard deviation that divides by N - 1.
+    SampleStdDev,
+    Min,
+    Max,
+    /// Where a signal's first minimum is.
+    MinIndex,
+    MaxIndex,
+    /// Where an image's first minimum is, in row-major order.
+    MinX,
+    MinY,
+    MinPoint,
+    MaxX,
+    MaxY,
+    MaxPoint,
+}

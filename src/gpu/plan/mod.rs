@@ -1,0 +1,151 @@
+//! Splits the sources into bodies and edges, and shares them among blocks.
+
+use super::params::{Cover, Place, Rows, VECTOR_BYTES, Walk};
+use super::tuning::*;
+use crate::ops::{Plane, Sources};
+use std::ops::Range;
+
+const THREADS: u64 = super::tuning::THREADS as u64;
+const WARP: u64 = 32;
+const WORD_BYTES: usize = 4;
+
+/// A lone row's body is folded to this many chunks a row, so that 32 bits count both ways.
+const FOLD: u64 = 1 << 20;
+
+/// The cover of `sources`, and its count of blocks. The GPU holds `resident` blocks at once.
+pub fn cover(sources: &Sources, resident: u32, most_blocks: u32) -> (Cover, u32) {
+    let Sources { first, width, height, .. } = *sources;
+    let chunk_pixels = chunk_pixels(first.pixel_bytes);
+    // A plane whose chunks are not aligned is read in whole words, which can reach a little past
+    // a chunk. Bodies then keep away from both ends of the row.
+    let overreaches = |plane: Plane| {
+        !is_aligned(&plane, sources) && !plane.pixel_bytes.is_multiple_of(WORD_BYTES)
+    };
+    let (margin, tail) =
+        if sources.planes().any(overreaches) { (chunk_pixels, WORD_BYTES) } else { (0, 0) };
+    // Where rows differ in alignment, each keeps room for the longest head. All rows then have
+    // as many chunks and as many edge pixels as each other.
+    let alike = height == 1 || first.step % VECTOR_BYTES as i32 == 0;
+    let reserved = margin
+        + tail
+        + if alike { head_pixels(first.origin, first.pixel_bytes) } else { chunk_pixels - 1 };
+    let narrow = width <= NARROW_PIXELS && (reserved != 0 || !width.is_multiple_of(chunk_pixels));
+    let row_chunks =
+        if narrow { 0 } else { (width.saturating_sub(reserved) / chunk_pixels) as u64 };
+    let body_pixels = row_chunks * chunk_pixels as u64;
+    let row_edges = width as u64 - body_pixels;
+
+    let chunk_bytes =
+        (chunk_pixels * sources.planes().map(|plane| plane.pixel_bytes).sum::<usize>()) as u64;
+    let (chunks, edges) = (height as u64 * row_chunks, height as u64 * row_edges);
+    let vectors = chunks * chunk_bytes / VECTOR_BYTES as u64;
+    let (body_blocks, edge_blocks) =
+        share_blocks(chunks, vectors, edges, resident.into(), most_blocks.into());
+
+    let (columns, row_pixels) =
+        if height == 1 { (FOLD, FOLD as usize * chunk_pixels) } else { (row_chunks, width) };
+    let rows = |plane: Plane| Rows {
+        origin: plane.origin,
+        step: if height == 1 { (row_pixels * plane.pixel_bytes) as i32 } else { plane.step },
+        aligned: is_aligned(&plane, sources),
+    };
+    let cover = Cover {
+        first: rows(first),
+        second: sources.second.map(rows).unwrap_or_default(),
+        mask: sources.mask.map(rows).unwrap_or_default(),
+        body_pixels,
+        row_pixels: row_pixels as u32,
+        margin: margin as u32,
+        body: walk(
+            body_blocks.clone(),
+            chunks,
+            columns,
+            u64::from(BYTES_IN_FLIGHT).div_ceil(chunk_bytes),
+        ),
+        edges: walk(edge_blocks, edges, row_edges, pixels_in_flight(sources).into()),
+    };
+    (cover, body_blocks.end.max(1) as u32)
+}
+
+fn pixels_in_flight(sources: &Sources) -> u32 {
+    let is_light = sources.planes().count() == 1 && sources.first.pixel_bytes.is_power_of_two();
+    if is_light { LIGHT_PIXELS_IN_FLIGHT } else { EDGE_PIXELS_IN_FLIGHT }
+}
+
+/// Whether every chunk of `plane` is aligned for the widest loads that it can fill.
+fn is_aligned(plane: &Plane, sources: &Sources) -> bool {
+    let first = &sources.first;
+    let load_bytes = (chunk_pixels(first.pixel_bytes) * plane.pixel_bytes).min(VECTOR_BYTES);
+    // Both a row's head and its alignment are linear in its number, so two rows tell of all.
+    (0..sources.height.min(2) as isize).all(|row| {
+        let start = |plane: &Plane| plane.origin.wrapping_add_signed(row * plane.step as isize);
+        let head = head_pixels(start(first), first.pixel_bytes);
+        start(plane).wrapping_add(head * plane.pixel_bytes).is_multiple_of(load_bytes)
+    })
+}
+
+/// The blocks of the bodies and those of the edges. The edges' come first.
+fn share_blocks(
+    chunks: u64,
+    vectors: u64,
+    edges: u64,
+    resident: u64,
+    most: u64,
+) -> (Range<u64>, Range<u64>) {
+    let for_bodies = vectors.div_ceil(VECTORS_PER_THREAD).min(chunks).div_ceil(THREADS);
+    let for_edges = edges.div_ceil(THREADS * EDGE_PIXELS_PER_THREAD);
+    if most == 1 || vectors.max(edges) <= THREADS * LONE_BLOCK_LOADS_PER_THREAD {
+        // One block does both, which spares the merge.
+        return (0..for_bodies.min(1), 0..for_edges.min(1));
+    }
+    // A large input gets several waves of blocks, so that faster multiprocessors take more of it.
+    let per_thread = vectors / (resident * THREADS);
+    let limit = ((per_thread / WAVE_VECTORS_PER_THREAD).min(most / resident).max(1) * resident)
+        .clamp(2, most);
+    let (bodies, edges) = if per_thread >= LONG_BODY_VECTORS_PER_THREAD && for_edges <= resident / 2
+    {
+        (limit.min(most - for_edges), for_edges)
+    } else {
+        let share = (limit * EDGE_WEIGHT * edges).div_ceil(EDGE_WEIGHT * edges + vectors);
+        let edges = for_edges.min(share).min(limit - for_bodies.min(1));
+        (for_bodies.min(limit - edges), edges)
+    };
+    (edges..edges + bodies, 0..edges)
+}
+
+fn walk(blocks: Range<u64>, items: u64, columns: u64, in_flight: u64) -> Walk {
+    if blocks.is_empty() {
+        return Walk::default();
+    }
+    let threads = (blocks.end - blocks.start) * THREADS;
+    let round = threads * in_flight;
+    // In a long walk warps drift apart, and memory is read twice where two of them share a line.
+    // So a warp takes each round in one piece, once there is a whole round for every warp.
+    let (warp_spacing, within_round) =
+        if items >= round { (WARP * in_flight, WARP) } else { (WARP, threads) };
+    let place = |items| Place { row: (items / columns) as u32, column: (items % columns) as u32 };
+    Walk {
+        first_block: blocks.start as u32,
+        blocks: (blocks.end - blocks.start) as u32,
+        warp_spacing: warp_spacing as u32,
+        columns: columns as u32,
+        end: place(items),
+        within_round: place(within_round),
+        between_rounds: place(round - within_round * (in_flight - 1)),
+    }
+}
+
+/// The fewest pixels that fill whole vectors.
+fn chunk_pixels(pixel_bytes: usize) -> usize {
+    (VECTOR_BYTES >> pixel_bytes.trailing_zeros()).max(1)
+}
+
+/// The pixels from `address` to the first one that starts a vector. A pixel is a power of two
+/// bytes times 1 or 3, and 11 is 1/3 modulo 16.
+fn head_pixels(address: usize, pixel_bytes: usize) -> usize {
+    let units = (address.wrapping_neg() % VECTOR_BYTES) >> pixel_bytes.trailing_zeros();
+    (units * if pixel_bytes.is_power_of_two() { 1 } else { 11 }) & (chunk_pixels(pixel_bytes) - 1)
+}
+
+#[cfg(test)]
+mod tests;

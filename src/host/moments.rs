@@ -1,0 +1,106 @@
+//! Means and standard deviations, in one pass.
+
+use super::monoids::{Add, Monoid, already_wide};
+use super::reduce::{Operator, Sample, Total};
+use super::results::{Scalar, Value};
+use crate::ops::Results;
+use rnpp_catalog::Statistic;
+use std::marker::PhantomData;
+
+pub struct Moments<T>(PhantomData<T>);
+
+macro_rules! of_integers {
+    ($($integer:ty),*) => {$(
+        impl Operator for Moments<$integer> {
+            type A = $integer;
+            type B = $integer;
+            type Partial = (Add<i32>, (Add<i32>, Add<i64>));
+
+            fn lift(Sample { a, .. }: Sample<$integer>) -> Self::Partial {
+                (Add(1), (Add(a.into()), Add(i64::from(a) * i64::from(a))))
+            }
+
+            fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value {
+                let (Add(count), (Add(sum), Add(squares))) = total;
+                exactly(count.max(1), sum, squares, statistic, results.scale_factor).into()
+            }
+        }
+    )*};
+}
+
+of_integers!(u8, i8, u16, i16);
+
+fn exactly(count: i128, sum: i128, squares: i128, statistic: Statistic, scale_factor: i32) -> f64 {
+    let mean = Scalar::Int(sum).real() / count as f64;
+    let deviation =
+        |divisor: i128| ((count * squares - sum * sum) as f64 / (count * divisor) as f64).sqrt();
+    match statistic {
+        Statistic::Mean => mean,
+        Statistic::StdDev => deviation(count),
+        _ if scale_factor < 0 => deviation(count - 1),
+        _ => {
+            // NPP measures from the rounded mean, and truncates.
+            let centre = mean.round_ties_even() as i128;
+            let spread = squares - 2 * centre * sum + count * centre * centre;
+            (spread as f64 / (count - 1) as f64).sqrt().floor()
+        }
+    }
+}
+
+/// Sums of the distances from `centre`, and of their squares. The centre is one of the values, so
+/// a large offset that they share cancels before anything is squared.
+#[derive(Clone, Copy, Default)]
+pub struct Centred {
+    count: f64,
+    centre: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Monoid for Centred {
+    already_wide!();
+
+    fn join(self, next: Self) -> Self {
+        let centre = if self.count == 0.0 { next.centre } else { self.centre };
+        let shift = if next.count == 0.0 { 0.0 } else { next.centre - centre };
+        let moved = next.sum + next.count * shift;
+        let squares = self.squares + next.squares + shift * (next.sum + moved);
+        Centred { count: self.count + next.count, centre, sum: self.sum + moved, squares }
+    }
+}
+
+macro_rules! of_floats {
+    ($($float:ty),*) => {$(
+        impl Operator for Moments<$float> {
+            type A = $float;
+            type B = $float;
+            type Partial = Centred;
+
+            fn lift(Sample { a, .. }: Sample<$float>) -> Self::Partial {
+                let (centre, sum) = if a.is_finite() { (a.into(), 0.0) } else { (0.0, a.into()) };
+                Centred { count: 1.0, centre, sum, squares: sum * sum }
+            }
+
+            fn evaluate(total: Centred, statistic: Statistic, _: &Results) -> Value {
+                total.evaluate(statistic).into()
+            }
+        }
+    )*};
+}
+
+of_floats!(f32, f64);
+
+impl Centred {
+    fn evaluate(self, statistic: Statistic) -> f64 {
+        let count = self.count.max(1.0);
+        let offset = self.sum / count;
+        let spread = self.squares - self.sum * offset;
+        // Rounding can leave a spread of nothing just below 0.
+        let deviation = |divisor: f64| if spread < 0.0 { 0.0 } else { (spread / divisor).sqrt() };
+        match statistic {
+            Statistic::Mean => self.centre + offset,
+            Statistic::StdDev => deviation(count),
+            _ => deviation(count - 1.0),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! How far apart two elements are, and how large one is.
+
+use super::monoids::{Add, Monoid, already_wide};
+use super::numbers::{Complex, Number, Ordered, Real};
+use super::results::Scalar;
+use crate::abi::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
+use rnpp_catalog::Statistic;
+
+pub trait Measurable: Copy {
+    const ZERO: Self;
+    type Size: Number;
+    type Square: Monoid<Wide: SumOfSquares>;
+
+    /// The absolute value or the modulus of the difference. It is NaN if any part is.
+    fn distance(self, other: Self) -> Self::Size;
+    fn squared_distance(self, other: Self) -> Self::Square;
+}
+
+pub trait SumOfSquares {
+    fn summarise(self, statistic: Statistic, count: u64) -> Scalar;
+}
+
+impl<N: Number> SumOfSquares for Add<N> {
+    fn summarise(self, statistic: Statistic, count: u64) -> Scalar {
+        self.0.scalar().summarise(statistic, count)
+    }
+}
+
+fn difference<T: Real>(a: T, b: T) -> T::Linear {
+    T::Linear::from(a) - b.into()
+}
+
+fn square<T: Real>(a: T, b: T) -> Add<T::Product> {
+    let difference = T::Product::from(a) - b.into();
+    Add(difference * difference)
+}
+
+macro_rules! reals {
+    ($square:ty = $how:expr; $($real:ty),*) => {
+        $(impl Measurable for $real {
+            const ZERO: Self = 0 as Self;
+            type Size = <Self as Real>::Linear;
+            type Square = $square;
+
+            fn distance(self, other: Self) -> Self::Size {
+                difference(self, other).magnitude()
+            }
+
+            fn squared_distance(self, other: Self) -> Self::Square {
+                $how(self, other)
+            }
+        })*
+    };
+}
+
+reals!(Add<<Self as Real>::Product> = square; u8, i8, u16, i16, u32, i32, f32);
+reals!(ScaledSquares = |a: Self, b| ScaledSquares::of(difference(a, b).real(), 0.0); i64, f64);
+
+macro_rules! complexes {
+    ($square:ty = $how:expr; $($complex:ident),*) => {
+        $(impl Measurable for $complex {
+            const ZERO: Self = $complex { re: 0 as _, im: 0 as _ };
+            type Size = f64;
+            type Square = $square;
+
+            fn distance(self, other: Self) -> f64 {
+                self.squared_distance(other).summarise(Statistic::Root, 1).real()
+            }
+
+            fn squared_distance(self, other: Self) -> Self::Square {
+                let ((a, b), (c, d)) = (self.parts(), other.parts());
+                $how(difference(a, c).real(), difference(b, d).real())
+            }
+        })*
+    };
+}
+
+complexes!(Add<f64> = |re, im| Add(re * re + im * im); Npp16sc, Npp32sc, Npp64sc, Npp32fc);
+complexes!(ScaledSquares = ScaledSquares::of; Npp64fc);
+
+/// A sum of squares of doubles, which needs more exponent than a double has. The values were
+/// multiplied by `scale` first: 1, or a power of two for tiny and for huge ones.
+#[derive(Clone, Copy)]
+pub struct ScaledSquares {
+    scale: f64,
+    sum: f64,
+}
+
+const fn two_to(exponent: i64) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
+impl ScaledSquares {
+    fn of(re: f64, im: f64) -> ScaledSquares {
+        let square = |scale: f64| (re * scale) * (re * scale) + (im * scale) * (im * scale);
+        let scale = match square(1.0) {
+            plain if plain < two_to(-900) => two_to(600),
+            plain if plain < two_to(900) => 1.0,
+            _ => two_to(-600),
+        };
+        ScaledSquares { scale, sum: square(scale) }
+    }
+}
+
+impl Default for ScaledSquares {
+    fn default() -> Self {
+        ScaledSquares::of(0.0, 0.0)
+    }
+}
+
+impl Monoid for ScaledSquares {
+    already_wide!();
+
+    fn join(self, next: Self) -> Self {
+        let (large, small) = if next.scale < self.scale { (next, self) } else { (self, next) };
+        let ratio = large.scale / small.scale;
+        ScaledSquares { scale: large.scale, sum: large.sum + small.sum * ratio * ratio }
+    }
+}
+
+impl SumOfSquares for ScaledSquares {
+    /// Only the root is in range.
+    fn summarise(self, _: Statistic, _: u64) -> Scalar {
+        Scalar::Real(self.sum.sqrt() / self.scale)
+    }
+}

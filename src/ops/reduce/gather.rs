@@ -1,0 +1,142 @@
+//! The raw arguments of a reduction. An export hands them over in the order of its parameters.
+//!
+//! The larger steps are kept out of line, since hundreds of exports call them.
+
+use crate::abi::types::{NppiSize, RnppSize};
+use crate::ops::check::{Pointer, Step};
+use crate::ops::results::{Bound, Element, MAX_CHANNELS, MAX_OUTPUTS, Results, Scalars};
+use rnpp_catalog::Statistic;
+
+/// A source or a mask.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RawPlane {
+    pub pointer: Pointer,
+    pub step: Step,
+    pub pixel_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Reduction {
+    pub(super) channels: usize,
+    pub(super) pooled: bool,
+    /// The sources, and then the mask.
+    pub(super) planes: [RawPlane; 3],
+    pub(super) plane_count: usize,
+    /// A signal has a length instead.
+    pub(super) roi: Option<NppiSize>,
+    pub(super) length: RnppSize,
+    pub(super) channel: Option<i32>,
+    pub(super) scratch: Pointer,
+    /// Each with whether it may be null.
+    pub(super) outputs: [(Pointer, bool); MAX_OUTPUTS],
+    pub(super) output_count: usize,
+    pub(super) results: Results,
+    pub(super) scalars: [Scalars; MAX_CHANNELS],
+    /// The lower and the upper ends, as numbers.
+    pub(super) bounds: [[f64; MAX_CHANNELS]; 2],
+    bound_count: usize,
+    /// An array of bounds that was null.
+    pub(super) missing_bounds: Option<Pointer>,
+    pub(super) crossing_type: Option<i32>,
+}
+
+impl Reduction {
+    /// For pixels of `channels` elements, and outputs of `results` values. Pooled channels all
+    /// count towards one result.
+    #[inline(never)]
+    pub fn new(channels: usize, results: u32, pooled: bool) -> Reduction {
+        let results = Results { channels: results, ..Results::default() };
+        Reduction { channels, pooled, results, ..Reduction::default() }
+    }
+
+    #[inline(never)]
+    pub fn source<T>(&mut self, name: &'static str, source: *const T) {
+        let pixel_bytes = size_of::<T>() * self.channels;
+        // NPP wants pixels aligned whole, but those of three channels only to the element.
+        let alignment = if self.channels == 3 { size_of::<T>() } else { pixel_bytes };
+        self.plane(Pointer { name, address: source as usize, alignment }, pixel_bytes);
+    }
+
+    #[inline(never)]
+    pub fn mask(&mut self, mask: *const u8) {
+        self.plane(Pointer { name: "pMask", address: mask as usize, alignment: 1 }, 1);
+        self.results.masked = true;
+    }
+
+    fn plane(&mut self, pointer: Pointer, pixel_bytes: usize) {
+        self.planes[self.plane_count] = RawPlane { pointer, step: Step::default(), pixel_bytes };
+        self.plane_count += 1;
+    }
+
+    #[inline(never)]
+    pub fn step(&mut self, name: &'static str, bytes: i32) {
+        self.planes[self.plane_count - 1].step = Step { name, bytes };
+    }
+
+    pub fn roi(&mut self, roi: NppiSize) {
+        self.roi = Some(roi);
+    }
+
+    pub fn length(&mut self, length: RnppSize) {
+        self.length = length;
+    }
+
+    pub fn channel(&mut self, channel: i32) {
+        self.channel = Some(channel);
+    }
+
+    #[inline(never)]
+    pub fn output<T: Element>(
+        &mut self,
+        name: &'static str,
+        output: *mut T,
+        statistic: Statistic,
+        optional: bool,
+    ) {
+        let (index, address) = (self.output_count, output as usize);
+        self.outputs[index] = (Pointer { name, address, alignment: T::ALIGNMENT }, optional);
+        self.results.addresses[index] = address;
+        self.results.kinds[index] = T::KIND;
+        self.results.statistics[index] = statistic;
+        self.output_count += 1;
+    }
+
+    pub fn scale_factor(&mut self, scale_factor: i32) {
+        self.results.scale_factor = scale_factor;
+    }
+
+    pub fn bound(&mut self, bound: impl Bound) {
+        self.end_of_ranges([bound].into_iter());
+    }
+
+    /// # Safety
+    /// `bounds` is null, or a host array with a value for each result.
+    pub unsafe fn bounds<T: Bound>(&mut self, name: &'static str, bounds: *const T) {
+        if bounds.is_null() {
+            self.missing_bounds.get_or_insert(Pointer { name, address: 0, alignment: 1 });
+        } else {
+            // SAFETY: the caller vouches for the array.
+            let read = |index| unsafe { bounds.add(index).read_unaligned() };
+            self.end_of_ranges((0..self.results.channels as usize).map(read));
+        }
+    }
+
+    fn end_of_ranges(&mut self, ends: impl Iterator<Item = impl Bound>) {
+        for (channel, end) in ends.enumerate() {
+            let scalars = &mut self.scalars[channel];
+            *if self.bound_count == 0 { &mut scalars.lower } else { &mut scalars.upper } =
+                end.bits();
+            self.bounds[self.bound_count][channel] = end.into();
+        }
+        self.bound_count += 1;
+    }
+
+    pub fn crossing_type(&mut self, crossing_type: i32) {
+        self.crossing_type = Some(crossing_type);
+        self.scalars[0].lower = crossing_type as u32;
+    }
+
+    pub fn scratch(&mut self, scratch: *mut u8) {
+        self.scratch = Pointer { name: "pDeviceBuffer", address: scratch as usize, alignment: 1 };
+    }
+}
