@@ -2,6 +2,7 @@
 //!
 //! The conformance tests and the benchmark are built on this. Neither links the library.
 
+pub mod arguments;
 pub mod cuda;
 pub mod input;
 pub mod library;
@@ -11,3 +12,9 @@ mod shard;
 pub mod staging;
 
 pub use shard::Shard;
+
+/// Whether this is one of the functions that are tested and timed most closely, and that stand
+/// for the traversal that all share.
+pub fn is_core(row: &rnpp_catalog::Reduction) -> bool {
+    ["nppsNorm_Inf_", "nppiMinMax_"].iter().any(|prefix| row.name.starts_with(prefix))
+}

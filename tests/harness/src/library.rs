@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
-use rnpp_catalog::{Abi, Domain, Reduction};
+use rnpp_catalog::{Abi, Domain, Reduction, Role, Type};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::{self, ManuallyDrop};
 use std::path::{Path, PathBuf};
@@ -93,8 +93,16 @@ impl Npp {
         self.files
             .iter()
             .find_map(find)
-            .map(Function)
+            .map(|address| Function { address, floats: None })
             .context(format!("{} lacks {symbol}", self.label))
+    }
+
+    /// The `_Ctx` form of `row`, or its plain form.
+    pub fn reduction(&self, row: &Reduction, plain: bool) -> Result<Function> {
+        let function =
+            self.function(&format!("{}{}", row.name, if plain { "" } else { "_Ctx" }))?;
+        let floats = row.params.iter().position(|param| param.role == Role::Bound(Type::F32));
+        Ok(Function { floats, ..function })
     }
 
     /// The result of one of rnpp's functions that return a name.
@@ -128,20 +136,35 @@ impl Npp {
     }
 }
 
-/// The address of an exported function.
+/// An exported function.
 #[derive(Clone, Copy)]
-pub struct Function(usize);
+pub struct Function {
+    address: usize,
+    /// The first of two words that hold the bits of `float` arguments.
+    floats: Option<usize>,
+}
 
 impl Function {
     /// Calls it, with a stream context last if there is one.
     ///
     /// On 64-bit Linux every pointer, integer and `NppiSize` takes one word, in a register or on
-    /// the stack, so the count of words is all that sets one signature apart from another.
+    /// the stack, and floats have registers of their own, which a function that takes none ignores.
+    /// So the count of words is all that sets one signature apart from another.
     ///
     /// # Safety
     /// The arguments are right for the function, as is the memory that they name.
     pub unsafe fn call(self, words: &[u64], context: Option<&Context>) -> u64 {
-        let address = self.0 as *const c_void;
+        let Some(first) = self.floats else {
+            // SAFETY: the caller vouches for the arguments.
+            return unsafe { self.call_with(words, [0.0; 2], context) };
+        };
+        let floats = [first, first + 1].map(|index| f32::from_bits(words[index] as u32));
+        // SAFETY: as above.
+        unsafe { self.call_with(&[&words[..first], &words[first + 2..]].concat(), floats, context) }
+    }
+
+    unsafe fn call_with(self, words: &[u64], [x, y]: [f32; 2], context: Option<&Context>) -> u64 {
+        let address = self.address as *const c_void;
         macro_rules! word {
             ($name:ident) => {
                 u64
@@ -152,17 +175,20 @@ impl Function {
                 match (words, context) {
                     // SAFETY: the caller vouches for the signature and the arguments.
                     $((&[$($word),*], None) => unsafe {
-                        mem::transmute::<*const c_void, extern "C" fn($(word!($word)),*) -> u64>(address)($($word),*)
+                        mem::transmute::<*const c_void, extern "C" fn(f32, f32, $(word!($word)),*) -> u64>(address)(x, y, $($word),*)
                     },
                     // SAFETY: as above.
                     (&[$($word),*], Some(&context)) => unsafe {
-                        mem::transmute::<*const c_void, extern "C" fn($(word!($word),)* Context) -> u64>(address)($($word,)* context)
+                        mem::transmute::<*const c_void, extern "C" fn(f32, f32, $(word!($word),)* Context) -> u64>(address)(x, y, $($word,)* context)
                     },)*
                     _ => panic!("no function takes {} words", words.len()),
                 }
             };
         }
-        by_count!([] [a] [a b] [a b c] [a b c d] [a b c d e] [a b c d e f])
+        by_count! {
+            [] [a] [a b] [a b c] [a b c d] [a b c d e] [a b c d e f] [a b c d e f g]
+            [a b c d e f g h] [a b c d e f g h i] [a b c d e f g h i j] [a b c d e f g h i j k]
+        }
     }
 
     /// [`Function::call`] for a function that returns a status.

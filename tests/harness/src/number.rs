@@ -62,16 +62,14 @@ impl Number {
         }
     }
 
-    /// Whether they are the same integer, or floats at most `ulps` apart. All NaNs are alike, as
-    /// are both zeros.
-    pub fn is_near(self, other: Number, ulps: u32) -> bool {
+    /// Whether they are the same integer, or floats that differ by at most `slack` before the
+    /// rounding of their type. All NaNs are alike, as are both zeros.
+    pub fn is_near(self, other: Number, slack: f64) -> bool {
         let (a, b) = (self.value(), other.value());
         match (self, other) {
             (Number::Int(a), Number::Int(b)) => a == b,
-            _ if a == b || a.is_nan() && b.is_nan() => true,
-            _ => {
-                a.is_finite() && b.is_finite() && self.bits().abs_diff(other.bits()) <= ulps.into()
-            }
+            _ if a == b || a.is_nan() && b.is_nan() || slack == f64::INFINITY => true,
+            _ => slack > 0.0 && ((a - b).abs() <= slack || self.bits().abs_diff(other.bits()) == 1),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Puts one call's arguments in memory between guard bytes, and reads back what it did.
 
+use crate::arguments::{Arguments, OUTPUT_SLOT, Places};
 use crate::input::{Input, Placement, Plane};
 use crate::library::{Context, Function, Npp};
 use crate::memory::{ALIGNMENT, Memory};
@@ -9,9 +10,6 @@ use rnpp_catalog::{Reduction, Role};
 use std::fmt;
 
 const GUARD: u8 = 0xa5;
-
-/// Each output has this many bytes to itself, and lies in their middle.
-const OUTPUT_SLOT: usize = 128;
 
 /// The state in which scratch arrives.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,15 +27,6 @@ pub struct Outcome {
     pub values: Vec<Number>,
 }
 
-impl Outcome {
-    pub fn agrees(&self, other: &Outcome, ulps: u32) -> bool {
-        let near = |(a, b): (&Number, &Number)| a.is_near(*b, ulps);
-        self.status == other.status
-            && self.values.len() == other.values.len()
-            && self.values.iter().zip(&other.values).all(near)
-    }
-}
-
 /// The values of a call that succeeded, or else `!` and the status.
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -53,11 +42,10 @@ impl fmt::Display for Outcome {
 /// A call that is ready to be made, any number of times.
 pub struct Staged<'a> {
     pub row: &'a Reduction,
-    /// One for each of the row's parameters.
-    pub words: Vec<u64>,
+    pub arguments: Arguments,
     function: Function,
-    pub plane: Plane,
-    pub source_block: u64,
+    /// Each with the address of its block.
+    pub planes: Vec<(u64, Plane)>,
     /// The outputs and then the scratch, with guard bytes around each.
     written_block: u64,
     written_before: Vec<u8>,
@@ -80,26 +68,27 @@ impl<'a> Staged<'a> {
         let mut written_before = vec![GUARD; scratch_range.end + ALIGNMENT];
         written_before[scratch_range.clone()].fill(scratch.fill);
 
-        let plane = Plane::new(row, input, placement);
-        let (source_block, written_block) =
-            (memory.place(&plane.bytes)?, memory.place(&written_before)?);
-        let mut outputs = (0..).map(|index| written_block + output_offset(index) as u64);
-        let word = |role| match role {
-            Role::Source(_) => source_block + plane.origin as u64,
-            Role::Step => plane.step as u64,
-            Role::Roi | Role::Length => extent,
-            Role::Output(_) => outputs.next().unwrap_or_default(),
-            Role::ScaleFactor => input.scale_factor as u64,
-            Role::Scratch => written_block + start as u64,
+        let mut planes = Vec::new();
+        for plane in (0..input.planes.len()).map(|index| Plane::new(row, input, index, placement)) {
+            planes.push((memory.place(&plane.bytes)?, plane));
+        }
+        let written_block = memory.place(&written_before)?;
+        let places = Places {
+            planes: &planes
+                .iter()
+                .map(|(block, plane)| (block + plane.origin as u64, plane.step))
+                .collect::<Vec<_>>(),
+            extent,
+            outputs: written_block + output_offset(0) as u64,
+            scratch: written_block + start as u64,
         };
-        let words = row.params.iter().map(|param| param.role).map(word).collect();
-        let function = npp.function(&format!("{}_Ctx", row.name))?;
+        let (arguments, function) =
+            (Arguments::new(row, places, &input.scalars), npp.reduction(row, false)?);
         Ok(Staged {
             row,
-            words,
+            arguments,
             function,
-            plane,
-            source_block,
+            planes,
             written_block,
             written_before,
             scratch_range,
@@ -119,18 +108,18 @@ impl<'a> Staged<'a> {
     /// The argument of the first parameter whose role is `wanted`.
     pub fn word(&mut self, wanted: impl Fn(Role) -> bool) -> &mut u64 {
         let index = self.row.params.iter().position(|param| wanted(param.role));
-        &mut self.words[index.expect("the row has such a parameter")]
+        &mut self.arguments.words[index.expect("the row has such a parameter")]
     }
 
     /// Calls the `_Ctx` form.
     pub fn call(&self, context: &Context) -> i32 {
         // SAFETY: the words follow the row, and name memory that was staged for it.
-        unsafe { self.function.status(&self.words, Some(context)) }
+        unsafe { self.function.status(&self.arguments.words, Some(context)) }
     }
 
     pub fn call_plain(&self, npp: &Npp) -> Result<i32> {
         // SAFETY: as in `call`.
-        Ok(unsafe { npp.function(&self.row.name)?.status(&self.words, None) })
+        Ok(unsafe { npp.reduction(self.row, true)?.status(&self.arguments.words, None) })
     }
 
     /// Calls the `_Ctx` form and collects.
@@ -140,16 +129,16 @@ impl<'a> Staged<'a> {
 
     /// Reads the outputs, and checks that nothing but they and the scratch changed.
     pub fn collect(&self, status: i32, memory: &dyn Memory) -> Result<Outcome> {
-        // SAFETY: these are the two blocks, whole.
-        let (source, mut written) = unsafe {
-            let source = memory.read(self.source_block, self.plane.bytes.len())?;
-            (source, memory.read(self.written_block, self.written_before.len())?)
-        };
-        ensure!(source == self.plane.bytes, "the source changed");
+        // SAFETY: this is the block, whole.
+        let mut written = unsafe { memory.read(self.written_block, self.written_before.len())? };
+        for (block, plane) in &self.planes {
+            // SAFETY: as above.
+            let now = unsafe { memory.read(*block, plane.bytes.len())? };
+            ensure!(now == plane.bytes, "a source changed");
+        }
         let mut values = Vec::new();
-        for (index, output) in self.row.outputs().enumerate() {
-            let bytes =
-                &mut written[output_offset(index)..][..output.bytes() * self.row.layout.results()];
+        for (index, output) in self.row.outputs().map(|output| output.element).enumerate() {
+            let bytes = &mut written[output_offset(index)..][..output.bytes() * self.row.results()];
             let part = output.part();
             values.extend(bytes.chunks(part.bytes()).map(|bytes| Number::decode(part, bytes)));
             bytes.fill(GUARD);
@@ -179,6 +168,7 @@ impl<'a> Staged<'a> {
     }
 }
 
+/// An output lies in the middle of its slot.
 fn output_offset(index: usize) -> usize {
     index * OUTPUT_SLOT + OUTPUT_SLOT / 2
 }

@@ -4,6 +4,7 @@
 use crate::Needs;
 use crate::cases::{Case, Data};
 use crate::gate::Gate;
+use crate::model::{self, Expected};
 use crate::world::World;
 use anyhow::{Result, ensure};
 use rnpp_catalog::{Domain, Reduction, Role};
@@ -11,15 +12,19 @@ use rnpp_harness::cu;
 use rnpp_harness::cuda::Stream;
 use rnpp_harness::cuda::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL;
 use rnpp_harness::cuda::sys::{CUcontext, CUpointer_attribute};
-use rnpp_harness::input::Placement;
+use rnpp_harness::input::{Input, Placement, Scalars};
 use rnpp_harness::library::Npp;
 use rnpp_harness::memory::{Device, Memory};
-use rnpp_harness::staging::{Outcome, Staged};
+use rnpp_harness::staging::Staged;
 use std::ptr::null_mut;
 use std::thread;
 use std::time::Duration;
 
 type Test = fn(&World, &Reduction) -> Result<()>;
+
+/// A function of each library with one source, and one with every kind of plane.
+pub const FUNCTIONS: [&str; 3] =
+    ["nppsNorm_Inf_32f", "nppiMinMax_8u_C1R", "nppiNormRel_L2_16u_C3CMR"];
 
 pub const CASES: [(&str, Needs, Test); 10] = [
     ("stream_order", Needs::Gpu, stream_order),
@@ -38,30 +43,24 @@ pub const CASES: [(&str, Needs, Test); 10] = [
 struct Job<'a> {
     device: Device,
     staged: Staged<'a>,
-    right: Outcome,
+    right: Expected,
 }
 
 impl<'a> Job<'a> {
-    fn new(
-        world: &World,
-        npp: &Npp,
-        row: &'a Reduction,
-        stream: Stream,
-        seed: u64,
-    ) -> Result<Job<'a>> {
+    fn new(npp: &Npp, row: &'a Reduction, stream: Stream, seed: u64) -> Result<Job<'a>> {
         let (width, height) = if row.domain() == Domain::Image { (613, 413) } else { (250_003, 1) };
-        let input =
-            Case { width, height, data: Data::Planted, placement: Placement::default(), seed }
-                .input(row);
+        let case =
+            Case { width, height, data: Data::Planted, placement: Placement::default(), seed };
+        let input = Input { scalars: Scalars::default(), ..case.input(row) };
         let mut device = Device::new(stream)?;
         let staged = Staged::simply(npp, row, &input, &mut device)?;
         device.stream.wait()?;
-        Ok(Job { device, staged, right: world.on_host().run(row, &input, Placement::default())? })
+        Ok(Job { device, staged, right: model::expect(row, &input) })
     }
 
     fn on_new_stream(world: &World, row: &'a Reduction, seed: u64) -> Result<Job<'a>> {
         let (gpu, npp) = world.gpu()?;
-        Job::new(world, npp, row, gpu.stream()?, seed)
+        Job::new(npp, row, gpu.stream()?, seed)
     }
 
     fn call(&self) -> i32 {
@@ -71,7 +70,7 @@ impl<'a> Job<'a> {
     /// Checks the outputs, and wipes them for the next call.
     fn verify(&self, status: i32) -> Result<()> {
         let got = self.staged.collect(status, &self.device)?;
-        ensure!(got.agrees(&self.right, self.staged.row.ulps), "got {got}, not {}", self.right);
+        ensure!(self.right.admits(&got), "got {got}, not {}", self.right);
         self.staged.wipe_outputs(&self.device)?;
         self.device.stream.wait()
     }
@@ -79,7 +78,7 @@ impl<'a> Job<'a> {
     /// Empties the source, and holds the stream with a kernel that fills it again at its end.
     fn hold(&mut self) -> Result<Gate> {
         self.verify(self.call())?;
-        let (bytes, source) = (&self.staged.plane.bytes, self.staged.source_block);
+        let (bytes, source) = (&self.staged.planes[0].1.bytes, self.staged.planes[0].0);
         let (gate, copy) = (Gate::new()?, self.device.place(bytes)?);
         // SAFETY: both blocks are as long as the source.
         unsafe {
@@ -131,7 +130,7 @@ fn independent_streams(world: &World, row: &Reduction) -> Result<()> {
 fn threads(world: &World, row: &Reduction) -> Result<()> {
     let work = |seed| -> Result<()> {
         let (gpu, npp) = world.gpu()?;
-        let job = Job::new(world, npp, row, gpu.default_stream(Stream::PER_THREAD), seed)?;
+        let job = Job::new(npp, row, gpu.default_stream(Stream::PER_THREAD), seed)?;
         // Calls go in bursts, so that they also overlap each other on one stream.
         (0..100).try_for_each(|_| job.verify((0..10).map(|_| job.call()).min().unwrap_or(-1)))
     };
@@ -144,7 +143,7 @@ fn threads(world: &World, row: &Reduction) -> Result<()> {
 /// More streams come and go than the library has counters for.
 fn many_streams(world: &World, row: &Reduction) -> Result<()> {
     let gpu = world.gpu()?.0;
-    let mut job = Job::new(world, &Npp::fresh_rnpp()?, row, gpu.stream()?, 0)?;
+    let mut job = Job::new(&Npp::fresh_rnpp()?, row, gpu.stream()?, 0)?;
     for index in 0..6000 {
         job.device.stream = gpu.stream()?;
         let status = job.call();
@@ -157,7 +156,7 @@ fn result_memory(world: &World, row: &Reduction) -> Result<()> {
     let mut job = Job::on_new_stream(world, row, 0)?;
     let first_output = |role| matches!(role, Role::Output(_));
     let in_device = *job.staged.word(first_output);
-    let bytes = row.outputs().next().map_or(0, |output| output.bytes() * row.layout.results());
+    let bytes = row.outputs().next().map_or(0, |output| output.element.bytes() * row.results());
     let (mut pinned, mut managed) = (null_mut(), 0);
     // SAFETY: each block has `bytes`, and the host reads it only after the stream is idle.
     unsafe {
@@ -192,7 +191,7 @@ fn own_context(world: &World, row: &Reduction) -> Result<()> {
     unsafe {
         cu!(cuCtxCreate_v2(&mut own, 0, 0));
         for stream in [gpu.stream()?, gpu.default_stream(Stream::NULL)] {
-            let job = Job::new(world, npp, row, stream, 1)?;
+            let job = Job::new(npp, row, stream, 1)?;
             job.verify(job.call())?;
         }
         let status = in_primary.call();
@@ -212,7 +211,7 @@ fn no_context(world: &World, row: &Reduction) -> Result<()> {
     let gpu = world.gpu()?.0;
     for stream in [gpu.stream()?, gpu.default_stream(Stream::NULL)] {
         let null = stream.context.stream == Stream::NULL;
-        let job = Job::new(world, &Npp::fresh_rnpp()?, row, stream, 0)?;
+        let job = Job::new(&Npp::fresh_rnpp()?, row, stream, 0)?;
         let elsewhere = || -> Result<_> { Ok((job.call(), current_context()? as usize)) };
         let (status, context) =
             thread::scope(|scope| scope.spawn(elsewhere).join()).expect("it panicked")?;
@@ -227,16 +226,19 @@ fn no_context(world: &World, row: &Reduction) -> Result<()> {
 
 /// The library's very first work is inside a global capture, and replays see new data.
 fn first_call_captured(world: &World, row: &Reduction) -> Result<()> {
-    let mut job = Job::new(world, &Npp::fresh_rnpp()?, row, world.gpu()?.0.stream()?, 0)?;
+    let mut job = Job::new(&Npp::fresh_rnpp()?, row, world.gpu()?.0.stream()?, 0)?;
     let (graph, status) =
         job.device.stream.capture(CU_STREAM_CAPTURE_MODE_GLOBAL, || job.call())?;
     graph.launch(&job.device.stream)?;
     job.verify(status)?;
 
     let other = Job::on_new_stream(world, row, 1)?;
-    (job.staged.plane.bytes, job.right) = (other.staged.plane.bytes.clone(), other.right.clone());
-    // SAFETY: both jobs' sources have the same size.
-    unsafe { job.device.write(job.staged.source_block, &job.staged.plane.bytes)? };
+    job.right = other.right.clone();
+    for ((block, plane), (_, new)) in job.staged.planes.iter_mut().zip(&other.staged.planes) {
+        *plane = new.clone();
+        // SAFETY: both jobs' planes have the same sizes.
+        unsafe { job.device.write(*block, &plane.bytes)? };
+    }
     graph.launch(&job.device.stream)?;
     job.verify(status)
 }

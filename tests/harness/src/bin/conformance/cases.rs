@@ -1,8 +1,8 @@
 //! Seeded inputs for any row of the catalog.
 
 use fastrand::Rng;
-use rnpp_catalog::{Abi, Domain, Reduction, Type};
-use rnpp_harness::input::{Input, Placement};
+use rnpp_catalog::{Abi, Domain, Reduction, Statistic, Type};
+use rnpp_harness::input::{Input, Placement, Scalars};
 use rnpp_harness::number::range;
 
 /// What the pixels hold.
@@ -15,6 +15,10 @@ pub enum Data {
     Random,
     /// A few middling values, so that there are ties.
     Few,
+    /// Whole numbers from -3 to 9, which show how results are rounded.
+    Small,
+    /// Large values that hardly differ: for floats, 1e6 plus noise of 0.1.
+    Offset,
     /// Middling values with the type's special ones among them.
     Sprinkled,
     /// The type's nth special value everywhere.
@@ -42,18 +46,57 @@ fn specials(part: Type) -> Vec<f64> {
     values
 }
 
+/// The value that lies `fraction` of the way through a type's range, or through ±1000 for floats.
+fn within(part: Type, fraction: f64) -> f64 {
+    let (least, greatest) = if part.is_float() { (-1000.0, 1000.0) } else { range(part) };
+    least + (greatest - least + 1.0) * fraction
+}
+
 impl Case {
     pub fn input(&self, row: &Reduction) -> Input {
         let mut random = Rng::with_seed(self.seed);
+        let mut planes: Vec<_> =
+            row.sources().map(|element| self.source(row, element, &mut random)).collect();
+        if row.layout.is_masked() {
+            planes.push(self.mask(&mut random));
+        }
         let part = row.element().part();
-        let per_pixel = row.pixel_bytes() / part.bytes();
-        let (least, greatest) = if part.is_float() { (-1000.0, 1000.0) } else { range(part) };
-        let at = |fraction: f64| least + (greatest - least + 1.0) * fraction;
-        let specials = specials(part);
+        let mut end = |from| [(); 4].map(|()| within(part, f64::from(from + random.u8(..3)) / 8.0));
+        let bounds = [end(2), end(4)];
+        let scalars = Scalars {
+            bounds,
+            scale_factor: SCALE_FACTORS[random.usize(..SCALE_FACTORS.len())],
+            channel: random.i32(1..=3),
+            crossing_type: random.i32(0..3),
+        };
+        Input {
+            scalars,
+            ..Input::new(row, self.height, &planes.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        }
+    }
+
+    fn source(&self, row: &Reduction, element: Type, random: &mut Rng) -> Vec<f64> {
+        let (part, specials) = (element.part(), specials(element.part()));
+        let per_pixel = element.bytes() / part.bytes() * row.layout.channels();
+        // A sum of logarithms says little once any value is negative.
+        let positive = row.operator.name == "SumLn";
+        let at = |fraction| {
+            if positive { within(part, fraction).abs() + 1.0 } else { within(part, fraction) }
+        };
         let mut draw = || match self.data {
-            Data::Random if part.is_float() => at(random.f64()) * 2f64.powi(random.i32(-20..20)),
+            Data::Random if part.is_float() => {
+                at(random.f64()) * f64::from(1 << random.u8(..30)) / 32768.0
+            }
             Data::Random => at(random.f64()),
             Data::Few => at(f64::from(random.u8(3..6)) / 8.0),
+            Data::Small => f64::from(random.i8(-3..10)),
+            Data::Offset => {
+                if part.is_float() {
+                    1e6 + 0.1 * random.f64()
+                } else {
+                    at(0.99) - f64::from(random.u8(..2))
+                }
+            }
             Data::Special(index) => specials[index],
             Data::Sprinkled if random.u8(..8) == 0 => specials[random.usize(..specials.len())],
             Data::Planted | Data::Sprinkled => at(0.3 + 0.4 * random.f64()),
@@ -62,15 +105,25 @@ impl Case {
             (0..self.width * self.height * per_pixel).map(|_| draw()).collect();
         if self.data == Data::Planted {
             for (index, from) in (0..per_pixel).flat_map(|index| [(index, 0.05), (index, 0.75)]) {
-                let (x, y) = (
-                    near_an_end(self.width, 33, &mut random),
-                    near_an_end(self.height, 2, &mut random),
-                );
+                let (x, y) =
+                    (near_an_end(self.width, 33, random), near_an_end(self.height, 2, random));
                 values[(y * self.width + x) * per_pixel + index] = at(from + 0.2 * random.f64());
             }
         }
-        let scale_factor = SCALE_FACTORS[random.usize(..SCALE_FACTORS.len())];
-        Input { scale_factor, ..Input::new(row, self.height, &values) }
+        values
+    }
+
+    /// It keeps none, few, half, most or all of the pixels, with any byte but 0.
+    fn mask(&self, random: &mut Rng) -> Vec<f64> {
+        let kept = [0, 2, 16, 16, 16, 29, 29, 32][random.usize(..8)];
+        let byte = |_| {
+            if random.u8(..32) < kept {
+                [1.0, 2.0, 127.0, 128.0, 255.0][random.usize(..5)]
+            } else {
+                0.0
+            }
+        };
+        (0..self.width * self.height).map(byte).collect()
     }
 }
 
@@ -106,23 +159,25 @@ impl<'a> Cases<'a> {
         self.add_at(width, height, data, placement);
     }
 
-    /// Dense rows, rows that are all aligned alike, or rows with any padding.
+    /// Dense rows, rows that are all aligned alike, or rows with any padding; planes alike
+    /// or apart.
     pub fn placement(&mut self, width: usize) -> Placement {
-        let units = width * if self.row.layout.channels() == 3 { 3 } else { 1 };
-        let alike = units.next_multiple_of(16) - units + 16;
+        let alike = width.next_multiple_of(16) - width + 16;
         let padding =
             [0, alike, self.random.usize(1..20), self.random.usize(1..20)][self.random.usize(..4)];
         let bottom_up = self.random.u8(..6) == 0 && self.bottom_up;
-        Placement { offset: self.random.usize(..17), padding, bottom_up }
+        let skew = if self.random.bool() { 0 } else { self.random.usize(1..9) };
+        Placement { offset: self.random.usize(..17), padding, skew, bottom_up }
     }
 
     /// Each kind of data and each special value, on small inputs.
     pub fn with_values(mut self) -> Self {
-        for data in [Data::Planted, Data::Random, Data::Few, Data::Sprinkled] {
+        for data in [Data::Planted, Data::Random, Data::Few, Data::Small, Data::Sprinkled] {
             for (width, height) in [(2, 1), (37, 5), (211, 43)] {
                 self.add(width, height, data);
             }
         }
+        self.add(211, 43, Data::Offset);
         for index in 0..specials(self.row.element().part()).len() {
             self.add(19, 3, Data::Special(index));
         }
@@ -133,12 +188,14 @@ impl<'a> Cases<'a> {
     /// offset; and narrow, wide and tall shapes.
     pub fn with_boundaries(mut self) -> Self {
         let pixel_bytes = self.row.pixel_bytes();
+        let needs_two =
+            self.row.outputs().any(|output| output.statistic == Statistic::SampleStdDev);
         let mut widths = vec![1, 2, 3];
         for vectors in [1, 2, 3, 6, 32, 256, 512, 1024, 2048, 4096] {
             let pixels = (vectors * 16usize).div_ceil(pixel_bytes);
             widths.extend([pixels.max(2) - 1, pixels, pixels + 1]);
         }
-        for width in widths {
+        for width in widths.into_iter().filter(|&width| width > 1 || !needs_two) {
             self.add_at(width, 1, Data::Planted, Placement::default());
             self.add(width, 3, Data::Planted);
         }
@@ -155,18 +212,25 @@ impl<'a> Cases<'a> {
         self
     }
 
-    /// Inputs that fill a large GPU, for up to a few rounds of its threads.
+    /// Inputs of a few dozen blocks.
     pub fn with_grids(mut self) -> Self {
-        let pixels = |bytes: usize| bytes / self.row.pixel_bytes();
-        let (small, medium, large) = (pixels(1 << 20), pixels(4_500_000), pixels(11 << 20));
-        self.add(small / 16, 16, Data::Few);
-        self.add(13, small / 13, Data::Planted);
+        let pixels = (1 << 19) / self.row.pixel_bytes();
+        self.add(pixels / 16, 16, Data::Few);
+        self.add(pixels / 16, 16, Data::Offset);
+        self.add(13, pixels / 13, Data::Planted);
+        self
+    }
+
+    /// Inputs that fill a large GPU, for up to a few rounds of its threads.
+    pub fn with_full_grids(mut self) -> Self {
+        let pixels = |bytes: usize| bytes / self.row.pixel_bytes() / self.row.sources().count();
+        let (medium, large) = (pixels(4_500_000), pixels(11 << 20));
         self.add(medium / 4 + 1, 4, Data::Planted);
         self.add_at(
             1021,
             medium / 1021,
             Data::Planted,
-            Placement { offset: 3, padding: 5, bottom_up: false },
+            Placement { offset: 3, padding: 5, skew: 3, bottom_up: false },
         );
         self.add_at(large / 64, 64, Data::Planted, Placement { offset: 1, ..Placement::default() });
         self

@@ -4,13 +4,17 @@ use crate::cases::{Case, Data};
 use crate::model;
 use crate::world::{Backend, World, report};
 use anyhow::{Result, ensure};
-use rnpp_catalog::{Domain, Reduction, Role};
-use rnpp_harness::input::{self, Placement};
+use rnpp_catalog::{Domain, Reduction, Role, Statistic};
+use rnpp_harness::input::Placement;
 use rnpp_harness::library::{Context, Npp};
+use rnpp_harness::number::{Number, range};
 use rnpp_harness::staging::Staged;
 
 const SIZE_ERROR: i32 = -6;
 const NULL_POINTER_ERROR: i32 = -8;
+const RANGE_ERROR: i32 = -7;
+const COI_ERROR: i32 = -52;
+const ZC_MODE_ERROR: i32 = -1028;
 const NOT_EVEN_STEP_ERROR: i32 = -108;
 const ALIGNMENT_ERROR: i32 = -1002;
 /// Without a GPU, this is NPP's way to say that it tried to launch.
@@ -33,23 +37,49 @@ fn good_case(row: &Reduction) -> Case {
 fn faults(npp: &Npp, good: &Staged) -> Vec<Fault> {
     let (row, mut faults) = (good.row, Vec::new());
     let step_error = if npp.abi.has_renumbered_statuses() { -16 } else { -14 };
-    let (unit, row_bytes) = (input::unit(row) as u64, 4 * row.pixel_bytes() as u64);
-    for (param, (about, &word)) in row.params.iter().zip(&good.words).enumerate() {
+    let (mut planes, mut unit, mut row_bytes) = (row.planes().into_iter(), 0, 0);
+    let mut is_upper_bound = false;
+    for (param, (about, &word)) in row.params.iter().zip(&good.arguments.words).enumerate() {
         let mut add = |what: &str, word, status| {
             faults.push(Fault { name: format!("{} {what}", about.name), param, word, status });
         };
         let extent = |width, height| npp.extent(row.domain(), width, height);
         match about.role {
-            Role::Source(_) | Role::Output(_) | Role::Scratch => {
+            Role::Source(_) | Role::Mask => {
+                let (element, channels) = planes.next().expect("each such role has a plane");
+                row_bytes = (4 * element.bytes() * channels) as u64;
+                unit = if channels == 3 { element.bytes() as u64 } else { row_bytes / 4 };
                 add("null", 0, NULL_POINTER_ERROR);
-                let alignment = match about.role {
-                    Role::Source(_) => unit,
-                    Role::Output(element) => element.bytes() as u64,
-                    _ => 1,
-                };
-                if alignment > 1 {
-                    add("misaligned", word + alignment / 2, ALIGNMENT_ERROR);
+                if unit > 1 {
+                    add("misaligned", word + unit / 2, ALIGNMENT_ERROR);
                 }
+            }
+            Role::Output(output) => {
+                if !output.optional {
+                    add("null", 0, NULL_POINTER_ERROR);
+                }
+                if output.element.alignment() > 1 {
+                    add(
+                        "misaligned",
+                        word + output.element.alignment() as u64 / 2,
+                        ALIGNMENT_ERROR,
+                    );
+                }
+            }
+            Role::Scratch | Role::Bounds(_) => add("null", 0, NULL_POINTER_ERROR),
+            Role::Channel => {
+                add("0", 0, COI_ERROR);
+                add("4", 4, COI_ERROR);
+            }
+            Role::Bound(_) => {
+                if std::mem::replace(&mut is_upper_bound, true) && row.domain() == Domain::Image {
+                    let below = Number::new(row.element(), range(row.element()).0);
+                    add("below the lower one", below.bits(), RANGE_ERROR);
+                }
+            }
+            Role::CrossingType => {
+                add("-1", u64::MAX, ZC_MODE_ERROR);
+                add("3", 3, ZC_MODE_ERROR);
             }
             Role::Step => {
                 add("0", 0, step_error);
@@ -69,6 +99,9 @@ fn faults(npp: &Npp, good: &Staged) -> Vec<Fault> {
             }
             Role::Length => {
                 add("0", extent(0, 1), SIZE_ERROR);
+                if row.outputs().any(|output| output.statistic == Statistic::SampleStdDev) {
+                    add("1", extent(1, 1), SIZE_ERROR);
+                }
                 if npp.abi.has_int_lengths() {
                     add("negative", extent(-1, 1), SIZE_ERROR);
                 }
@@ -84,7 +117,7 @@ pub fn refusals(on: &mut Backend, row: &Reduction) -> Result<()> {
     let (case, mut failures) = (good_case(row), Vec::new());
     let input = case.input(row);
     let mut staged = on.stage(row, &input, case.placement)?;
-    let good = staged.words.clone();
+    let good = staged.arguments.words.clone();
     let mut calls: Vec<_> = faults(on.npp, &staged)
         .into_iter()
         .map(|Fault { name, param, word, status }| (name, with(&good, param, word), status))
@@ -94,7 +127,7 @@ pub fn refusals(on: &mut Backend, row: &Reduction) -> Result<()> {
     );
 
     for (name, words, status) in calls {
-        staged.words = words;
+        staged.arguments.words = words;
         let got = [staged.call(&on.memory.context()), staged.call_plain(on.npp)?];
         on.world.count("refused calls");
         if got != [status; 2] || !staged.is_untouched(&*on.memory)? {
@@ -102,9 +135,9 @@ pub fn refusals(on: &mut Backend, row: &Reduction) -> Result<()> {
         }
     }
     report(failures)?;
-    staged.words = good;
+    staged.arguments.words = good;
     let after = staged.run(&*on.memory)?;
-    ensure!(after.agrees(&model::outcome(row, &input), row.ulps), "a good call then gave {after}");
+    ensure!(model::expect(row, &input).admits(&after), "a good call then gave {after}");
     Ok(())
 }
 
@@ -131,42 +164,49 @@ fn unaddressable(npp: &Npp, row: &Reduction, good: &[u64]) -> impl Iterator<Item
     })
 }
 
-/// Every fault and every two faults get the same status from both libraries, which pins the
-/// order of the checks.
+/// Every fault and every two faults get the same status from both libraries.
 pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
     let (case, mut failures) = (good_case(row), Vec::new());
     let (mut ours, mut theirs) =
         (world.on_host(), Backend { npp: world.nvidia()?, ..world.on_host() });
-    let input = case.input(row);
-    let statuses = |on: &mut Backend| -> Result<Vec<(String, i32, bool)>> {
-        let mut staged = on.stage(row, &input, case.placement)?;
-        let (good, faults, mut statuses) =
-            (staged.words.clone(), faults(on.npp, &staged), Vec::new());
-        for (index, a) in faults.iter().enumerate() {
-            for b in faults[index..].iter().filter(|b| b.param != a.param || b.word == a.word) {
-                staged.words = with(&with(&good, a.param, a.word), b.param, b.word);
-                // NPP checks some outputs only after its first launch.
-                let late = [a, b]
-                    .iter()
-                    .all(|fault| matches!(row.params[fault.param].role, Role::Output(_)));
-                statuses.push((
-                    format!("{} and {}", a.name, b.name),
-                    staged.call(&on.memory.context()),
-                    late,
-                ));
-            }
-        }
-        Ok(statuses)
-    };
-    for ((name, got, late), (_, npp, _)) in
-        statuses(&mut ours)?.into_iter().zip(statuses(&mut theirs)?)
+    let (input, context) = (case.input(row), ours.memory.context());
+    let mut calls =
+        [ours.stage(row, &input, case.placement)?, theirs.stage(row, &input, case.placement)?];
+    let good = calls.each_ref().map(|call| call.arguments.words.clone());
+    let faults = calls.each_ref().map(|call| faults(&world.host, call));
+    let role = |fault: &Fault| row.params[fault.param].role;
+    // Among the other functions NPP's order varies, and some leave an argument unchecked.
+    let in_order = rnpp_harness::is_core(row);
+
+    // NPP reads its bounds without looking for null.
+    let usable: Vec<_> =
+        (0..faults[0].len()).filter(|&i| !matches!(role(&faults[0][i]), Role::Bounds(_))).collect();
+    for (&i, &j) in
+        usable.iter().flat_map(|i| usable.iter().map(move |j| (i, j))).filter(|(i, j)| i <= j)
     {
-        if npp == LAUNCH_ERROR && late {
+        let (a, b) = (&faults[0][i], &faults[0][j]);
+        if i != j && a.param == b.param {
             continue;
         }
-        world.count("statuses compared with NPP's");
-        if got != npp {
-            failures.push(format!("{name}: rnpp returns {got}, NPP {npp}"));
+        let [got, npp] = [0, 1].map(|side| {
+            let (a, b) = (&faults[side][i], &faults[side][j]);
+            calls[side].arguments.words =
+                with(&with(&good[side], a.param, a.word), b.param, b.word);
+            calls[side].call(&context)
+        });
+        let only_outputs = [a, b].iter().all(|fault| matches!(role(fault), Role::Output(_)));
+        match npp {
+            _ if npp == got => world.count("statuses equal to NPP's"),
+            LAUNCH_ERROR if only_outputs || !in_order => {
+                world.count("faults that NPP launches with")
+            }
+            _ if !in_order
+                && i != j
+                && [got, npp].iter().all(|status| [a.status, b.status].contains(status)) =>
+            {
+                world.count("pairs of faults of which NPP names the other");
+            }
+            _ => failures.push(format!("{} and {}: rnpp returns {got}, NPP {npp}", a.name, b.name)),
         }
     }
     report(failures)
@@ -176,7 +216,8 @@ pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
 pub fn size_query(world: &World, row: &Reduction) -> Result<()> {
     let (npp, context) = (&world.host, Context::default());
     let untouched = if npp.abi.has_int_lengths() { 0xffff_ffff << 32 } else { 0 };
-    let bytes = npp.scratch_bytes(&rnpp_catalog::reductions()[0], 1, &context)? as u64;
+    let bytes =
+        npp.scratch_bytes(crate::hand_worked::row("nppsNorm_Inf_32f")?, 1, &context)? as u64;
     ensure!((1..=256 << 10).contains(&bytes), "the size is {bytes}");
     for (symbol, context) in
         [(row.size_query.clone(), None), (format!("{}_Ctx", row.size_query), Some(&context))]

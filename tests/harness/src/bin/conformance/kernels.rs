@@ -1,20 +1,22 @@
-//! Compares the kernels with the host backend and with NVIDIA's NPP.
+//! Compares the kernels with the model, the host backend and NVIDIA's NPP.
 
-use crate::cases::{Case, Cases};
+use crate::cases::Cases;
 use crate::differences;
+use crate::model::{self, Expected};
 use crate::world::{World, report};
 use anyhow::{Result, ensure};
-use rnpp_catalog::{Abi, Reduction};
+use rnpp_catalog::{Abi, Layout, Reduction};
 use rnpp_harness::cuda::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
 use rnpp_harness::library::Context;
 use rnpp_harness::memory::{self, Device, Memory};
 use rnpp_harness::staging::{Outcome, Scratch, Staged};
 
-fn cases(row: &Reduction, abis: &[Abi]) -> Vec<Case> {
-    let cases = Cases::new(row, abis, 2).with_values().with_boundaries();
-    // A sanitizer makes a full grid too slow, and the smaller inputs take the same paths.
-    if memory::is_sanitized() { cases.list } else { cases.with_grids().list }
+fn cases<'a>(row: &'a Reduction, abis: &[Abi]) -> Cases<'a> {
+    Cases::new(row, abis, 2).with_values().with_boundaries().with_grids()
 }
+
+/// From this many bytes of integers on, the model is too slow, and the host stands in for it.
+const MODEL_BYTES: usize = 1 << 20;
 
 /// Each case runs on dirty scratch at any address, and then again, as an awkward caller would
 /// run it, on the scratch that the first call left. Both must give the same bits.
@@ -22,15 +24,33 @@ pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
     let (mut device, mut host) = (Device::new(gpu.stream()?)?, world.on_host());
     let mut failures = Vec::new();
-    for (index, case) in cases(row, &[npp.abi]).into_iter().enumerate() {
+    let cases = match cases(row, &[npp.abi]) {
+        // A sanitizer is slow, so it gets a share of the cases, with the last, of many blocks.
+        cases if memory::is_sanitized() => cases.list.into_iter().rev().step_by(11).collect(),
+        // Other rows with the same kernels fill the GPU.
+        cases if row.layout == Layout::AC4 || row.pooled && row.layout != Layout::C3 => cases.list,
+        cases => cases.with_full_grids().list,
+    };
+    for (index, case) in cases.into_iter().enumerate() {
         let input = case.input(row);
-        let right = host.run(row, &input, case.placement)?;
-        let scratch = Scratch { shift: index * 7 % 17, fill: [0xff, 0, 0x7f][index % 3] };
+        let on_host = host.run(row, &input, case.placement)?;
+        let right = if input.planes[0].len() < MODEL_BYTES || row.element().is_float() {
+            model::expect(row, &input)
+        } else {
+            Expected(
+                on_host
+                    .values
+                    .iter()
+                    .map(|&value| (value, value.value().abs().min(f64::MAX)))
+                    .collect(),
+            )
+        };
+        let scratch = Scratch { shift: index * 7 % 17, fill: [0xff, 0, 0x7f][index / 3 % 3] };
         device.clear();
         let staged = Staged::new(npp, row, &input, case.placement, scratch, &mut device)?;
         let first = staged.run(&device)?;
         staged.wipe_outputs(&device)?;
-        let again = if index % 2 == 0 {
+        let again = if index % 3 == 0 {
             replayed(&staged, &device)?
         } else {
             half_filled(&staged, &device, index)?
@@ -38,8 +58,10 @@ pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
         world.count("kernel results compared with the host backend");
         let same_bits =
             first.values.iter().map(|n| n.bits()).eq(again.values.iter().map(|n| n.bits()));
-        if !first.agrees(&right, row.ulps) || !same_bits {
-            failures.push(format!("{case:?}: got {first}, then {again}; the host gives {right}"));
+        if !right.admits(&first) || !right.admits(&on_host) || !same_bits {
+            failures.push(format!(
+                "{case:?}: got {first}, then {again}; the host gives {on_host}, the model {right}"
+            ));
         }
     }
     report(failures)
@@ -59,7 +81,7 @@ fn replayed(staged: &Staged, device: &Device) -> Result<Outcome> {
 
 /// A call whose context has zeros or rubbish in every field but the stream.
 fn half_filled(staged: &Staged, device: &Device, index: usize) -> Result<Outcome> {
-    let fill = if index % 4 == 1 { 0u8 } else { 0xcd };
+    let fill = if index % 3 == 1 { 0u8 } else { 0xcd };
     // SAFETY: a context holds only integers.
     let unset: Context = unsafe { std::mem::transmute([fill; size_of::<Context>()]) };
     staged.collect(staged.call(&Context { stream: device.context().stream, ..unset }), device)
@@ -67,8 +89,10 @@ fn half_filled(staged: &Staged, device: &Device, index: usize) -> Result<Outcome
 
 pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
     let (mut ours, mut theirs) = (world.on_gpu()?, world.on_nvidia()?);
+    // The recorded results cover every kind of value, so most functions get a share of the cases.
+    let stride = if rnpp_harness::is_core(row) { 1 } else { 3 };
     let mut failures = Vec::new();
-    for case in cases(row, &[ours.npp.abi, theirs.npp.abi]) {
+    for case in cases(row, &[ours.npp.abi, theirs.npp.abi]).list.into_iter().step_by(stride) {
         let input = case.input(row);
         let (got, npp) =
             (ours.run(row, &input, case.placement)?, theirs.run(row, &input, case.placement)?);

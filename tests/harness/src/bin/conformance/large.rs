@@ -1,43 +1,82 @@
-//! Sources past 2^31 elements and 2^32 bytes.
+//! Sources past 2^31 elements and 2^32 bytes: one value throughout, and another at the very end.
 
 use crate::model;
-use crate::world::Backend;
+use crate::world::{Backend, World};
 use anyhow::{Result, ensure};
-use rnpp_catalog::{Domain, Reduction, Role};
+use rnpp_catalog::{Domain, Reduction, Role, Statistic};
 use rnpp_harness::cu;
 use rnpp_harness::input::{Input, Placement};
-use std::ptr::{self, null_mut};
+use rnpp_harness::number::encode;
 use std::sync::Mutex;
 
-/// Zeros with one other pixel at the very end give what one zero and that pixel give.
-pub fn check(on: &mut Backend, row: &Reduction) -> Result<()> {
+/// Functions whose sums pass 64 bits here.
+pub const WIDEST_SUMS: [&str; 5] = [
+    "nppiNorm_L2_16u_C1R",
+    "nppiMean_StdDev_16u_C1R",
+    "nppiDotProd_16u64f_C1R",
+    "nppiDotProd_32u64f_C1R",
+    "nppsDotProd_32s_Sfs",
+];
+
+/// The host takes seconds for each.
+pub const ON_HOST: [&str; 2] = ["nppsNorm_Inf_16s32f", "nppiMinMax_8u_C1R"];
+
+/// The host's blocks stay zeros, which take no memory.
+pub fn on_host(world: &World, row: &Reduction) -> Result<()> {
+    check(&mut world.on_host(), row, 0, |_, _| Ok(()))
+}
+
+pub fn on_gpu(world: &World, row: &Reduction) -> Result<()> {
+    let mut on = world.on_gpu()?;
+    let stream = on.memory.context().stream as _;
+    let byte = if row.element().is_unsigned() { 0xff } else { 0x41 };
+    check(&mut on, row, byte, |block, bytes| {
+        // SAFETY: this is the block, whole.
+        unsafe { cu!(cuMemsetD8Async(block, byte, bytes, stream)) };
+        Ok(())
+    })
+}
+
+fn check(
+    on: &mut Backend,
+    row: &Reduction,
+    byte: u8,
+    fill: impl Fn(u64, usize) -> Result<()>,
+) -> Result<()> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    let size = row.pixel_bytes();
-    let parts = size / row.element().part().bytes();
-    let input = Input::new(row, 1, &[vec![0.0; parts], vec![77.0; parts]].concat());
+    let sizes: Vec<_> =
+        row.planes().iter().map(|(element, channels)| element.bytes() * channels).collect();
+    let mut input = Input { width: 2, height: 1, ..Input::default() };
+    for (index, ((element, _), &size)) in row.planes().into_iter().zip(&sizes).enumerate() {
+        let last = vec![[77.0, 3.0, 1.0][index]; size / element.part().bytes()];
+        input.planes.push([vec![byte; size], encode(element.part(), &last)].concat());
+    }
+    let indexed = row
+        .outputs()
+        .any(|output| matches!(output.statistic, Statistic::MinIndex | Statistic::MaxIndex));
     let shapes = match row.domain() {
-        Domain::Signal if on.npp.abi.has_int_lengths() => vec![(i32::MAX as usize, 1, 0)],
+        Domain::Signal if on.npp.abi.has_int_lengths() || indexed => {
+            vec![(i32::MAX as usize, 1, 0)]
+        }
         Domain::Signal => vec![((1 << 31) + 1, 1, 0)],
         // With padding, and without, where the rows join into one.
-        Domain::Image => vec![(70_001, 62_000 / size, 3 * size), (70_001, 62_000 / size, 0)],
+        Domain::Image => vec![(70_001, 62_000, 3), (70_001, 62_000, 0)],
     };
     for (width, height, padding) in shapes {
         let mut staged = on.stage(row, &input, Placement::default())?;
-        let step = width * size + padding;
-        let bytes = step * height - padding;
-        let source = on.memory.reserve(bytes)?;
-        let stream = on.memory.context().stream;
-        // SAFETY: both ranges lie in the block.
-        unsafe {
-            if !ptr::eq(on.npp, &on.world.host) {
-                cu!(cuMemsetD8Async(source, 0, bytes, null_mut::<u8>().with_addr(stream).cast()));
-            }
-            on.memory.write(source + (bytes - size) as u64, &input.pixels[size..])?;
-        }
-        for (param, word) in row.params.iter().zip(&mut staged.words) {
+        let (mut planes, mut step) = (input.planes.iter().zip(&sizes), 0);
+        for (param, word) in row.params.iter().zip(&mut staged.arguments.words) {
             match param.role {
-                Role::Source(_) => *word = source,
+                Role::Source(_) | Role::Mask => {
+                    let (pixels, &size) = planes.next().expect("each such role has a plane");
+                    step = (width + padding) * size;
+                    let bytes = step * height - padding * size;
+                    *word = on.memory.reserve(bytes)?;
+                    fill(*word, bytes)?;
+                    // SAFETY: this is the block's last pixel.
+                    unsafe { on.memory.write(*word + (bytes - size) as u64, &pixels[size..])? };
+                }
                 Role::Step => *word = step as u64,
                 Role::Roi | Role::Length => {
                     *word = on.npp.extent(row.domain(), width as i64, height as i64)
@@ -45,8 +84,9 @@ pub fn check(on: &mut Backend, row: &Reduction) -> Result<()> {
                 _ => {}
             }
         }
-        let (got, right) = (staged.run(&*on.memory)?, model::outcome(row, &input));
-        ensure!(got.agrees(&right, row.ulps), "{width}x{height} gives {got}, not {right}");
+        let (got, right) =
+            (staged.run(&*on.memory)?, model::expect_stretched(row, &input, width, height));
+        ensure!(right.admits(&got), "{width}x{height} gives {got}, not {right}");
     }
     Ok(())
 }

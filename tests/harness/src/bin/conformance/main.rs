@@ -21,6 +21,7 @@ use anyhow::{Error, Result};
 use libtest_mimic::{Arguments, Trial};
 use rnpp_catalog::Reduction;
 use rnpp_harness::Shard;
+use std::collections::BTreeSet;
 use std::env;
 use std::process::ExitCode;
 use std::sync::RwLock;
@@ -99,12 +100,12 @@ impl Suite {
         });
     }
 
-    /// The slower tests, which one row runs for all that share its library and operator.
-    fn add_family(&mut self, row: &'static Reduction) {
-        let name = &row.name;
-        self.add_for_backends(&format!("large::{name}"), move |on| large::check(on, row));
+    /// The tests of streams and contexts, which do not depend on the operator.
+    fn add_callers(&mut self, row: &'static Reduction) {
         for (case, needs, test) in callers::CASES {
-            self.add(format!("gpu::callers::{case}::{name}"), needs, move |world| test(world, row));
+            self.add(format!("gpu::callers::{case}::{}", row.name), needs, move |world| {
+                test(world, row)
+            });
         }
     }
 }
@@ -118,11 +119,21 @@ fn main() -> Result<ExitCode> {
     }
 
     let mut suite = Suite { world, trials: Vec::new() };
-    let mut families = std::collections::BTreeSet::new();
+    let mut operators = BTreeSet::new();
     for row in rows {
         suite.add_row(row);
-        if families.insert((row.domain(), row.operator)) {
-            suite.add_family(row);
+        let name = &row.name;
+        // One row of each operator stands for the rest, and the widest integer sums join them.
+        if operators.insert((row.domain(), row.operator)) || large::WIDEST_SUMS.contains(&&**name) {
+            suite.add(format!("gpu::large::{name}"), Needs::Gpu, |world| large::on_gpu(world, row));
+        }
+        if large::ON_HOST.contains(&&**name) {
+            suite.add(format!("host::large::{name}"), Needs::Nothing, |world| {
+                large::on_host(world, row)
+            });
+        }
+        if callers::FUNCTIONS.contains(&&**name) {
+            suite.add_callers(row);
         }
     }
     for (name, test) in hand_worked::CASES {

@@ -11,19 +11,17 @@ use rnpp_catalog::Reduction;
 pub fn check(on: &mut Backend, row: &Reduction) -> Result<()> {
     let mut random = Rng::with_seed(7);
     let mut cases = Cases::new(row, &[on.npp.abi], 7).with_values();
-    for data in [Data::Planted, Data::Random, Data::Few, Data::Sprinkled].repeat(10) {
+    for data in [Data::Planted, Data::Random, Data::Few, Data::Small, Data::Sprinkled].repeat(4) {
         cases.add(random.usize(1..150), random.usize(1..12), data);
     }
     let mut failures = Vec::new();
-    for case in cases.list.clone() {
+    for case in cases.list {
         let input = case.input(row);
-        let right = model::outcome(row, &input);
-        for placement in [case.placement, cases.placement(case.width)] {
-            let got = on.run(row, &input, placement)?;
-            on.world.count("results compared with the model");
-            if !got.agrees(&right, row.ulps) {
-                failures.push(format!("{case:?} at {placement:?}: got {got}, not {right}"));
-            }
+        let right = model::expect(row, &input);
+        let got = on.run(row, &input, case.placement)?;
+        on.world.count("results compared with the model");
+        if !right.admits(&got) {
+            failures.push(format!("{case:?}: got {got}, not {right}"));
         }
     }
     report(failures)

@@ -19,7 +19,7 @@ fn cases(row: &Reduction) -> Vec<Case> {
 }
 
 fn checksum(row: &Reduction) -> String {
-    let bytes = cases(row).into_iter().flat_map(|case| case.input(row).pixels);
+    let bytes = cases(row).into_iter().flat_map(|case| case.input(row).planes.concat());
     format!("{:08x}", bytes.fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())))
 }
 
@@ -63,9 +63,11 @@ fn parse(row: &Reduction, text: &str) -> Result<Outcome> {
     if let Some(status) = text.strip_prefix('!') {
         return Ok(Outcome { status: status.parse()?, values: Vec::new() });
     }
-    let parts =
-        |output: rnpp_catalog::Type| output.bytes() / output.part().bytes() * row.layout.results();
-    let types = row.outputs().flat_map(|output| vec![output.part(); parts(output)]);
+    let parts = |output: rnpp_catalog::Type| output.bytes() / output.part().bytes() * row.results();
+    let types = row
+        .outputs()
+        .map(|output| output.element)
+        .flat_map(|output| vec![output.part(); parts(output)]);
     let values = types.zip(text.split(' ')).map(|(part, text)| Number::parse(part, text));
     Ok(Outcome { status: 0, values: values.collect::<Result<_>>()? })
 }

@@ -1,15 +1,22 @@
 //! Small cases whose answers were worked out on paper, on either backend.
 
+mod families;
+
 use crate::world::Backend;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Reduction;
-use rnpp_harness::input::{Input, Placement};
+use rnpp_harness::input::{Input, Placement, Scalars};
 use rnpp_harness::number::Number;
 use std::sync::LazyLock;
 
 type Test = fn(&mut Backend) -> Result<()>;
 
-pub const CASES: [(&str, Test); 7] = [
+pub const CASES: [(&str, Test); 12] = [
+    ("sums", families::sums),
+    ("deviations", families::deviations),
+    ("places", families::places),
+    ("two_sources", families::two_sources),
+    ("counts", families::counts),
     ("norms", norms),
     ("complex_norms", complex_norms),
     ("scale_factors", scale_factors),
@@ -36,10 +43,11 @@ fn expect_of(
     right: &[f64],
 ) -> Result<()> {
     let got = on.run(row, input, placement)?;
+    let slack = |right: f64| if right.is_finite() { right.abs() * 1e-15 } else { 0.0 };
     let near = |(got, &right): (&Number, &f64)| match got {
         Number::Int(got) => *got as f64 == right,
-        Number::F32(_) => got.is_near(Number::F32(right as f32), row.ulps),
-        Number::F64(_) => got.is_near(Number::F64(right), row.ulps),
+        Number::F32(_) => got.is_near(Number::F32(right as f32), slack(right)),
+        Number::F64(_) => got.is_near(Number::F64(right), slack(right)),
     };
     let agrees = got.values.len() == right.len() && got.values.iter().zip(right).all(near);
     ensure!(got.status == 0 && agrees, "{} gives {got}, not {right:?}", row.name);
@@ -49,7 +57,7 @@ fn expect_of(
 
 /// `right` lists each output's values, one output after another.
 fn expect(on: &mut Backend, name: &str, values: &[f64], right: &[f64]) -> Result<()> {
-    expect_of(on, row(name)?, &Input::new(row(name)?, 1, values), Placement::default(), right)
+    expect_of(on, row(name)?, &Input::new(row(name)?, 1, &[values]), Placement::default(), right)
 }
 
 fn norms(on: &mut Backend) -> Result<()> {
@@ -98,7 +106,10 @@ fn scale_factors(on: &mut Backend) -> Result<()> {
         (0.0, i32::MIN, 0.0),
         (32767.0, i32::MAX, 0.0),
     ] {
-        let input = Input { scale_factor, ..Input::new(row, 1, &[value]) };
+        let input = Input {
+            scalars: Scalars { scale_factor, ..Scalars::default() },
+            ..Input::new(row, 1, &[&[value]])
+        };
         expect_of(on, row, &input, Placement::default(), &[right])?;
     }
     Ok(())
@@ -123,9 +134,9 @@ fn min_max(on: &mut Backend) -> Result<()> {
 /// A 13x7 ROI of 5 in a 64-wide image of other values.
 fn sub_image(on: &mut Backend) -> Result<()> {
     let row = row("nppiMinMax_8u_C1R")?;
-    let input = Input::new(row, 7, &[5.0; 13 * 7]);
+    let input = Input::new(row, 7, &[&[5.0; 13 * 7]]);
     (1..=17).try_for_each(|x| {
-        let placement = Placement { offset: 64 + x, padding: 64 - 13, bottom_up: false };
+        let placement = Placement { offset: 64 + x, padding: 64 - 13, ..Placement::default() };
         expect_of(on, row, &input, placement, &[5.0, 5.0])
     })
 }
@@ -136,8 +147,8 @@ fn dirty_scratch(on: &mut Backend) -> Result<()> {
     let (norm, min_max) = (row("nppsNorm_Inf_32f")?, row("nppiMinMax_32f_C1R")?);
     let mut values = vec![-5.0; 1 << 20];
     values[(1 << 20) - 1] = -1.0;
-    let mut first = on.stage(norm, &Input::new(norm, 1, &values), Placement::default())?;
-    let input = Input::new(min_max, 1024, &values);
+    let mut first = on.stage(norm, &Input::new(norm, 1, &[&values]), Placement::default())?;
+    let input = Input::new(min_max, 1024, &[&values]);
     let mut second =
         rnpp_harness::staging::Staged::simply(on.npp, min_max, &input, &mut *on.memory)?;
     *second.word(|role| role == Scratch) = *first.word(|role| role == Scratch);
@@ -151,13 +162,13 @@ fn dirty_scratch(on: &mut Backend) -> Result<()> {
 /// A signal from `nppsMalloc` is memory that the backend can reduce.
 fn signal_memory(on: &mut Backend) -> Result<()> {
     let norm = row("nppsNorm_Inf_32f")?;
-    let mut staged = on.stage(norm, &Input::new(norm, 1, &[0.0; 3]), Placement::default())?;
+    let mut staged = on.stage(norm, &Input::new(norm, 1, &[&[0.0; 3]]), Placement::default())?;
     // SAFETY: these are the two functions' signatures, and the block has room for three floats.
     unsafe {
         let signal = on.npp.function("nppsMalloc_32f")?.call(&[3], None);
         ensure!(signal != 0, "nppsMalloc_32f returned null");
-        on.memory.write(signal, &Input::new(norm, 1, &[1.0, -7.0, 3.0]).pixels)?;
-        staged.words[0] = signal;
+        on.memory.write(signal, &Input::new(norm, 1, &[&[1.0, -7.0, 3.0]]).planes[0])?;
+        staged.arguments.words[0] = signal;
         let got = staged.run(&*on.memory)?;
         on.npp.function("nppsFree")?.call(&[signal], None);
         ensure!(got.to_string() == "7.0", "the norm is {got}");
