@@ -1,6 +1,6 @@
 //! The functions of `baselines.cu`, from the `libbaselines.so` beside this program.
 
-use crate::shapes::Footprint;
+use crate::shapes::Rows;
 use anyhow::{Context, Result, ensure};
 use libloading::Library;
 use rnpp_catalog::{Layout, Reduction, Type};
@@ -21,7 +21,7 @@ pub type Cub = unsafe extern "C" fn(&CubCall) -> i32;
 
 pub struct Baselines {
     library: &'static Library,
-    floor: unsafe extern "C" fn(u64, u64, u64, u64, u32, u64, usize) -> i32,
+    floor: unsafe extern "C" fn(*const Rows, usize, u32, u64, usize) -> i32,
     fill: unsafe extern "C" fn(u64, u64, u32, usize) -> i32,
 }
 
@@ -51,29 +51,17 @@ impl Baselines {
     }
 
     /// # Safety
-    /// The rows at `buffer` are device memory, and so are four bytes at `spare`.
+    /// The planes, at most three, are device memory, and so are four bytes at `spare`.
     pub unsafe fn floor(
         &self,
-        buffer: u64,
-        at: &Footprint,
-        rows: u64,
+        planes: &[Rows],
         most_blocks: u32,
         spare: u64,
         stream: &Stream,
     ) -> i32 {
-        let (row_bytes, rows) =
-            if at.step == at.row_bytes { (at.step * rows, 1) } else { (at.row_bytes, rows) };
         // SAFETY: the caller vouches for the memory.
         unsafe {
-            (self.floor)(
-                buffer + at.offset,
-                row_bytes,
-                at.step,
-                rows,
-                most_blocks,
-                spare,
-                stream.context.stream,
-            )
+            (self.floor)(planes.as_ptr(), planes.len(), most_blocks, spare, stream.context.stream)
         }
     }
 

@@ -41,8 +41,11 @@ fn in_new_process(library: &str, function: &str) -> Result<f64> {
 pub fn first_result(library: &str, function: &str) -> Result<()> {
     let rows = rnpp_catalog::reductions();
     let row = rows.iter().find(|row| row.name == function).context("no such function")?;
-    let input =
-        Input::new(row, if row.domain() == Domain::Image { 256 } else { 1 }, &vec![1.0; 1 << 16]);
+    let input = Input::new(
+        row,
+        if row.domain() == Domain::Image { 256 } else { 1 },
+        &[&vec![1.0; 1 << 16]],
+    );
     let gpu = Gpu::open()?.context("this needs a GPU")?;
     gpu.bind()?;
     let mut device = Device::new(gpu.stream()?)?;

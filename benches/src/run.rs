@@ -2,13 +2,14 @@
 
 use crate::baselines::{Baselines, CubCall};
 use crate::results::Measurement;
-use crate::shapes::{self, Shape};
-use crate::timing::{Call, Mode, Timer};
+use crate::shapes::{self, Rows, Shape};
+use crate::timing::{Call, MOST_CALLS, Mode, Timer};
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::{Domain, Reduction, Role};
+use rnpp_catalog::{Domain, Reduction};
+use rnpp_harness::arguments::{Arguments, Places};
 use rnpp_harness::cuda::{Allocation, Gpu, Stream};
+use rnpp_harness::input::Scalars;
 use rnpp_harness::library::{self, Npp};
-use std::cell::RefCell;
 use std::io;
 use std::path::PathBuf;
 
@@ -25,13 +26,20 @@ pub struct Options {
     /// Time only the shapes whose name contains this, such as 1920x1080 or 2^20.
     #[arg(long)]
     shape: Vec<String>,
+    /// Time every function on every shape, which takes far longer.
+    #[arg(long)]
+    every_shape: bool,
+    /// Start a second source and a mask this many pixels out of the first source's alignment.
+    #[arg(long, default_value_t = 0)]
+    skew: u8,
     /// Time only every Nth function from the Kth.
     #[arg(long, value_name = "K/N", env = "SHARD", default_value = "1/1", value_parser = rnpp_harness::Shard::parse)]
     shard: rnpp_harness::Shard,
     /// Also time another build of librnpp.so, for tuning.
     #[arg(long, value_name = "LIBRARY")]
     rival: Vec<PathBuf>,
-    /// Leave out the timings with a wait and in a graph.
+    /// Leave out the timings with a wait and in a graph, which only the functions that are timed
+    /// on every shape get.
     #[arg(long)]
     queued_only: bool,
     #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
@@ -69,8 +77,8 @@ pub fn run(options: &Options) -> Result<()> {
         scratch: Allocation::new(SCRATCH_BYTES)?,
         outputs: Allocation::new(4096)?,
     };
-    let whole = Shape { name: String::new(), width: FLUSH_BYTES, height: 1, padded: false };
-    let timer = Timer::new(&bench.stream, bench.floor(&whole, 1, 0, |_| bench.scratch.address))?;
+    let flush = Rows { origin: bench.scratch.address, row_bytes: FLUSH_BYTES, step: 0, rows: 1 };
+    let timer = Timer::new(&bench.stream, bench.floor(vec![vec![flush]], 0))?;
 
     let wanted = |parts: &[String], name: &str| {
         parts.is_empty() || parts.iter().any(|part| name.contains(part))
@@ -90,7 +98,10 @@ pub fn run(options: &Options) -> Result<()> {
                 )?
             };
         }
-        for shape in shapes::of(&row).iter().filter(|shape| wanted(&options.shape, &shape.name)) {
+        for shape in shapes::of(&row, options.every_shape)
+            .iter()
+            .filter(|shape| wanted(&options.shape, &shape.name))
+        {
             let measured = bench.measure(&timer, &row, shape, options);
             for line in measured.with_context(|| format!("{} on {}", row.name, shape.name))? {
                 results.serialize(line)?;
@@ -109,21 +120,30 @@ impl Bench {
         shape: &Shape,
         options: &Options,
     ) -> Result<Vec<Measurement>> {
-        let at = shape.footprint(row.pixel_bytes());
-        let buffers = POOL_BYTES / at.stride;
-        if buffers < 2 {
+        let (planes, stride) = shape.lay_out(row, options.skew.into());
+        let in_buffer = |index: u64| {
+            let moved = |plane: &Rows| Rows {
+                origin: self.pool.address + index * stride + plane.origin,
+                ..*plane
+            };
+            planes.iter().map(moved).collect()
+        };
+        let buffers: Vec<Vec<Rows>> =
+            (0..(POOL_BYTES / stride).min(MOST_CALLS)).map(in_buffer).collect();
+        if buffers.len() < 2 {
             return Ok(Vec::new());
         }
-        let buffer = move |index: u64| self.pool.address + index % buffers * at.stride;
-        let source = move |index| buffer(index) + at.offset;
 
         let mut contenders: Vec<(&str, Call)> = Vec::new();
         for (name, npp) in &self.libraries {
-            contenders.push((name, self.library_call(npp, row, shape, source)?));
+            contenders.push((name, self.library_call(npp, row, shape, &buffers)?));
         }
-        if let Some(cub) = self.baselines.cub(row).filter(|_| !shape.padded) {
-            let call = move |index| CubCall {
-                source: source(index),
+        if let Some(cub) =
+            self.baselines.cub(row).filter(|_| !shape.padded && rnpp_harness::is_core(row))
+        {
+            let buffers = &buffers;
+            let call = move |index: usize| CubCall {
+                source: buffers[index % buffers.len()][0].origin,
                 count: shape.width * shape.height,
                 result: self.outputs.address,
                 scratch: self.scratch.address,
@@ -135,12 +155,13 @@ impl Bench {
         }
         // The floor is the better of a block for each tile and a grid that stays resident.
         for most_blocks in [0, 8 * self.stream.context.multiprocessors as u32] {
-            contenders.push(("floor", self.floor(shape, row.pixel_bytes(), most_blocks, buffer)));
+            contenders.push(("floor", self.floor(buffers.clone(), most_blocks)));
         }
 
         let calls: Vec<_> = contenders.iter().map(|(_, call)| call).collect();
         let time = |mode| timer.compare(&calls, mode, options.samples.into());
-        let other = |mode| (!options.queued_only).then(|| time(mode)).transpose();
+        let every_way = !options.queued_only && (options.every_shape || rnpp_harness::is_core(row));
+        let other = |mode| every_way.then(|| time(mode)).transpose();
         let (queued, waited, graph) =
             (time(Mode::Queued)?, other(Mode::Waited)?, other(Mode::Graph)?);
         let mut names: Vec<_> = contenders.iter().map(|(name, _)| *name).collect();
@@ -153,7 +174,7 @@ impl Bench {
             Measurement {
                 function: row.name.clone(),
                 shape: shape.name.clone(),
-                bytes: at.row_bytes * shape.height,
+                bytes: planes.iter().map(|plane| plane.row_bytes * plane.rows).sum(),
                 contender: name.into(),
                 queued: best(&queued),
                 waited: waited.as_ref().map(best),
@@ -163,48 +184,44 @@ impl Bench {
         Ok(names.into_iter().map(line).collect())
     }
 
-    fn floor<'a>(
-        &'a self,
-        shape: &Shape,
-        pixel_bytes: usize,
-        most_blocks: u32,
-        buffer: impl Fn(u64) -> u64 + 'a,
-    ) -> Call<'a> {
-        let (at, rows, spare) = (shape.footprint(pixel_bytes), shape.height, self.outputs.address);
-        // SAFETY: each buffer has room for the shape.
-        Box::new(move |index| unsafe {
-            self.baselines.floor(buffer(index), &at, rows, most_blocks, spare, &self.stream)
+    fn floor(&self, mut buffers: Vec<Vec<Rows>>, most_blocks: u32) -> Call<'_> {
+        buffers.iter_mut().flatten().for_each(|plane| *plane = plane.joined());
+        Box::new(move |index| {
+            let planes = &buffers[index % buffers.len()];
+            // SAFETY: the planes are this benchmark's memory.
+            unsafe { self.baselines.floor(planes, most_blocks, self.outputs.address, &self.stream) }
         })
     }
 
-    fn library_call<'a>(
-        &'a self,
+    fn library_call(
+        &self,
         npp: &Npp,
         row: &Reduction,
         shape: &Shape,
-        source: impl Fn(u64) -> u64 + 'a,
-    ) -> Result<Call<'a>> {
-        let (function, context) =
-            (npp.function(&format!("{}_Ctx", row.name))?, &self.stream.context);
+        buffers: &[Vec<Rows>],
+    ) -> Result<Call<'_>> {
+        let (function, context) = (npp.reduction(row, false)?, &self.stream.context);
         let extent = npp.extent(row.domain(), shape.width as i64, shape.height as i64);
         ensure!(
             npp.scratch_bytes(row, extent, context)? <= SCRATCH_BYTES,
             "{} needs more scratch",
             npp.label
         );
-        let word = |(index, param): (usize, &rnpp_catalog::Param)| match param.role {
-            Role::Source(_) | Role::ScaleFactor => 0,
-            Role::Step => shape.footprint(row.pixel_bytes()).step,
-            Role::Roi | Role::Length => extent,
-            Role::Output(_) => self.outputs.address + 256 * index as u64,
-            Role::Scratch => self.scratch.address,
+        let on_buffer = |planes: &Vec<Rows>| {
+            let planes: Vec<_> =
+                planes.iter().map(|plane| (plane.origin, plane.step as i32)).collect();
+            let places = Places {
+                planes: &planes,
+                extent,
+                outputs: self.outputs.address,
+                scratch: self.scratch.address,
+            };
+            Arguments::new(row, places, &Scalars::default())
         };
-        let words = RefCell::new(row.params.iter().enumerate().map(word).collect::<Vec<_>>());
-        Ok(Box::new(move |index| {
-            let mut words = words.borrow_mut();
-            words[0] = source(index);
-            // SAFETY: the words follow the row, and name this benchmark's memory.
-            unsafe { function.status(&words, Some(context)) }
+        let calls: Vec<_> = buffers.iter().map(on_buffer).collect();
+        // SAFETY: the arguments follow the row, and name this benchmark's memory.
+        Ok(Box::new(move |index| unsafe {
+            function.status(&calls[index % calls.len()].words, Some(context))
         }))
     }
 }

@@ -7,12 +7,13 @@ use rnpp_harness::cuda::{Graph, Stream};
 use std::ptr::null_mut;
 use std::time::Instant;
 
-/// A sample is as many calls as take about this many microseconds, within [`CALLS`].
+/// A sample is as many calls as take about this many microseconds, within these limits.
 const SAMPLE_MICROSECONDS: f64 = 3000.0;
-const CALLS: (f64, f64) = (3.0, 200.0);
+const FEWEST_CALLS: u64 = 3;
+pub const MOST_CALLS: u64 = 200;
 
 /// Enqueues the nth call, on the nth buffer in rotation, and returns its status.
-pub type Call<'a> = Box<dyn Fn(u64) -> i32 + 'a>;
+pub type Call<'a> = Box<dyn Fn(usize) -> i32 + 'a>;
 
 #[derive(Clone, Copy)]
 pub enum Mode {
@@ -48,8 +49,8 @@ impl<'a> Timer<'a> {
         for &call in contenders {
             enqueue(call, 1)?;
             let once = self.on_gpu(|| enqueue(call, 1))?;
-            let most = if matches!(mode, Mode::Waited) { CALLS.1 / 4.0 } else { CALLS.1 };
-            let calls = (SAMPLE_MICROSECONDS / once).clamp(CALLS.0, most) as u64;
+            let most = if matches!(mode, Mode::Waited) { MOST_CALLS / 4 } else { MOST_CALLS };
+            let calls = ((SAMPLE_MICROSECONDS / once) as u64).clamp(FEWEST_CALLS, most);
             let graph =
                 matches!(mode, Mode::Graph).then(|| self.capture(call, calls)).transpose()?;
             prepared.push((call, calls, graph, Vec::new()));
@@ -93,7 +94,7 @@ impl<'a> Timer<'a> {
         enqueue(&self.flush, 1)?;
         self.stream.wait()?;
         let start = Instant::now();
-        for index in 0..calls {
+        for index in 0..calls as usize {
             ensure!(call(index) >= 0, "a call failed");
             self.stream.wait()?;
         }
@@ -102,7 +103,7 @@ impl<'a> Timer<'a> {
 }
 
 fn enqueue(call: &Call, calls: u64) -> Result<()> {
-    let status = (0..calls).map(call).find(|&status| status != 0).unwrap_or(0);
+    let status = (0..calls as usize).map(call).find(|&status| status != 0).unwrap_or(0);
     ensure!(status == 0, "a call returned {status}");
     Ok(())
 }
