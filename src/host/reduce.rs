@@ -101,6 +101,8 @@ fn channel<'a, T: Copy>(pixels: &'a [T], job: &Job, nth: usize, buffer: &'a mut 
     buffer
 }
 
+// Out of line, so that its total stays in registers and the loops vectorise.
+#[inline(never)]
 fn fold<O: Operator>(
     a: &[O::A],
     b: &[O::B],
@@ -114,8 +116,15 @@ fn fold<O: Operator>(
     if let Some(mask) = mask {
         return (0..a.len()).filter(|&i| mask[i] != 0).map(lift).fold(identity, Monoid::join);
     }
-    // Elements of fewer than four bytes are integers.
-    let in_lanes = if size_of::<O::A>() < 4 { 0 } else { a.len() / FLOAT_LANES * FLOAT_LANES };
+    if size_of::<O::A>() < 4 {
+        // These are integers, whose plain fold the compiler may reorder.
+        let mut total = identity;
+        for ((&a, &b), position) in a.iter().zip(b).zip(start..) {
+            total = total.join(O::lift(Sample { a, b, position, scalars }));
+        }
+        return total;
+    }
+    let in_lanes = a.len() / FLOAT_LANES * FLOAT_LANES;
     let mut lanes = [identity; FLOAT_LANES];
     for first in (0..in_lanes).step_by(FLOAT_LANES) {
         for (offset, lane) in lanes.iter_mut().enumerate() {
