@@ -45,6 +45,10 @@ struct Suite {
 /// A test that holds a stream or captures globally writes to this; the others read it.
 static GPU_TO_ITSELF: RwLock<()> = RwLock::new(());
 
+fn runs_alone(name: &str) -> bool {
+    name.starts_with("gpu::callers")
+}
+
 impl Suite {
     fn add(
         &mut self,
@@ -52,7 +56,7 @@ impl Suite {
         needs: Needs,
         test: impl FnOnce(&World) -> Result<()> + Send + 'static,
     ) {
-        let (world, alone) = (self.world, name.starts_with("gpu::callers"));
+        let (world, alone) = (self.world, runs_alone(&name));
         let runs = match needs {
             Needs::Nothing => true,
             Needs::Gpu => world.has_gpu(),
@@ -141,7 +145,8 @@ fn main() -> Result<ExitCode> {
     }
 
     let shard = Shard::parse(env::var("SHARD").as_deref().unwrap_or("1/1")).map_err(Error::msg)?;
-    suite.trials.sort_by(|a, b| a.name().cmp(b.name()));
+    // Tests that run alone go last: waiting among the others, they would idle every thread but one.
+    suite.trials.sort_by_cached_key(|trial| (runs_alone(trial.name()), trial.name().to_owned()));
     let conclusion =
         libtest_mimic::run(&Arguments::from_args(), shard.pick(suite.trials).collect());
     println!("{}", world.summary());
