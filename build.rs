@@ -4,8 +4,6 @@
 mod exports;
 #[path = "build/headers.rs"]
 mod headers;
-#[path = "build/image_allocators.rs"]
-mod image_allocators;
 #[path = "build/kernels.rs"]
 mod kernels;
 #[path = "build/nvcc.rs"]
@@ -30,7 +28,7 @@ fn main() -> Result<()> {
     fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &reductions, &out)?)?;
     let mut exports = exports::generate(&reductions);
     fs::write(out.join("exports.rs"), exports.values().cloned().collect::<String>())?;
-    let image_allocators = image_allocators::generate();
+    let image_allocators = exports::image_allocators();
     fs::write(out.join("image_allocators.rs"), &image_allocators)?;
     exports.insert("nppi_support_functions.h", image_allocators);
     headers::write_public(&exports, &out.join("include"))

@@ -2,7 +2,7 @@
 //! forwards them to `ops`.
 
 use crate::kernels::kernel_name;
-use rnpp_catalog::{Allocator, Domain, Output, Param, Reduction, Role};
+use rnpp_catalog::{Allocator, Domain, ImageAllocator, Output, Param, Reduction, Role};
 use std::collections::BTreeMap;
 
 /// Rust source, by the header that declares it.
@@ -22,6 +22,11 @@ pub fn generate(reductions: &[Reduction]) -> Exports {
     let memory = rnpp_catalog::allocators().iter().map(allocator).collect();
     exports.insert("npps_support_functions.h", memory);
     exports
+}
+
+/// The standalone libnppisu's exports, which the other libraries leave out.
+pub fn image_allocators() -> String {
+    rnpp_catalog::image_allocators().iter().map(image_allocator).collect()
 }
 
 fn export(name: &str, summary: &str, params: &str, returns: &str, body: &str) -> String {
@@ -109,13 +114,12 @@ fn reduction(row: &Reduction) -> String {
 }
 
 fn size_query(row: &Reduction) -> String {
-    let (extent, query) = match row.domain() {
-        Domain::Signal => ("nLength: RnppSize", "signal_scratch_size"),
-        Domain::Image => ("oSizeROI: NppiSize", "image_scratch_size"),
+    let (argument, its_type, query) = match row.domain() {
+        Domain::Signal => ("nLength", "RnppSize", "signal_scratch_size"),
+        Domain::Image => ("oSizeROI", "NppiSize", "image_scratch_size"),
     };
-    let argument = extent.split(':').next().unwrap_or(extent);
     let summary = format!("Writes to host memory the bytes of scratch that {} needs", row.name);
-    let params = format!("{extent}, hpBufferSize: *mut RnppSize");
+    let params = format!("{argument}: {its_type}, hpBufferSize: *mut RnppSize");
     plain_and_ctx(&row.size_query, &summary, &params, |symbol, _| {
         format!("ops::{query}(\"{symbol}\", {argument}, hpBufferSize)")
     })
@@ -125,4 +129,17 @@ fn allocator(Allocator { name, element }: &Allocator) -> String {
     let summary = format!("Allocates nSize {element} elements for nppsFree, or returns NULL");
     let body = format!("ops::allocate_signal(\"{name}\", nSize)");
     export(name, &summary, "nSize: RnppSize", &format!("*mut Npp{element}"), &body)
+}
+
+fn image_allocator(ImageAllocator { name, element, channels }: &ImageAllocator) -> String {
+    let summary = format!(
+        "Allocates a {channels}-channel {element} image for nppiFree and writes its step, or returns NULL"
+    );
+    let params = "nWidthPixels: c_int, nHeightPixels: c_int, pStepBytes: *mut c_int";
+    let body = format!(
+        "let size = NppiSize {{ width: nWidthPixels, height: nHeightPixels }};
+    // SAFETY: the caller passes null or a place for the step.
+    unsafe {{ ops::allocate_image(\"{name}\", size, {channels}, pStepBytes) }}"
+    );
+    export(name, &summary, params, &format!("*mut Npp{element}"), &body)
 }
