@@ -6,7 +6,7 @@ use crate::library::{Context, Function, Npp};
 use crate::memory::{ALIGNMENT, Memory};
 use crate::number::Number;
 use anyhow::{Result, ensure};
-use rnpp_catalog::{Reduction, Role};
+use rnpp_catalog::{Output, Reduction, Role};
 use std::fmt;
 
 const GUARD: u8 = 0xa5;
@@ -25,6 +25,12 @@ pub struct Outcome {
     pub status: i32,
     /// Every output's values, one output after another; none if no output was written.
     pub values: Vec<Number>,
+}
+
+/// The output that each of an outcome's values belongs to.
+pub fn outputs_by_value(row: &Reduction) -> impl Iterator<Item = Output> {
+    let values = |output: Output| row.results() * (1 + usize::from(output.element.is_pair()));
+    row.outputs().flat_map(move |output| std::iter::repeat_n(output, values(output)))
 }
 
 /// The values of a call that succeeded, or else `!` and the status.

@@ -6,7 +6,7 @@ use rnpp_catalog::Statistic::{self, *};
 use rnpp_catalog::{Domain, Layout, Reduction, Role, Type};
 use rnpp_harness::input::Input;
 use rnpp_harness::number::range;
-use rnpp_harness::staging::Outcome;
+use rnpp_harness::staging::{Outcome, outputs_by_value};
 
 /// How far NPP's rounding may take a result, as a share of its size, where NPP works in floats
 /// and where in doubles.
@@ -34,9 +34,6 @@ pub fn judge(
     if !expected.admits(ours) || npp.status != ours.status {
         return Err(mismatch());
     }
-    let outputs = row.outputs().flat_map(|output| {
-        vec![output; row.results() * (1 + usize::from(output.element.is_pair()))]
-    });
     // The model sums integer products exactly, where NPP may round each.
     let largest = || input.values(row).map(|value| value.value().abs()).fold(0.0, f64::max);
     let rounds_products = row.operator.name == "DotProd" && !row.element().is_float();
@@ -44,7 +41,7 @@ pub fn judge(
         if rounds_products { largest().powi(2) * (input.width * input.height) as f64 } else { 0.0 };
     let mut verdict = "results equal to NPP's".into();
     for (((output, &(_, size)), &ours), &npp) in
-        outputs.zip(&expected.0).zip(&ours.values).zip(&npp.values)
+        outputs_by_value(row).zip(&expected.0).zip(&ours.values).zip(&npp.values)
     {
         let in_floats =
             [row.element(), output.element].iter().any(|element| element.part() == Type::F32);

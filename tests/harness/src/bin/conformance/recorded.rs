@@ -9,7 +9,7 @@ use crate::world::{World, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Abi, Reduction};
 use rnpp_harness::number::Number;
-use rnpp_harness::staging::Outcome;
+use rnpp_harness::staging::{Outcome, outputs_by_value};
 use std::fmt::Write;
 
 const RECORDED: &str = include_str!("../../../../recorded/reductions.txt");
@@ -63,11 +63,7 @@ fn parse(row: &Reduction, text: &str) -> Result<Outcome> {
     if let Some(status) = text.strip_prefix('!') {
         return Ok(Outcome { status: status.parse()?, values: Vec::new() });
     }
-    let parts = |output: rnpp_catalog::Type| output.bytes() / output.part().bytes() * row.results();
-    let types = row
-        .outputs()
-        .map(|output| output.element)
-        .flat_map(|output| vec![output.part(); parts(output)]);
+    let types = outputs_by_value(row).map(|output| output.element.part());
     let values = types.zip(text.split(' ')).map(|(part, text)| Number::parse(part, text));
     Ok(Outcome { status: 0, values: values.collect::<Result<_>>()? })
 }
