@@ -6,6 +6,8 @@ mod exports;
 mod headers;
 #[path = "build/kernels.rs"]
 mod kernels;
+#[path = "build/kinds/mod.rs"]
+mod kinds;
 #[path = "build/nvcc.rs"]
 mod nvcc;
 
@@ -24,9 +26,10 @@ fn main() -> Result<()> {
     configure(abi);
     println!("cargo::warning=building the ABI {} with {nvcc}", abi.name);
 
-    let reductions = rnpp_catalog::reductions();
-    fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &reductions, &out)?)?;
-    let mut exports = exports::generate(&reductions);
+    let kinds = kinds::generate();
+    let modules: Vec<_> = kinds.iter().flat_map(|kind| &kind.modules).collect();
+    fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &modules, &out)?)?;
+    let mut exports = exports::generate(kinds.iter().flat_map(|kind| &kind.exports));
     fs::write(out.join("exports.rs"), exports.values().cloned().collect::<String>())?;
     let image_allocators = exports::image_allocators();
     fs::write(out.join("image_allocators.rs"), &image_allocators)?;
@@ -51,6 +54,7 @@ fn choose_abi(nvcc: &nvcc::Nvcc) -> Result<Abi> {
 fn configure(abi: Abi) {
     for (name, set) in [
         ("int_lengths", abi.has_int_lengths()),
+        ("bare_queries", abi.has_bare_queries()),
         ("negative_steps", abi.has_negative_steps()),
         ("renumbered_statuses", abi.has_renumbered_statuses()),
     ] {

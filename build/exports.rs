@@ -1,8 +1,8 @@
 //! Writes the Rust source of every catalog export. An export only gathers its arguments and
 //! forwards them to `ops`.
 
-use crate::kernels::kernel_name;
-use rnpp_catalog::{Allocator, Domain, ImageAllocator, Output, Param, Reduction, Role};
+use crate::kinds::Export;
+use rnpp_catalog::{Allocator, Forms, ImageAllocator};
 use std::collections::BTreeMap;
 
 /// Rust source, by the header that declares it.
@@ -10,14 +10,10 @@ pub type Exports = BTreeMap<&'static str, String>;
 
 const SOUND: &str = "// SAFETY: the caller keeps NPP's contract for these arguments.";
 
-pub fn generate(reductions: &[Reduction]) -> Exports {
+pub fn generate<'a>(all: impl Iterator<Item = &'a Export>) -> Exports {
     let mut exports = Exports::new();
-    for row in reductions {
-        let header = match row.domain() {
-            Domain::Signal => "npps_statistics_functions.h",
-            Domain::Image => "nppi_statistics_functions.h",
-        };
-        *exports.entry(header).or_default() += &(size_query(row) + &reduction(row));
+    for export in all {
+        *exports.entry(export.signature.header).or_default() += &forms(export);
     }
     let memory = rnpp_catalog::allocators().iter().map(allocator).collect();
     exports.insert("npps_support_functions.h", memory);
@@ -36,93 +32,39 @@ fn export(name: &str, summary: &str, params: &str, returns: &str, body: &str) ->
     )
 }
 
-/// The plain and the `_Ctx` export. `call` gets the symbol and the context, and gives the body.
-fn plain_and_ctx(
-    name: &str,
-    summary: &str,
-    params: &str,
-    call: impl Fn(&str, &str) -> String,
-) -> String {
-    let form = |name: &str, params: &str, context| {
-        let body = format!("{SOUND}\n    unsafe {{ {} }}", call(name, context));
-        export(name, summary, params, "NppStatus", &body)
+/// A function's plain and `_Ctx` exports, and the body that they share.
+fn forms(Export { signature, body }: &Export) -> String {
+    let name = &signature.name;
+    let names: String = signature.params.iter().map(|(name, _)| format!("{name}, ")).collect();
+    let params: String =
+        signature.params.iter().map(|(name, ctype)| format!("{name}: {ctype}, ")).collect();
+    let form = |suffix: &str, has_context: bool| {
+        let (last, context) = if has_context {
+            ("nppStreamCtx: NppStreamContext", "Some(&nppStreamCtx)")
+        } else {
+            ("", "None")
+        };
+        let call = format!("ops::Call {{ symbol: &\"{name}{suffix}\", context: {context} }}");
+        let body = format!("{SOUND}\n    unsafe {{ run_{name}({names}{call}) }}");
+        let (symbol, params) = (format!("{name}{suffix}"), format!("{params}{last}"));
+        export(&symbol, &signature.summary, &params, "NppStatus", &body)
     };
-    let with_context = format!("{params}, nppStreamCtx: NppStreamContext");
-    form(name, params, "None") + &form(&format!("{name}_Ctx"), &with_context, "Some(&nppStreamCtx)")
-}
-
-fn declaration(param: &Param) -> String {
-    let rust_type = match param.role {
-        Role::Source(element) => format!("*const Npp{element}"),
-        Role::Mask => "*const Npp8u".into(),
-        Role::Output(output) => format!("*mut Npp{}", output.element),
-        Role::Step | Role::Channel | Role::ScaleFactor => "c_int".into(),
-        Role::Bound(element) => format!("Npp{element}"),
-        Role::Bounds(element) => format!("*mut Npp{element}"),
-        Role::CrossingType => "NppsZCType".into(),
-        Role::Roi => "NppiSize".into(),
-        Role::Length => "RnppSize".into(),
-        Role::Scratch => "*mut Npp8u".into(),
+    let forms = match signature.forms {
+        Forms::Plain => form("", false),
+        Forms::Ctx => form("_Ctx", true),
+        Forms::Both => form("", false) + &form("_Ctx", true),
+        Forms::BothFromCuda12 => format!(
+            "{}#[cfg(bare_queries)]\n{}#[cfg(not(bare_queries))]\n{}",
+            form("", false),
+            form("_Ctx", false),
+            form("_Ctx", true)
+        ),
     };
-    format!("{}: {rust_type}", param.name)
-}
-
-/// The statement that hands a parameter to `ops::Reduction`.
-fn gathering(Param { name, role }: &Param) -> String {
-    match role {
-        Role::Source(_) => format!("call.source(\"{name}\", {name});"),
-        Role::Step => format!("call.step(\"{name}\", {name});"),
-        Role::Roi => format!("call.roi({name});"),
-        Role::Length => format!("call.length({name});"),
-        Role::Mask => format!("call.mask({name});"),
-        Role::Channel => format!("call.channel({name});"),
-        Role::Output(Output { statistic, optional, .. }) => {
-            format!("call.output(\"{name}\", {name}, Statistic::{statistic:?}, {optional});")
-        }
-        Role::Bound(_) => format!("call.bound({name});"),
-        Role::Bounds(_) => format!("{SOUND}\n    unsafe {{ call.bounds(\"{name}\", {name}) }};"),
-        Role::CrossingType => format!("call.crossing_type({name});"),
-        Role::ScaleFactor => format!("call.scale_factor({name});"),
-        Role::Scratch => format!("call.scratch({name});"),
-    }
-}
-
-fn reduction(row: &Reduction) -> String {
-    let each = |part: fn(&Param) -> String, between| {
-        row.params.iter().map(part).collect::<Vec<_>>().join(between)
-    };
-    let (params, names) = (each(declaration, ", "), each(|param| param.name.clone(), ", "));
-    let Reduction { name, operator, layout, pooled, .. } = row;
-    let (channels, results) = (layout.channels(), row.results());
-    let shared = format!(
-        "#[inline(never)]\n\
-         unsafe fn run_{name}(symbol: &str, {params}, context: Option<&NppStreamContext>) -> NppStatus {{
-    let mut call = ops::Reduction::new({channels}, {results}, {pooled});
-    {gather}
-    let on_host = host::reduce::<host::{family}::{operator}<{types}>>;
+    format!(
+        "#[inline(never)]\nunsafe fn run_{name}({params}call: ops::Call) -> NppStatus {{
     {SOUND}
-    unsafe {{ call.run(symbol, &kernels::{kernel}, on_host, context) }}\n}}\n",
-        gather = each(gathering, "\n    "),
-        family = operator.family,
-        operator = operator.name,
-        types = row.operator_types(),
-        kernel = kernel_name(row),
-    );
-    let call =
-        |symbol: &str, context: &str| format!("run_{name}(\"{symbol}\", {names}, {context})");
-    shared + &plain_and_ctx(name, &row.summary, &params, call)
-}
-
-fn size_query(row: &Reduction) -> String {
-    let (argument, its_type, query) = match row.domain() {
-        Domain::Signal => ("nLength", "RnppSize", "signal_scratch_size"),
-        Domain::Image => ("oSizeROI", "NppiSize", "image_scratch_size"),
-    };
-    let summary = format!("Writes to host memory the bytes of scratch that {} needs", row.name);
-    let params = format!("{argument}: {its_type}, hpBufferSize: *mut RnppSize");
-    plain_and_ctx(&row.size_query, &summary, &params, |symbol, _| {
-        format!("ops::{query}(\"{symbol}\", {argument}, hpBufferSize)")
-    })
+    unsafe {{\n        {body}\n    }}\n}}\n{forms}"
+    )
 }
 
 fn allocator(Allocator { name, element }: &Allocator) -> String {

@@ -85,19 +85,32 @@ fn plain_config() -> Result<Config> {
     Ok(config)
 }
 
+/// Writes `params.h` from `src/gpu/params.rs`, and `KIND/params.h` from each kind's `params.rs`
+/// and `tuning.rs`. So a change to one kind leaves the others' kernels in the cache.
 pub fn write_kernel_params(folder: &Path) -> Result<()> {
-    let mut config = Config { language: Language::Cxx, pragma_once: true, ..Config::default() };
-    config.no_includes = true;
-    config.sys_includes = vec!["cstdint".into()];
-    config.documentation = false;
-    config.export.include = vec!["ReduceParams".into()];
-    let sources = [
-        "src/gpu/params.rs",
-        "src/gpu/tuning.rs",
-        "src/ops/results.rs",
-        "src/catalog/statistic.rs",
-    ];
-    generate(config, &sources, &folder.join(KERNEL_PARAMS))
+    let write = |sources: &[&str], header: &Path, shared: Option<&str>| {
+        let mut config = Config { language: Language::Cxx, pragma_once: true, ..Config::default() };
+        config.no_includes = true;
+        config.sys_includes = vec!["cstdint".into()];
+        config.includes.extend(shared.map(String::from));
+        config.documentation = false;
+        config.export.include.extend(public_types(&fs::read_to_string(sources[0])?));
+        generate(config, sources, header)
+    };
+    write(&["src/gpu/params.rs"], &folder.join(KERNEL_PARAMS), None)?;
+    for entry in fs::read_dir("src/gpu")? {
+        let kind = entry?.file_name().to_string_lossy().into_owned();
+        let own = ["params", "tuning"].map(|file| format!("src/gpu/{kind}/{file}.rs"));
+        let mut sources: Vec<_> = own.iter().map(String::as_str).collect();
+        if kind == "reduce" {
+            sources.extend(["src/ops/results.rs", "src/catalog/statistic.rs"]);
+        }
+        sources.retain(|source| Path::new(source).exists());
+        if !sources.is_empty() {
+            write(&sources, &folder.join(&kind).join(KERNEL_PARAMS), Some("../params.h"))?;
+        }
+    }
+    Ok(())
 }
 
 fn public_config(header: &str, includes: &str) -> Result<Config> {

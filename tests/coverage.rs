@@ -26,17 +26,16 @@ fn lists(folder: &str) -> BTreeMap<String, Vec<String>> {
 }
 
 fn served() -> BTreeSet<String> {
-    let reductions = rnpp_catalog::reductions().into_iter().flat_map(|row| row.symbols());
+    let functions =
+        rnpp_catalog::signatures().into_iter().flat_map(|signature| signature.symbols());
+    let functions = functions.filter(|symbol| !symbol.starts_with("rnpp"));
     let allocators = rnpp_catalog::allocators().into_iter().map(|allocator| allocator.name);
-    reductions.chain(allocators).chain(["nppsFree".into()]).collect()
+    functions.chain(allocators).chain(["nppsFree".into()]).collect()
 }
 
 /// A function's name without its types and layout. A size query has none.
 fn family(symbol: &str) -> Option<&str> {
-    let types = symbol
-        .match_indices('_')
-        .find(|(at, _)| symbol[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
-    let name = types.map_or(symbol.trim_end_matches("_Ctx"), |(at, _)| &symbol[..at]);
+    let name = rnpp_catalog::family_of(symbol);
     (!name.contains("Buffer") && !name.contains("Scratch")).then_some(name)
 }
 

@@ -36,7 +36,7 @@ fn every_export_is_declared_and_links_and_the_catalog_is_among_them() {
     );
     let listing = String::from_utf8(listing.stdout).unwrap();
     let exports: BTreeSet<_> = listing.lines().collect();
-    for symbol in rnpp_catalog::reductions().iter().flat_map(|row| row.symbols()) {
+    for symbol in rnpp_catalog::signatures().iter().flat_map(|signature| signature.symbols()) {
         assert!(exports.contains(&*symbol), "{symbol} is not exported");
     }
     let table: String =

@@ -36,17 +36,15 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
         };
         Ok(Case { rnpp: need("rnpp")?, npp: need("npp")?, floor: need("floor")?, cub: find("cub") })
     };
-    lines.chunk_by(|a, b| (&a.function, &a.shape) == (&b.function, &b.shape)).map(case).collect()
+    let cases = lines.chunk_by(|a, b| (&a.function, &a.shape) == (&b.function, &b.shape));
+    // A function that this NPP lacks has nothing to be held against.
+    cases.filter(|lines| lines.iter().any(|line| line.contender == "npp")).map(case).collect()
 }
 
 impl Case {
     /// The function's name without its types and layout, such as `nppiMinMax`.
     pub fn family(&self) -> &str {
-        let name = &self.rnpp.function;
-        let types = name
-            .match_indices('_')
-            .find(|(at, _)| name[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
-        types.map_or(name, |(at, _)| &name[..at])
+        rnpp_catalog::family_of(&self.rnpp.function)
     }
 
     /// How many times as fast as NPP, queued.

@@ -8,7 +8,10 @@
 
 template <class Op, class L, class... Outputs>
 DEVICE void reduce(const ReduceParams& params) {
-  const Sources<Op, L> sources(params);
+  constexpr bool IS_QUALITY = (std::is_same_v<Outputs, Output<Statistic::Quality, float>> || ...);
+  static_assert(L::CHANNELS * sizeof(Stored<typename Op::Partial>) <=
+                (IS_QUALITY ? QUALITY_PARTIAL_BYTES : MAX_PARTIAL_BYTES));
+  const Sources<Op, L> sources(params.reading);
   sources.prefetch_first_round();
   wait_for_previous_kernel();
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "packed.cuh"
-#include "params.h"
+#include "reduce/params.h"
 #include "reduce/samples.cuh"
 
 // Loads BYTES, at most a vector, from an address that is a multiple of them.

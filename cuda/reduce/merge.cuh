@@ -2,11 +2,9 @@
 // the same launch always gives the same bits.
 #pragma once
 
+#include "counters.cuh"
 #include "monoids.cuh"
-#include "params.h"
-
-// How many blocks of a stream's running kernel have finished; see src/gpu/counters.rs.
-__device__ unsigned finished_blocks[COUNTERS];
+#include "reduce/params.h"
 
 // A partial result as it lies in shared memory or scratch.
 template <class Partial>
@@ -75,22 +73,10 @@ DEVICE Partial join_block(Array<Partial, CHANNELS> partials) {
   return partial;
 }
 
-// Whether every other block has been here. If so, what they wrote before is visible, and the
-// counter is back at zero.
-DEVICE bool finished_last(unsigned counter) {
-  unsigned before;
-  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
-               : "=r"(before)
-               : "l"(&finished_blocks[counter]), "r"(gridDim.x - 1)
-               : "memory");
-  return before == gridDim.x - 1;
-}
-
 // Joins every thread of the call, and calls finish(channel, total) in one thread for each channel.
 template <class Partial, int CHANNELS, class Finish>
 DEVICE void join_grid(const Array<Partial, CHANNELS>& partials, const ReduceParams& params,
                       Finish finish) {
-  static_assert(CHANNELS * sizeof(Stored<Partial>) <= MAX_PARTIAL_BYTES);
   using Total = decltype(widen(partials.at[0]));
   auto* of_block = reinterpret_cast<Array<Stored<Partial>, CHANNELS>*>(params.partials);
   const int channel = threadIdx.x / WARP;
@@ -103,7 +89,7 @@ DEVICE void join_grid(const Array<Partial, CHANNELS>& partials, const ReducePara
       if (holds_total) of_block[blockIdx.x].at[channel] = {partial};
       if (params.ending == Ending::Deposit) return;
       if (CHANNELS > 1) __syncthreads();
-      if (!__syncthreads_or(threadIdx.x == 0 && finished_last(params.counter))) return;
+      if (!__syncthreads_or(threadIdx.x == 0 && count_block(params.counter, gridDim.x))) return;
     }
   }
   if (params.ending != Ending::Alone) {

@@ -1,7 +1,7 @@
 // What an operator is given: a single sample, or the lanes of one channel of a chunk.
 #pragma once
 
-#include "params.h"
+#include "reduce/params.h"
 #include "types.cuh"
 
 // One element of each source, and what goes with it. A Unary operator has no `b`.

@@ -53,7 +53,7 @@ class Sources {
     uint64_t position;
   };
 
-  const ReduceParams& params;
+  const Reading& reading;
   const Cover& cover;
 
   DEVICE unsigned head(unsigned row) const {
@@ -66,7 +66,7 @@ class Sources {
   DEVICE uint64_t position(unsigned row, uint64_t x) const {
     return uint64_t(row) * cover.row_pixels + x;
   }
-  DEVICE int first_channel() const { return L::CHANNELS < L::STORED ? params.channel : 0; }
+  DEVICE int first_channel() const { return L::CHANNELS < L::STORED ? reading.channel : 0; }
 
   DEVICE void prefetch_at(unsigned row, uint64_t x) const {
     prefetch(First::address(cover.first, row, x));
@@ -98,7 +98,7 @@ class Sources {
   }
 
  public:
-  DEVICE explicit Sources(const ReduceParams& params) : params(params), cover(params.cover) {}
+  DEVICE explicit Sources(const Reading& reading) : reading(reading), cover(reading.cover) {}
 
   // Prefetches what this thread will load first.
   DEVICE void prefetch_first_round() const {
@@ -128,7 +128,7 @@ class Sources {
         } else if constexpr (Op::ADJACENT) {
           lanes.b = lanes.a.moved_on(chunks.next.channel(0));
         }
-        lanes.scalars = params.scalars[channel];
+        lanes.scalars = reading.scalars[channel];
         use(channel, lanes);
       });
     };
@@ -144,7 +144,7 @@ class Sources {
       if (L::MASKED && pixel.mask.channel(0) == 0) return;
       unrolled<L::CHANNELS>([&](int channel) {
         const auto a = pixel.first.channel(channel);
-        Sample<A, B> sample{a, {}, pixel.position, params.scalars[channel]};
+        Sample<A, B> sample{a, {}, pixel.position, reading.scalars[channel]};
         if constexpr (TWO || Op::ADJACENT) sample.b = pixel.second.channel(channel);
         use(channel, sample);
       });

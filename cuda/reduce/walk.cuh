@@ -1,7 +1,7 @@
 // Visits every item of a walk once, as src/gpu/plan shared them out.
 #pragma once
 
-#include "params.h"
+#include "reduce/params.h"
 #include "types.cuh"
 
 // A thread's place in a walk.

@@ -5,7 +5,7 @@
 
 use cudarc::driver::sys::CUstream as cudaStream_t;
 use std::ffi::{c_double, c_float, c_int, c_longlong, c_schar, c_short};
-use std::ffi::{c_uchar, c_uint, c_ulonglong, c_ushort};
+use std::ffi::{c_uchar, c_uint, c_ulonglong, c_ushort, c_void};
 
 pub type Npp8u = c_uchar;
 pub type Npp8s = c_schar;
@@ -115,6 +115,40 @@ pub struct NppiRect {
     pub height: c_int,
 }
 
+/// A position between pixels.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct NppiPoint32f {
+    pub x: Npp32f,
+    pub y: Npp32f,
+}
+
+/// The pixels of one ring of a radial profile.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct NppiProfileData {
+    pub nPixels: c_int,
+    pub nMeanIntensity: Npp32f,
+    pub nStdDevIntensity: Npp32f,
+}
+
+/// One image of a batch.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct NppiImageDescriptor {
+    pub pData: *mut c_void,
+    pub nStep: c_int,
+    pub oSize: NppiSize,
+}
+
+/// The scratch for one image of a batch.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct NppiBufferDescriptor {
+    pub pData: *mut c_void,
+    pub nBufferSize: c_int,
+}
+
 /// A release of NPP.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -131,6 +165,35 @@ pub enum NppsZCType {
     nppZCR,
     nppZCXor,
     nppZCC,
+}
+
+/// How a fraction becomes an integer: ties to even, ties away from zero, or towards zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum NppRoundMode {
+    NPP_RND_NEAR,
+    NPP_RND_FINANCIAL,
+    NPP_RND_ZERO,
+}
+
+/// Another name for NPP_RND_NEAR.
+pub const NPP_ROUND_NEAREST_TIES_TO_EVEN: NppRoundMode = NPP_RND_NEAR;
+/// Another name for NPP_RND_FINANCIAL.
+pub const NPP_ROUND_NEAREST_TIES_AWAY_FROM_ZERO: NppRoundMode = NPP_RND_FINANCIAL;
+/// Another name for NPP_RND_ZERO.
+pub const NPP_ROUND_TOWARD_ZERO: NppRoundMode = NPP_RND_ZERO;
+
+use NppRoundMode::*;
+
+/// A comparison with a threshold.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum NppCmpOp {
+    NPP_CMP_LESS,
+    NPP_CMP_LESS_EQ,
+    NPP_CMP_EQ,
+    NPP_CMP_GREATER_EQ,
+    NPP_CMP_GREATER,
 }
 
 /// Where a _Ctx call runs. rnpp reads hStream, and nCudaDeviceId on a thread with no context.

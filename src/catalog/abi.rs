@@ -66,6 +66,11 @@ impl Abi {
         self.toolkit >= (12, 0)
     }
 
+    /// Whether the histograms' `_Ctx` size queries are declared without a context.
+    pub fn has_bare_queries(self) -> bool {
+        self.toolkit < (12, 0)
+    }
+
     /// Whether it has the second numbering of status codes, where `NPP_STEP_ERROR` is -16.
     pub fn has_renumbered_statuses(self) -> bool {
         self.toolkit >= (13, 4)

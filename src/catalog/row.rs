@@ -1,6 +1,6 @@
 //! What a row of the catalog holds.
 
-use crate::{Layout, Statistic, Type};
+use crate::{CType, Layout, Signature, Statistic, Type};
 
 /// Which of NPP's two libraries a function belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,9 +133,32 @@ impl Reduction {
         self.element().bytes() * self.layout.channels()
     }
 
-    /// The function and its size query, plain and `_Ctx`.
-    pub fn symbols(&self) -> [String; 4] {
-        let (name, query) = (&self.name, &self.size_query);
-        [name.clone(), format!("{name}_Ctx"), query.clone(), format!("{query}_Ctx")]
+    pub fn signature(&self) -> Signature {
+        let params = self.params.iter().map(|param| (param.name.clone(), param.role.ctype()));
+        Signature { params: params.collect(), ..Signature::new(&self.name, &self.summary) }
+    }
+
+    pub fn query_signature(&self) -> Signature {
+        let extent = match self.domain() {
+            Domain::Signal => ("nLength", CType::Size),
+            Domain::Image => ("oSizeROI", CType::ROI),
+        };
+        Signature::size_query(&self.size_query, &self.name, &[extent])
+    }
+}
+
+impl Role {
+    fn ctype(self) -> CType {
+        match self {
+            Role::Source(element) => CType::source(element),
+            Role::Mask => CType::source(Type::U8),
+            Role::Output(Output { element, .. }) | Role::Bounds(element) => CType::target(element),
+            Role::Step | Role::Channel | Role::ScaleFactor => CType::Int,
+            Role::Bound(element) => CType::Element(element),
+            Role::CrossingType => CType::Enum("NppsZCType"),
+            Role::Roi => CType::ROI,
+            Role::Length => CType::Size,
+            Role::Scratch => CType::target(Type::U8),
+        }
     }
 }

@@ -20,6 +20,8 @@ pub enum Statistic {
     StdDev,
     /// The standard deviation that divides by N - 1.
     SampleStdDev,
+    /// Wang and Bovik's universal quality index of two images, each taken as one window.
+    Quality,
     Min,
     Max,
     /// Where a signal's first minimum is.

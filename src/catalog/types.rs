@@ -25,7 +25,7 @@ pub enum Type {
 
 impl Type {
     /// The types that a suffix such as `16s16sc32fc` names.
-    pub(crate) fn parse_all(mut suffix: &str) -> Vec<Type> {
+    pub fn parse_all(mut suffix: &str) -> Vec<Type> {
         use Type::*;
         // A complex type's name starts with its part's, so it is tried first.
         let all = [S16C, S32C, S64C, F32C, F64C, U8, S8, U16, S16, U32, S32, S64, F32, F64];
@@ -128,7 +128,7 @@ impl Layout {
     }
 
     /// Channels that have a result.
-    pub(crate) fn results(self) -> usize {
+    pub fn results(self) -> usize {
         if self.picks_a_channel() { 1 } else { self.channels() - usize::from(self == Layout::AC4) }
     }
 

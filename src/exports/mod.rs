@@ -12,10 +12,12 @@ use crate::abi::NppStatus;
 use crate::abi::types::*;
 use crate::gpu::kernels;
 use crate::{host, ops};
-use rnpp_catalog::Statistic;
+use rnpp_catalog as catalog;
 use std::ffi::c_int;
 
-/// The headers name the enum, but C can pass any integer as one.
+// The headers name the enums, but C can pass any integer as one.
 type NppsZCType = c_int;
+type NppRoundMode = c_int;
+type NppCmpOp = c_int;
 
 include!(concat!(env!("OUT_DIR"), "/exports.rs"));

@@ -1,4 +1,4 @@
-//! Gives each stream its own counter of finished blocks.
+//! Gives each stream its own counter of blocks.
 //!
 //! Every module has [`COUNTERS`] counters in each context, and a kernel leaves its counter at
 //! zero. Kernels of one stream use it one after another, so a stream can keep its counter. It

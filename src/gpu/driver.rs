@@ -52,6 +52,7 @@ entry_points! {
     cuLibraryLoadData(*mut CUlibrary, *const c_void, *mut c_void, *mut c_void, c_uint, *mut c_void, *mut c_void, c_uint);
     cuLibraryGetKernel(*mut CUkernel, CUlibrary, *const c_char);
     cuKernelGetAttribute(*mut c_int, CUfunction_attribute, CUkernel, CUdevice);
+    cuKernelSetAttribute(CUfunction_attribute, c_int, CUkernel, CUdevice);
     cuLaunchKernelEx(*const CUlaunchConfig, CUfunction, *mut *mut c_void, *mut *mut c_void);
     cuMemAlloc_v2(*mut CUdeviceptr, usize);
     cuMemFree_v2(CUdeviceptr);
@@ -135,14 +136,19 @@ impl Driver {
                 version % 1000 / 10
             )));
         }
-        let count = |device| {
-            let attribute = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
-            let mut count = 0;
-            // SAFETY: it writes one integer, and a device's handle is its ordinal.
-            unsafe { call!(self, cuDeviceGetAttribute(&mut count, attribute, device))? };
-            Ok(count.max(1) as u32)
-        };
-        (0..devices).map(count).collect()
+        let attribute = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+        (0..devices).map(|device| Ok(self.attribute(attribute, device)?.max(1) as u32)).collect()
+    }
+
+    pub(super) fn attribute(
+        &self,
+        attribute: CUdevice_attribute,
+        device: CUdevice,
+    ) -> Result<c_int> {
+        let mut value = 0;
+        // SAFETY: it writes one integer, and a device's handle is its ordinal.
+        unsafe { call!(self, cuDeviceGetAttribute(&mut value, attribute, device))? };
+        Ok(value)
     }
 
     pub(super) fn check(&self, function: &str, code: c_uint) -> Result<()> {

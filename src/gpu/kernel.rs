@@ -2,7 +2,6 @@
 
 use super::Stream;
 use super::driver::{Driver, call};
-use super::tuning::THREADS;
 use crate::abi::Result;
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::CUfunction_attribute::*;
@@ -61,12 +60,37 @@ pub struct Kernel {
     loaded: OnceCell<Box<[OnceCell<Loaded>]>>,
 }
 
+/// The shared memory that a block may use on any GPU without asking for more.
+const PLAIN_SHARED_BYTES: u32 = 48 << 10;
+
+/// What each block of a launch has.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    pub threads: u32,
+    /// Dynamic shared memory, up to [`Loaded::most_shared_bytes`].
+    pub shared_bytes: u32,
+}
+
+impl Block {
+    pub const fn of(threads: u32) -> Block {
+        Block { threads, shared_bytes: 0 }
+    }
+}
+
 /// A kernel as one device runs it.
 pub(super) struct Loaded {
     /// The `CUkernel`.
     handle: usize,
-    /// How many of its blocks the device holds at once.
-    pub resident_blocks: u32,
+    pub multiprocessors: u32,
+    /// The most dynamic shared memory that a block can have.
+    pub most_shared_bytes: u32,
+    /// Set once the driver has been told to allow that much.
+    shared_raised: OnceCell<()>,
+    static_shared_bytes: u32,
+    /// What the driver keeps of shared memory for each block.
+    reserved_shared_bytes: u32,
+    /// The threads and the shared memory that a multiprocessor has room for.
+    room: Block,
     /// Whether the code waits for the kernel before it by itself (`cuda/launch.cuh`), so that its
     /// launch may overlap that kernel's end. Code from PTX older than 9.0 does not, on any GPU.
     starts_early: bool,
@@ -87,40 +111,70 @@ impl Kernel {
 
     fn load(&self, driver: &Driver, device: CUdevice) -> Result<Loaded> {
         let (library, mut kernel) = (self.module.handle(driver)?, null_mut());
-        let [mut ptx, mut registers, mut sm_registers, mut sm_threads] = [0; 4];
-        // SAFETY: the library is loaded, the name is a C string, and each call writes one value.
-        unsafe {
-            call!(driver, cuLibraryGetKernel(&mut kernel, library, self.name.as_ptr()))?;
-            for (value, attribute) in [
-                (&mut ptx, CU_FUNC_ATTRIBUTE_PTX_VERSION),
-                (&mut registers, CU_FUNC_ATTRIBUTE_NUM_REGS),
-            ] {
-                call!(driver, cuKernelGetAttribute(value, attribute, kernel, device))?;
-            }
-            for (value, attribute) in [
-                (&mut sm_registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
-                (&mut sm_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
-            ] {
-                call!(driver, cuDeviceGetAttribute(value, attribute, device))?;
-            }
-        }
-        // The driver's own occupancy query needs a current context, which the caller may lack.
-        let by_registers = sm_registers as u32 / (registers.max(1) as u32).next_multiple_of(8);
-        let per_multiprocessor = (by_registers.min(sm_threads as u32) / THREADS).max(1);
+        // SAFETY: the library is loaded, the name is a C string, and it writes one handle.
+        unsafe { call!(driver, cuLibraryGetKernel(&mut kernel, library, self.name.as_ptr()))? };
+        let of_kernel = |attribute| {
+            let mut value = 0;
+            // SAFETY: the kernel is loaded, and it writes one integer.
+            unsafe { call!(driver, cuKernelGetAttribute(&mut value, attribute, kernel, device))? };
+            Ok(value as u32)
+        };
+        let of_device = |attribute| driver.attribute(attribute, device).map(|value| value as u32);
+        let registers = of_kernel(CU_FUNC_ATTRIBUTE_NUM_REGS)?.max(1).next_multiple_of(8);
+        let by_registers =
+            of_device(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR)? / registers;
+        let static_shared_bytes = of_kernel(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)?;
         Ok(Loaded {
             handle: kernel as usize,
-            resident_blocks: per_multiprocessor * driver.multiprocessors[device as usize],
-            starts_early: ptx >= 90,
+            multiprocessors: driver.multiprocessors[device as usize],
+            most_shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?
+                .saturating_sub(static_shared_bytes),
+            shared_raised: OnceCell::new(),
+            static_shared_bytes,
+            reserved_shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)?,
+            room: Block {
+                threads: of_device(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?
+                    .min(by_registers),
+                shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
+            },
+            starts_early: of_kernel(CU_FUNC_ATTRIBUTE_PTX_VERSION)? >= 90,
         })
     }
 }
 
 impl Loaded {
+    /// How many such blocks the device holds at once. The driver's own query needs a current
+    /// context, which the caller may lack.
+    pub fn resident_blocks(&self, block: Block) -> u32 {
+        let shared_bytes =
+            block.shared_bytes + self.static_shared_bytes + self.reserved_shared_bytes;
+        let by_shared = self.room.shared_bytes / shared_bytes.max(1);
+        (self.room.threads / block.threads).min(by_shared).max(1) * self.multiprocessors
+    }
+
+    fn allow_most_shared(&self, stream: &Stream) -> Result<()> {
+        let attribute = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+        let (bytes, kernel) = (self.most_shared_bytes as i32, self.handle as CUkernel);
+        // SAFETY: the kernel is loaded, and the value is the device's own limit.
+        unsafe {
+            call!(stream.driver, cuKernelSetAttribute(attribute, bytes, kernel, stream.device))
+        }
+    }
+
     /// Enqueues the kernel on a stream of its device.
     ///
     /// # Safety
     /// `params` is the kernel's one parameter, and the memory that it names is the kernel's to use.
-    pub unsafe fn launch<P>(&self, stream: &Stream, blocks: u32, params: &P) -> Result<()> {
+    pub unsafe fn launch<P>(
+        &self,
+        stream: &Stream,
+        grid: [u32; 3],
+        block: Block,
+        params: &P,
+    ) -> Result<()> {
+        if block.shared_bytes + self.static_shared_bytes > PLAIN_SHARED_BYTES {
+            self.shared_raised.get_or_try_init(|| self.allow_most_shared(stream))?;
+        }
         // In a graph an early start is a special kind of edge, which older graph calls refuse.
         let early = self.starts_early && !stream.capturing;
         let mut attribute = CUlaunchAttribute {
@@ -129,13 +183,13 @@ impl Loaded {
             value: CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
         };
         let config = CUlaunchConfig {
-            gridDimX: blocks,
-            gridDimY: 1,
-            gridDimZ: 1,
-            blockDimX: THREADS,
+            gridDimX: grid[0],
+            gridDimY: grid[1],
+            gridDimZ: grid[2],
+            blockDimX: block.threads,
             blockDimY: 1,
             blockDimZ: 1,
-            sharedMemBytes: 0,
+            sharedMemBytes: block.shared_bytes,
             hStream: stream.handle,
             attrs: &mut attribute,
             numAttrs: early.into(),

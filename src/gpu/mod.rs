@@ -6,15 +6,18 @@ pub mod device;
 mod driver;
 mod kernel;
 mod params;
-mod plan;
-mod reduce;
 mod stream;
-mod tuning;
+
+pub mod histogram;
+pub mod integral;
+pub mod map;
+pub mod matching;
+pub mod profile;
+pub mod quality;
+pub mod reduce;
 
 pub use driver::{Driver, NoDriver};
 pub use kernel::Kernel;
-pub use params::REDUCE_SCRATCH_BYTES;
-pub use reduce::reduce;
 pub use stream::Stream;
 
 /// Every kernel of the catalog, as `build/kernels.rs` names them.

@@ -1,5 +1,6 @@
 //! The caller's stream, and the device behind it.
 
+use super::counters::POOL;
 use super::driver::{Driver, call};
 use crate::abi::Result;
 use crate::abi::types::NppStreamContext;
@@ -43,11 +44,16 @@ impl<'a> Stream<'a> {
         Ok(Stream { driver, handle, device, capturing: capture != 0 })
     }
 
-    /// A number that no other stream of this process has had or will have.
-    pub(super) fn id(&self) -> Result<u64> {
+    /// The stream's own counter of blocks, for `cuda/counters.cuh`. There is none once the pool is
+    /// full, nor in capture: replays of a graph may overlap on any streams.
+    pub(super) fn counter(&self) -> Result<Option<u32>> {
+        if self.capturing {
+            return Ok(None);
+        }
+        // No other stream of this process has had this id, or will have it.
         let mut id = 0;
         // SAFETY: the handle is the caller's stream, and it writes one integer.
         unsafe { call!(self.driver, cuStreamGetId(self.handle, &mut id))? };
-        Ok(id)
+        Ok(POOL.counter(id))
     }
 }

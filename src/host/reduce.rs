@@ -84,8 +84,7 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
 /// # Safety
 /// These pixels of `plane` are host memory that holds `T`s.
 unsafe fn strip<'a, T>(plane: Plane, x: usize, y: usize, pixels: usize) -> &'a [T] {
-    let start =
-        plane.origin.wrapping_add_signed(y as isize * plane.step as isize) + x * plane.pixel_bytes;
+    let start = plane.row(y) + x * plane.pixel_bytes;
     // SAFETY: the plane is aligned, and the caller vouches for the rest.
     unsafe { slice::from_raw_parts(start as *const T, pixels * plane.pixel_bytes / size_of::<T>()) }
 }

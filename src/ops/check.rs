@@ -1,5 +1,6 @@
 //! The checks on single arguments.
 
+use super::Plane;
 use crate::abi::NppStatus::*;
 use crate::abi::types::{NppiSize, RnppSize};
 use crate::abi::{Error, Result};
@@ -14,6 +15,16 @@ pub struct Pointer {
 }
 
 impl Pointer {
+    /// One that must be aligned to a `T`.
+    pub fn new<T>(name: &'static str, pointer: *const T) -> Pointer {
+        Pointer { name, address: pointer as usize, alignment: align_of::<T>() }
+    }
+
+    /// One that may have any alignment.
+    pub fn of_bytes<T>(name: &'static str, pointer: *const T) -> Pointer {
+        Pointer::new(name, pointer.cast::<u8>())
+    }
+
     pub fn check_not_null(&self) -> Result<()> {
         if self.address == 0 {
             return Err(Error::new(NPP_NULL_POINTER_ERROR, format_args!("{} is null", self.name)));
@@ -51,6 +62,48 @@ impl Step {
             return Err(Error::new(NPP_NOT_EVEN_STEP_ERROR, reason));
         }
         Ok(())
+    }
+}
+
+/// An image's pointer and step as the caller passed them.
+#[derive(Clone, Copy, Default)]
+pub struct RawPlane {
+    pub pointer: Pointer,
+    pub step: Step,
+    pub pixel_bytes: usize,
+}
+
+impl RawPlane {
+    #[inline(never)]
+    pub fn new<T>(
+        name: &'static str,
+        pixels: *const T,
+        step_name: &'static str,
+        step: i32,
+        channels: usize,
+    ) -> RawPlane {
+        let pixel_bytes = size_of::<T>() * channels;
+        // NPP wants pixels aligned whole, but those of three channels only to the element.
+        let alignment = if channels == 3 { size_of::<T>() } else { pixel_bytes };
+        RawPlane {
+            pointer: Pointer { name, address: pixels as usize, alignment },
+            step: Step { name: step_name, bytes: step },
+            pixel_bytes,
+        }
+    }
+
+    /// Checks the pointer, the step and the alignment, in NPP's order.
+    pub fn check(&self, width: usize) -> Result<()> {
+        self.pointer.check_not_null()?;
+        self.step.check(width * self.pixel_bytes, self.pointer.alignment)?;
+        self.pointer.check_aligned()
+    }
+
+    /// The view of a plane that is not empty, if it passes [`RawPlane::check`] and can be addressed.
+    pub fn checked(&self, width: usize, height: usize) -> Result<Plane> {
+        self.check(width)?;
+        let RawPlane { pointer, step, pixel_bytes } = *self;
+        Plane { origin: pointer.address, step: step.bytes, pixel_bytes }.addressable(width, height)
     }
 }
 

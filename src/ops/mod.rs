@@ -1,6 +1,7 @@
 //! Checks a call's raw arguments once, then hands it to the backend.
 
 mod backend;
+mod call;
 mod check;
 #[cfg(feature = "standalone")]
 pub mod device;
@@ -11,7 +12,16 @@ mod results;
 mod scratch;
 mod sources;
 
+pub mod histogram;
+pub mod integral;
+pub mod map;
+pub mod matching;
+pub mod profile;
+pub mod quality;
+
 pub use backend::Backend;
+pub use call::{Call, On};
+pub use check::RawPlane;
 #[cfg(feature = "standalone")]
 pub use memory::allocate_image;
 pub use memory::{allocate_signal, free};

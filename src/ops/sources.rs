@@ -5,13 +5,36 @@ use crate::abi::{Error, NppStatus, Result};
 /// The most bytes that a source may hold or span: 1 TiB. Up to there, 64 bits hold a block's sum.
 const MAX_BYTES: i128 = 1 << 40;
 
-/// A source or a mask, aligned as NPP demands.
+/// An image or a signal, aligned as NPP demands.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plane {
     pub origin: usize,
     /// Bytes from one row to the next.
     pub step: i32,
     pub pixel_bytes: usize,
+}
+
+impl Plane {
+    /// Refuses a plane that is too large, or that leaves the address space.
+    pub fn addressable(self, width: usize, height: usize) -> Result<Plane> {
+        let (origin, height) = (self.origin, height as i128);
+        let row_bytes = width as i128 * self.pixel_bytes as i128;
+        let last_row = (height - 1) * i128::from(self.step);
+        let (start, end) = (last_row.min(0), last_row.max(0) + row_bytes);
+        let inside = |offset| usize::try_from(origin as i128 + offset).is_ok();
+        let bytes = (end - start).max(row_bytes * height);
+        if bytes > MAX_BYTES || !inside(start) || !inside(end) {
+            let reason =
+                format_args!("{bytes} bytes at {origin:#x} are more than can be addressed");
+            return Err(Error::new(NppStatus::NPP_SIZE_ERROR, reason));
+        }
+        Ok(self)
+    }
+
+    /// The address of row `y`.
+    pub fn row(&self, y: usize) -> usize {
+        self.origin.wrapping_add_signed(y as isize * self.step as isize)
+    }
 }
 
 /// Planes of one size, within the address space. A signal is an image of one row, and so is an
@@ -32,19 +55,10 @@ impl Sources {
 
     /// Refuses planes that are too large, and joins rows that lie end to end.
     pub fn addressable(self) -> Result<Sources> {
-        let (width, height, mut dense) = (self.width as i128, self.height as i128, true);
-        for Plane { origin, step, pixel_bytes } in self.planes() {
-            let (row_bytes, last_row) =
-                (width * pixel_bytes as i128, (height - 1) * i128::from(step));
-            let (start, end) = (last_row.min(0), last_row.max(0) + row_bytes);
-            let inside = |offset| usize::try_from(origin as i128 + offset).is_ok();
-            let bytes = (end - start).max(row_bytes * height);
-            if bytes > MAX_BYTES || !inside(start) || !inside(end) {
-                let reason =
-                    format_args!("{bytes} bytes at {origin:#x} are more than can be addressed");
-                return Err(Error::new(NppStatus::NPP_SIZE_ERROR, reason));
-            }
-            dense &= i128::from(step) == row_bytes;
+        let mut dense = true;
+        for plane in self.planes() {
+            plane.addressable(self.width, self.height)?;
+            dense &= i64::from(plane.step) == (self.width * plane.pixel_bytes) as i64;
         }
         Ok(if dense {
             Sources { width: self.width * self.height, height: 1, ..self }

@@ -1,11 +1,11 @@
 //! Checks a reduction's arguments, in NPP's order.
 
 use super::Job;
-use super::gather::{RawPlane, Reduction};
+use super::gather::Reduction;
 use crate::abi::NppStatus::*;
 use crate::abi::types::{NppiSize, NppsZCType};
 use crate::abi::{Error, Result};
-use crate::ops::check::{self, Pointer};
+use crate::ops::check::{self, Pointer, RawPlane};
 use crate::ops::{Plane, Results, Sources};
 use rnpp_catalog::Statistic;
 
@@ -69,11 +69,7 @@ impl Reduction {
         if width == 0 || height == 0 {
             return Ok(None);
         }
-        for RawPlane { pointer, step, pixel_bytes } in self.raw_planes() {
-            pointer.check_not_null()?;
-            step.check(width * pixel_bytes, pointer.alignment)?;
-            pointer.check_aligned()?;
-        }
+        self.raw_planes().iter().try_for_each(|plane| plane.check(width))?;
         self.scratch.check_not_null()?;
         for output in self.wanted_outputs() {
             output.check_not_null()?;

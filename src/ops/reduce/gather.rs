@@ -3,17 +3,9 @@
 //! The larger steps are kept out of line, since hundreds of exports call them.
 
 use crate::abi::types::{NppiSize, RnppSize};
-use crate::ops::check::{Pointer, Step};
+use crate::ops::check::{Pointer, RawPlane, Step};
 use crate::ops::results::{Bound, Element, MAX_CHANNELS, MAX_OUTPUTS, Results, Scalars};
 use rnpp_catalog::Statistic;
-
-/// A source or a mask.
-#[derive(Clone, Copy, Default)]
-pub(super) struct RawPlane {
-    pub pointer: Pointer,
-    pub step: Step,
-    pub pixel_bytes: usize,
-}
 
 #[derive(Default)]
 pub struct Reduction {
@@ -51,20 +43,18 @@ impl Reduction {
 
     #[inline(never)]
     pub fn source<T>(&mut self, name: &'static str, source: *const T) {
-        let pixel_bytes = size_of::<T>() * self.channels;
-        // NPP wants pixels aligned whole, but those of three channels only to the element.
-        let alignment = if self.channels == 3 { size_of::<T>() } else { pixel_bytes };
-        self.plane(Pointer { name, address: source as usize, alignment }, pixel_bytes);
+        self.plane(RawPlane::new(name, source, "", 0, self.channels));
     }
 
     #[inline(never)]
     pub fn mask(&mut self, mask: *const u8) {
-        self.plane(Pointer { name: "pMask", address: mask as usize, alignment: 1 }, 1);
+        self.plane(RawPlane::new("pMask", mask, "", 0, 1));
         self.results.masked = true;
     }
 
-    fn plane(&mut self, pointer: Pointer, pixel_bytes: usize) {
-        self.planes[self.plane_count] = RawPlane { pointer, step: Step::default(), pixel_bytes };
+    /// An image's step follows.
+    fn plane(&mut self, plane: RawPlane) {
+        self.planes[self.plane_count] = plane;
         self.plane_count += 1;
     }
 

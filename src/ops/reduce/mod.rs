@@ -4,9 +4,8 @@ mod checks;
 mod gather;
 
 use super::results::{MAX_CHANNELS, Results, Scalars};
-use super::{Backend, Sources, plain_stream};
-use crate::abi::types::NppStreamContext;
-use crate::abi::{NppStatus, guard};
+use super::{Call, On, Sources};
+use crate::abi::NppStatus;
 use crate::gpu::{self, Kernel};
 pub use gather::Reduction;
 
@@ -25,29 +24,19 @@ pub struct Job {
 }
 
 impl Reduction {
-    /// Runs the call named `symbol`. A plain call has no `context`.
-    ///
     /// # Safety
     /// Pointers that pass the checks lead to as much of the backend's memory as NPP asks for,
     /// and `kernel` and `on_host` are for the gathered types and channels.
     #[inline(never)]
-    pub unsafe fn run(
-        &self,
-        symbol: &str,
-        kernel: &Kernel,
-        on_host: unsafe fn(&Job),
-        context: Option<&NppStreamContext>,
-    ) -> NppStatus {
-        guard(symbol, &mut || {
+    pub unsafe fn run(&self, call: Call, kernel: &Kernel, on_host: unsafe fn(&Job)) -> NppStatus {
+        call.guard(&mut || {
             let Some(job) = self.check()? else { return Ok(()) };
-            match Backend::get()? {
-                Backend::Cuda(driver) => {
-                    let context = context.copied().map_or_else(plain_stream::context, Ok)?;
-                    let stream = gpu::Stream::of(driver, &context)?;
-                    // SAFETY: the arguments passed their checks; the caller vouches for the rest.
-                    unsafe { gpu::reduce(&stream, kernel, &job, self.scratch.address) }
-                }
-                Backend::Host => {
+            match call.on()? {
+                // SAFETY: the arguments passed their checks; the caller vouches for the rest.
+                On::Gpu(stream) => unsafe {
+                    gpu::reduce::reduce(&stream, kernel, &job, self.scratch.address)
+                },
+                On::Host => {
                     // SAFETY: as above, and on this backend the pointers are host pointers.
                     unsafe { on_host(&job) };
                     Ok(())

@@ -1,7 +1,8 @@
 //! Splits the sources into bodies and edges, and shares them among blocks.
 
-use super::params::{Cover, Place, Rows, VECTOR_BYTES, Walk};
+use super::params::{Cover, Place, Rows, Walk};
 use super::tuning::*;
+use crate::gpu::params::VECTOR_BYTES;
 use crate::ops::{Plane, Sources};
 use std::ops::Range;
 

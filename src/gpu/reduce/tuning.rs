@@ -1,4 +1,4 @@
-//! Every tuned number. The kernels get them through cbindgen.
+//! The reduce traversal's tuned numbers.
 //!
 //! Times are microseconds a queued call of `nppiMinMax` on an H100, from `benchmark run --rival`.
 

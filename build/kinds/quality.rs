@@ -1,0 +1,7 @@
+//! Exports and kernels.
+
+use super::Kind;
+
+pub fn generate() -> Kind {
+    Kind::default()
+}

@@ -1,0 +1,7 @@
+//! Rows.
+
+use crate::Signature;
+
+pub fn signatures() -> Vec<Signature> {
+    Vec::new()
+}
