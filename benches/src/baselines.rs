@@ -6,6 +6,7 @@ use libloading::Library;
 use rnpp_catalog::{Layout, Reduction, Type};
 use rnpp_harness::cuda::Stream;
 use std::env;
+use std::path::PathBuf;
 
 #[repr(C)]
 pub struct CubCall {
@@ -26,8 +27,12 @@ pub struct Baselines {
 }
 
 impl Baselines {
+    pub fn path() -> Result<PathBuf> {
+        Ok(env::current_exe()?.with_file_name("libbaselines.so"))
+    }
+
     pub fn load() -> Result<Baselines> {
-        let path = env::current_exe()?.with_file_name("libbaselines.so");
+        let path = Baselines::path()?;
         // SAFETY: the library is built from baselines.cu, which has these signatures.
         unsafe {
             let library =

@@ -2,8 +2,10 @@
 //! the method.
 
 mod baselines;
+mod cases;
 mod chart;
 mod cold_start;
+mod kinds;
 mod report;
 mod results;
 mod run;

@@ -4,6 +4,7 @@ use crate::baselines::{Baselines, CubCall};
 use crate::results::Measurement;
 use crate::shapes::{self, Rows, Shape};
 use crate::timing::{Call, MOST_CALLS, Mode, Timer};
+use crate::{cases, kinds};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Domain, Reduction};
 use rnpp_harness::arguments::{Arguments, Places};
@@ -14,10 +15,10 @@ use std::io;
 use std::path::PathBuf;
 
 /// Inputs rotate through a pool of this size. Shapes that do not fit it twice are left out.
-const POOL_BYTES: u64 = 9 << 30;
-const SCRATCH_BYTES: usize = 1 << 30;
+pub const POOL_BYTES: u64 = 9 << 30;
+pub const SCRATCH_BYTES: usize = 8 << 30;
 /// More than any GPU's cache.
-const FLUSH_BYTES: u64 = 256 << 20;
+pub const FLUSH_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -46,13 +47,15 @@ pub struct Options {
     samples: u16,
 }
 
-struct Bench {
-    stream: Stream,
+pub struct Bench {
+    pub stream: Stream,
     baselines: Baselines,
     /// Each with its name in the results.
-    libraries: Vec<(String, Npp)>,
-    pool: Allocation,
-    scratch: Allocation,
+    pub libraries: Vec<(String, Npp)>,
+    /// CUB's way to some functions, under NPP's symbols.
+    pub cub: Npp,
+    pub pool: Allocation,
+    pub scratch: Allocation,
     outputs: Allocation,
 }
 
@@ -73,6 +76,7 @@ pub fn run(options: &Options) -> Result<()> {
         stream: gpu.stream()?,
         baselines: Baselines::load()?,
         libraries,
+        cub: Npp::imitation(&Baselines::path()?, "CUB")?,
         pool: Allocation::new(POOL_BYTES as usize)?,
         scratch: Allocation::new(SCRATCH_BYTES)?,
         outputs: Allocation::new(4096)?,
@@ -109,7 +113,55 @@ pub fn run(options: &Options) -> Result<()> {
             results.flush()?;
         }
     }
+    let others = kinds::functions().filter(|timed| wanted(&options.names, &timed.signature.name));
+    for kinds::Timed { signature, cases } in options.shard.pick(others) {
+        for case in
+            cases(options.every_shape).iter().filter(|case| wanted(&options.shape, &case.name))
+        {
+            let subject = (&*signature.name, &*case.name, cases::traffic(case).iter().sum());
+            let measured = bench.on_case(&signature, case).and_then(|contenders| {
+                compare(&timer, &contenders, subject, options.every_shape, options)
+            });
+            for line in measured.with_context(|| format!("{} on {}", signature.name, case.name))? {
+                results.serialize(line)?;
+            }
+            results.flush()?;
+        }
+    }
     Ok(())
+}
+
+/// Times the contenders on one function and shape. Those of one name count with their best time.
+fn compare(
+    timer: &Timer,
+    contenders: &[(&str, Call)],
+    (function, shape, bytes): (&str, &str, u64),
+    every_way: bool,
+    options: &Options,
+) -> Result<Vec<Measurement>> {
+    let calls: Vec<_> = contenders.iter().map(|(_, call)| call).collect();
+    let time = |mode| timer.compare(&calls, mode, options.samples.into());
+    let every_way = !options.queued_only && every_way;
+    let other = |mode| every_way.then(|| time(mode)).transpose();
+    let (queued, waited, graph) = (time(Mode::Queued)?, other(Mode::Waited)?, other(Mode::Graph)?);
+    let mut names: Vec<_> = contenders.iter().map(|(name, _)| *name).collect();
+    names.dedup();
+    let line = |name: &str| {
+        let best = |times: &Vec<f64>| {
+            let own = contenders.iter().zip(times).filter(|((other, _), _)| *other == name);
+            (own.map(|(_, &time)| time).fold(f64::INFINITY, f64::min) * 100.0).round() / 100.0
+        };
+        Measurement {
+            function: function.into(),
+            shape: shape.into(),
+            bytes,
+            contender: name.into(),
+            queued: best(&queued),
+            waited: waited.as_ref().map(best),
+            graph: graph.as_ref().map(best),
+        }
+    };
+    Ok(names.into_iter().map(line).collect())
 }
 
 impl Bench {
@@ -153,35 +205,16 @@ impl Bench {
             // SAFETY: the call names a buffer of the pool, and this benchmark's other memory.
             contenders.push(("cub", Box::new(move |index| unsafe { cub(&call(index)) })));
         }
-        // The floor is the better of a block for each tile and a grid that stays resident.
-        for most_blocks in [0, 8 * self.stream.context.multiprocessors as u32] {
-            contenders.push(("floor", self.floor(buffers.clone(), most_blocks)));
-        }
+        contenders.extend(self.floors(buffers.clone()));
+        let bytes = planes.iter().map(|plane| plane.row_bytes * plane.rows).sum();
+        let every_way = options.every_shape || rnpp_harness::is_core(row);
+        compare(timer, &contenders, (&row.name, &shape.name, bytes), every_way, options)
+    }
 
-        let calls: Vec<_> = contenders.iter().map(|(_, call)| call).collect();
-        let time = |mode| timer.compare(&calls, mode, options.samples.into());
-        let every_way = !options.queued_only && (options.every_shape || rnpp_harness::is_core(row));
-        let other = |mode| every_way.then(|| time(mode)).transpose();
-        let (queued, waited, graph) =
-            (time(Mode::Queued)?, other(Mode::Waited)?, other(Mode::Graph)?);
-        let mut names: Vec<_> = contenders.iter().map(|(name, _)| *name).collect();
-        names.dedup();
-        let line = |name: &str| {
-            let best = |times: &Vec<f64>| {
-                let own = contenders.iter().zip(times).filter(|((other, _), _)| *other == name);
-                (own.map(|(_, &time)| time).fold(f64::INFINITY, f64::min) * 100.0).round() / 100.0
-            };
-            Measurement {
-                function: row.name.clone(),
-                shape: shape.name.clone(),
-                bytes: planes.iter().map(|plane| plane.row_bytes * plane.rows).sum(),
-                contender: name.into(),
-                queued: best(&queued),
-                waited: waited.as_ref().map(best),
-                graph: graph.as_ref().map(best),
-            }
-        };
-        Ok(names.into_iter().map(line).collect())
+    /// The floor is the better of a block for each tile and a grid that stays resident.
+    pub fn floors(&self, buffers: Vec<Vec<Rows>>) -> [(&str, Call<'_>); 2] {
+        let resident = 8 * self.stream.context.multiprocessors as u32;
+        [0, resident].map(|most_blocks| ("floor", self.floor(buffers.clone(), most_blocks)))
     }
 
     fn floor(&self, mut buffers: Vec<Vec<Rows>>, most_blocks: u32) -> Call<'_> {

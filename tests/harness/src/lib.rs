@@ -3,11 +3,13 @@
 //! The conformance tests and the benchmark are built on this. Neither links the library.
 
 pub mod arguments;
+pub mod call;
 pub mod cuda;
 pub mod input;
 pub mod library;
 pub mod memory;
 pub mod number;
+pub mod photograph;
 mod shard;
 pub mod staging;
 

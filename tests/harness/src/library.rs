@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
-use rnpp_catalog::{Abi, Domain, Reduction, Role, Type};
+use rnpp_catalog::{Abi, Domain, Reduction, Role, Signature, Type};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::{self, ManuallyDrop};
 use std::path::{Path, PathBuf};
@@ -85,6 +85,19 @@ impl Npp {
         Ok(npp)
     }
 
+    /// A library with some of NPP's symbols, in the newest ABI.
+    pub fn imitation(path: &Path, label: &str) -> Result<Npp> {
+        Ok(Npp { files: vec![open(path)?], abi: Abi::ALL[Abi::ALL.len() - 1], label: label.into() })
+    }
+
+    pub fn is_nvidia(&self) -> bool {
+        self.label.starts_with("NPP")
+    }
+
+    pub fn has(&self, signature: &Signature) -> bool {
+        signature.symbols().last().is_some_and(|symbol| self.function(&symbol).is_ok())
+    }
+
     pub fn function(&self, symbol: &str) -> Result<Function> {
         // SAFETY: only the address is taken.
         let find = |file: &ManuallyDrop<Library>| unsafe {
@@ -139,7 +152,7 @@ impl Npp {
 /// An exported function.
 #[derive(Clone, Copy)]
 pub struct Function {
-    address: usize,
+    pub(crate) address: usize,
     /// The first of two words that hold the bits of `float` arguments.
     floats: Option<usize>,
 }

@@ -19,6 +19,13 @@ pub struct Scratch {
     pub fill: u8,
 }
 
+impl Scratch {
+    /// By turns, at every alignment and with three fills.
+    pub fn awkward(turn: usize) -> Scratch {
+        Scratch { shift: turn * 7 % 17, fill: [0xff, 0, 0x7f][turn / 3 % 3] }
+    }
+}
+
 /// What a call returned and wrote.
 #[derive(Clone, Debug)]
 pub struct Outcome {

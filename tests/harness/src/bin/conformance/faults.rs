@@ -2,6 +2,7 @@
 
 use crate::cases::{Case, Data};
 use crate::model;
+use crate::statuses::*;
 use crate::world::{Backend, World, report};
 use anyhow::{Result, ensure};
 use rnpp_catalog::{Domain, Reduction, Role, Statistic};
@@ -9,16 +10,6 @@ use rnpp_harness::input::Placement;
 use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::number::{Number, range};
 use rnpp_harness::staging::Staged;
-
-const SIZE_ERROR: i32 = -6;
-const NULL_POINTER_ERROR: i32 = -8;
-const RANGE_ERROR: i32 = -7;
-const COI_ERROR: i32 = -52;
-const ZC_MODE_ERROR: i32 = -1028;
-const NOT_EVEN_STEP_ERROR: i32 = -108;
-const ALIGNMENT_ERROR: i32 = -1002;
-/// Without a GPU, this is NPP's way to say that it tried to launch.
-const LAUNCH_ERROR: i32 = -1000;
 
 /// One argument of a good call, replaced.
 struct Fault {
@@ -36,7 +27,7 @@ fn good_case(row: &Reduction) -> Case {
 
 fn faults(npp: &Npp, good: &Staged) -> Vec<Fault> {
     let (row, mut faults) = (good.row, Vec::new());
-    let step_error = if npp.abi.has_renumbered_statuses() { -16 } else { -14 };
+    let step_error = numbered(STEP_ERROR, npp.abi);
     let (mut planes, mut unit, mut row_bytes) = (row.planes().into_iter(), 0, 0);
     let mut is_upper_bound = false;
     for (param, (about, &word)) in row.params.iter().zip(&good.arguments.words).enumerate() {

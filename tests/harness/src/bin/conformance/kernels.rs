@@ -1,15 +1,14 @@
 //! Compares the kernels with the model, the host backend and NVIDIA's NPP.
 
+use crate::awkward;
 use crate::cases::Cases;
 use crate::differences;
 use crate::model::{self, Expected};
 use crate::world::{World, report};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rnpp_catalog::{Abi, Layout, Reduction};
-use rnpp_harness::cuda::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
-use rnpp_harness::library::Context;
 use rnpp_harness::memory::{self, Device, Memory};
-use rnpp_harness::staging::{Outcome, Scratch, Staged};
+use rnpp_harness::staging::{Scratch, Staged};
 
 fn cases<'a>(row: &'a Reduction, abis: &[Abi]) -> Cases<'a> {
     Cases::new(row, abis, 2).with_values().with_boundaries().with_grids()
@@ -45,16 +44,14 @@ pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
                     .collect(),
             )
         };
-        let scratch = Scratch { shift: index * 7 % 17, fill: [0xff, 0, 0x7f][index / 3 % 3] };
+        let scratch = Scratch::awkward(index);
         device.clear();
         let staged = Staged::new(npp, row, &input, case.placement, scratch, &mut device)?;
         let first = staged.run(&device)?;
         staged.wipe_outputs(&device)?;
-        let again = if index % 3 == 0 {
-            replayed(&staged, &device)?
-        } else {
-            half_filled(&staged, &device, index)?
-        };
+        let call = |context: &_| staged.call(context);
+        let status = awkward::call(index, &device, call, || staged.wipe_outputs(&device))?;
+        let again = staged.collect(status, &device)?;
         world.count("kernel results compared with the host backend");
         let same_bits =
             first.values.iter().map(|n| n.bits()).eq(again.values.iter().map(|n| n.bits()));
@@ -65,26 +62,6 @@ pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
         }
     }
     report(failures)
-}
-
-/// The second replay of a captured call.
-fn replayed(staged: &Staged, device: &Device) -> Result<Outcome> {
-    let stream = &device.stream;
-    let (graph, status) =
-        stream.capture(CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, || staged.call(&stream.context))?;
-    ensure!(status == 0, "a captured call returned {status}");
-    graph.launch(stream)?;
-    staged.wipe_outputs(device)?;
-    graph.launch(stream)?;
-    staged.collect(status, device)
-}
-
-/// A call whose context has zeros or rubbish in every field but the stream.
-fn half_filled(staged: &Staged, device: &Device, index: usize) -> Result<Outcome> {
-    let fill = if index % 3 == 1 { 0u8 } else { 0xcd };
-    // SAFETY: a context holds only integers.
-    let unset: Context = unsafe { std::mem::transmute([fill; size_of::<Context>()]) };
-    staged.collect(staged.call(&Context { stream: device.context().stream, ..unset }), device)
 }
 
 pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {

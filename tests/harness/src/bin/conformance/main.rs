@@ -1,9 +1,10 @@
 //! Tests every row of the catalog through the C ABI. `docs/testing.md` describes the suites.
 //!
 //! It takes the arguments of a Rust test binary, such as a part of a name to filter by. Tests that
-//! need a GPU or NVIDIA's NPP are reported as ignored where there is none. `conformance record`
-//! prints the file of recorded results.
+//! need a GPU or NVIDIA's NPP are reported as ignored where there is none. `conformance record KIND`
+//! prints a file of recorded results.
 
+mod awkward;
 mod callers;
 mod cases;
 mod differences;
@@ -11,13 +12,16 @@ mod faults;
 mod gate;
 mod hand_worked;
 mod kernels;
+mod kinds;
 mod large;
 mod model;
 mod properties;
 mod recorded;
+mod statuses;
+mod subject;
 mod world;
 
-use anyhow::{Error, Result};
+use anyhow::{Context, Error, Result};
 use libtest_mimic::{Arguments, Trial};
 use rnpp_catalog::Reduction;
 use rnpp_harness::Shard;
@@ -25,6 +29,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::process::ExitCode;
 use std::sync::RwLock;
+use subject::Subject;
 use world::{Backend, World};
 
 /// What a test needs besides the host backend.
@@ -104,6 +109,40 @@ impl Suite {
         });
     }
 
+    /// `recorded` is its kind's file of NPP's results.
+    fn add_subject(&mut self, subject: &'static dyn Subject, recorded: &'static str) {
+        use subject::{faults, results};
+        let signature = subject.signature();
+        let name = &signature.name;
+        if let Some(line) = subject::recorded::line(recorded, name) {
+            self.add(format!("host::recorded::{name}"), Needs::Nothing, |world| {
+                subject::recorded::check(world, subject, line)
+            });
+        }
+        if faults::has_size_queries(subject) {
+            self.add(format!("host::size_query::{name}"), Needs::Nothing, |world| {
+                faults::size_queries(world, subject)
+            });
+        }
+        self.add(format!("host::properties::{name}"), Needs::Nothing, |world| {
+            results::on_host(world, subject)
+        });
+        self.add_for_backends(&format!("refusals::{name}"), move |on| {
+            faults::refusals(on, subject)
+        });
+        self.add(format!("gpu::kernel::{name}"), Needs::Gpu, |world| {
+            results::on_gpu(world, subject)
+        });
+        if self.world.nvidia().is_err() || self.world.nvidia_has(&signature) {
+            self.add(format!("gpu::nvidia::{name}"), Needs::GpuAndNvidia, |world| {
+                results::against_nvidia(world, subject)
+            });
+            self.add(format!("statuses::{name}"), Needs::NvidiaAlone, |world| {
+                faults::against_nvidia(world, subject)
+            });
+        }
+    }
+
     /// The tests of streams and contexts, which do not depend on the operator.
     fn add_callers(&mut self, row: &'static Reduction) {
         for (case, needs, test) in callers::CASES {
@@ -118,7 +157,14 @@ fn main() -> Result<ExitCode> {
     let world = Box::leak(Box::new(World::new()?));
     let rows: &[Reduction] = rnpp_catalog::reductions().leak();
     if env::args().nth(1).as_deref() == Some("record") {
-        print!("{}", recorded::record(world, rows)?);
+        let file = match env::args().nth(2).as_deref() {
+            None | Some("reductions") => recorded::record(world, rows)?,
+            Some(name) => {
+                let kind = kinds::ALL.iter().find(|kind| kind.name == name);
+                subject::recorded::record(world, &(kind.context("no such kind")?.subjects)())?
+            }
+        };
+        print!("{file}");
         return Ok(ExitCode::SUCCESS);
     }
 
@@ -142,6 +188,18 @@ fn main() -> Result<ExitCode> {
     }
     for (name, test) in hand_worked::CASES {
         suite.add_for_backends(&format!("hand_worked::{name}"), test);
+    }
+    // KIND names the kinds to test, with commas between them.
+    let chosen = env::var("KIND").unwrap_or_default();
+    let is_chosen = |name| chosen.is_empty() || chosen.split(',').any(|kind| kind == name);
+    if !is_chosen("reductions") {
+        suite.trials.clear();
+    }
+    for kind in kinds::ALL.iter().filter(|kind| is_chosen(kind.name)) {
+        for subject in (kind.subjects)().leak() {
+            suite.add_subject(&**subject, kind.recorded);
+        }
+        (kind.add_tests)(&mut suite);
     }
 
     let shard = Shard::parse(env::var("SHARD").as_deref().unwrap_or("1/1")).map_err(Error::msg)?;

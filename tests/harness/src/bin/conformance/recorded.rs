@@ -18,17 +18,24 @@ fn cases(row: &Reduction) -> Vec<Case> {
     Cases::new(row, &Abi::ALL, 3).with_values().list
 }
 
-fn checksum(row: &Reduction) -> String {
-    let bytes = cases(row).into_iter().flat_map(|case| case.input(row).planes.concat());
+pub fn checksum(bytes: impl Iterator<Item = u8>) -> String {
     format!("{:08x}", bytes.fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())))
 }
 
+fn inputs_checksum(row: &Reduction) -> String {
+    checksum(cases(row).into_iter().flat_map(|case| case.input(row).planes.concat()))
+}
+
+/// The first line of a file of results.
+pub fn heading(world: &World) -> Result<String> {
+    let (label, card) = (&world.nvidia()?.label, &world.gpu()?.0.name);
+    Ok(format!("# Results of {label} on an {card}, from `conformance record`.\n"))
+}
+
 pub fn record(world: &World, rows: &[Reduction]) -> Result<String> {
-    let mut nvidia = world.on_nvidia()?;
-    let (label, card) = (&nvidia.npp.label, &world.gpu()?.0.name);
-    let mut file = format!("# Results of {label} on an {card}, from `conformance record`.\n");
+    let (mut nvidia, mut file) = (world.on_nvidia()?, heading(world)?);
     for row in rows {
-        write!(file, "{}|{}", row.name, checksum(row))?;
+        write!(file, "{}|{}", row.name, inputs_checksum(row))?;
         for case in cases(row) {
             write!(file, "|{}", nvidia.run(row, &case.input(row), case.placement)?)?;
         }
@@ -44,7 +51,7 @@ pub fn check(world: &World, row: &Reduction) -> Result<()> {
         .split('|')
         .collect();
     let cases = cases(row);
-    let current = fields[0] == checksum(row) && fields.len() == cases.len() + 1;
+    let current = fields[0] == inputs_checksum(row) && fields.len() == cases.len() + 1;
     ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
 
     let (mut host, mut failures) = (world.on_host(), Vec::new());

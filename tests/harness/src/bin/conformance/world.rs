@@ -1,7 +1,7 @@
 //! The libraries and the GPU that the tests share.
 
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::{Domain, Reduction};
+use rnpp_catalog::{Domain, Reduction, Signature};
 use rnpp_harness::cuda::Gpu;
 use rnpp_harness::input::{Input, Placement};
 use rnpp_harness::library::{self, Npp};
@@ -61,6 +61,10 @@ impl World {
 
     pub fn nvidia(&self) -> Result<&Npp> {
         self.nvidia.as_ref().context("this needs NVIDIA's NPP: set NPP_LIBRARY_DIR")
+    }
+
+    pub fn nvidia_has(&self, signature: &Signature) -> bool {
+        self.nvidia().is_ok_and(|npp| npp.has(signature))
     }
 
     pub fn on_host(&self) -> Backend<'_> {

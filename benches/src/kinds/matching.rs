@@ -1,0 +1,7 @@
+//! What is timed.
+
+use super::Timed;
+
+pub fn functions() -> Vec<Timed> {
+    Vec::new()
+}

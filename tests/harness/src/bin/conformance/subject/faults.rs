@@ -1,0 +1,181 @@
+//! Bad arguments: their statuses, and that a refused call writes nothing.
+
+use super::{Purpose, Subject};
+pub use crate::statuses::*;
+use crate::world::{Backend, World, report};
+use anyhow::{Context, Result, ensure};
+use rnpp_catalog::{Abi, CType, Forms, Signature};
+use rnpp_harness::call::{Argument, Callable, Case, Contents, Piece, Staged};
+use rnpp_harness::library::Npp;
+use rnpp_harness::staging::Scratch;
+
+/// A good call with some arguments replaced.
+pub struct Fault {
+    /// It has a name and those arguments.
+    pub change: Case,
+    /// In the first numbering. 0 is for a call that succeeds and writes nothing.
+    pub status: i32,
+    /// Whether NVIDIA's NPP can be given it without a GPU. It may launch, but not crash or differ.
+    pub suits_nvidia: bool,
+    /// Whether an ABI has it.
+    pub exists: fn(Abi) -> bool,
+}
+
+impl Fault {
+    pub fn new(change: Case, status: i32) -> Fault {
+        Fault { change, status, suits_nvidia: true, exists: |_| true }
+    }
+
+    pub fn int(name: &str, value: i64, status: i32) -> Fault {
+        Fault::new(Case::new(format!("{name} {value}")).with_int(name, value), status)
+    }
+
+    /// For an `NppiSize` or an `NppiRect`.
+    pub fn ints(name: &str, fields: &[i32], status: i32) -> Fault {
+        Fault::new(Case::new(format!("{name} {fields:?}")).with_ints(name, fields), status)
+    }
+
+    pub fn ours_alone(self) -> Fault {
+        Fault { suits_nvidia: false, ..self }
+    }
+
+    pub fn only_in(self, exists: fn(Abi) -> bool) -> Fault {
+        Fault { exists, ..self }
+    }
+}
+
+/// The faults of the pointers and the steps that name buffers: null, misaligned, short, uneven and
+/// negative. Their names are the parameter's and that word.
+pub fn of_buffers(signature: &Signature, good: &Case) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for (name, _) in &signature.params {
+        let Some(Argument::Value(Piece::Address(target, _) | Piece::Step(target))) =
+            good.arguments.get(name)
+        else {
+            continue;
+        };
+        let (buffer, named) = (good.buffer(target), |what| Case::new(format!("{name} {what}")));
+        let with = |what, value, status| Fault::new(named(what).with_int(name, value), status);
+        let unit =
+            if buffer.channels == 3 { buffer.element.bytes() } else { buffer.pixel_bytes() } as i64;
+        if name.starts_with('n') {
+            let row = buffer.row_bytes() as i64;
+            faults.extend([with("zero", 0, STEP_ERROR), with("short", row - unit, STEP_ERROR)]);
+            faults.extend((unit > 1).then(|| with("uneven", row + unit / 2, NOT_EVEN_STEP_ERROR)));
+            faults
+                .push(with("negative", -row, STEP_ERROR).only_in(|abi| !abi.has_negative_steps()));
+        } else {
+            let moved =
+                named("misaligned").with(name, Piece::Address(target.clone(), unit as u64 / 2));
+            faults.push(with("null", 0, NULL_POINTER_ERROR));
+            faults.extend((unit > 1).then(|| Fault::new(moved, ALIGNMENT_ERROR)));
+        }
+    }
+    faults
+}
+
+fn good_case(subject: &dyn Subject) -> Result<Case> {
+    subject.cases(Purpose::Recorded).into_iter().next().context("there are no cases")
+}
+
+fn spoil(
+    npp: &Npp,
+    signature: &Signature,
+    plain: bool,
+    good: &Case,
+    fault: &Fault,
+    staged: &Staged,
+) -> Result<Callable> {
+    let mut case = good.clone();
+    case.arguments.extend(fault.change.arguments.clone());
+    Callable::new(npp, signature, plain, &case, &staged.places)
+}
+
+/// Each fault gets its status and writes nothing, and the good call works afterwards.
+pub fn refusals(on: &mut Backend, subject: &dyn Subject) -> Result<()> {
+    let (signature, good, mut failures) = (subject.signature(), good_case(subject)?, Vec::new());
+    let staged = Staged::new(on.npp, &signature, &good, Scratch::default(), &mut *on.memory)?;
+    for fault in subject.faults(&good).iter().filter(|fault| (fault.exists)(on.npp.abi)) {
+        let status = numbered(fault.status, on.npp.abi);
+        for plain in [false, signature.forms != Forms::Ctx] {
+            // SAFETY: the call is refused; if not, this test has failed anyway.
+            let got = unsafe {
+                spoil(on.npp, &signature, plain, &good, fault, &staged)?.call(&on.memory.context())
+            };
+            if got != status || !staged.is_untouched(&*on.memory)? {
+                failures.push(format!(
+                    "{}: got {got}, not {status}, or something was written",
+                    fault.change.name
+                ));
+            }
+        }
+        on.world.count("refused calls");
+    }
+    report(failures)?;
+    let (after, right) = (staged.run(&*on.memory)?, subject.model(&good).context("no model")?);
+    ensure!(after.status == 0, "a good call then returned {}", after.status);
+    subject.admit(&good, &after.outputs, &right)
+}
+
+/// NVIDIA's NPP gives each fault our status, unless it launches with it.
+pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
+    let (signature, good, mut failures) = (subject.signature(), good_case(subject)?, Vec::new());
+    let Backend { npp, mut memory, .. } = Backend { npp: world.nvidia()?, ..world.on_host() };
+    let mut unsized_scratch = good.clone();
+    // Some of its size queries need a GPU, and without one nothing uses the scratch.
+    for (_, buffer) in &mut unsized_scratch.buffers {
+        if let Contents::Scratch(_) = buffer.contents {
+            buffer.contents = Contents::Pieces(vec![Piece::Bytes(vec![0; 1 << 16])]);
+        }
+    }
+    let staged = Staged::new(npp, &signature, &unsized_scratch, Scratch::default(), &mut *memory)?;
+    for fault in
+        subject.faults(&good).iter().filter(|fault| fault.suits_nvidia && (fault.exists)(npp.abi))
+    {
+        // SAFETY: there is no GPU, so NPP only looks at the arguments.
+        let got = unsafe {
+            spoil(npp, &signature, false, &good, fault, &staged)?.call(&memory.context())
+        };
+        match numbered(fault.status, npp.abi) {
+            status if status == got => world.count("statuses equal to NPP's"),
+            _ if [LAUNCH_ERROR, MEMCPY_ERROR, MEMSET_ERROR].contains(&got) => {
+                world.count("faults that NPP launches with")
+            }
+            status => {
+                failures.push(format!("{}: rnpp returns {status}, NPP {got}", fault.change.name))
+            }
+        }
+    }
+    report(failures)
+}
+
+/// Both forms of each size query agree, and refuse a null result or a negative size.
+pub fn size_queries(world: &World, subject: &dyn Subject) -> Result<()> {
+    let (npp, good, context) = (&world.host, good_case(subject)?, Default::default());
+    for query in queries(&good) {
+        let ask = |plain, case: &Case| Callable::query(npp, query, plain, case, &context);
+        Callable::scratch_bytes(npp, query, &good, &context)?;
+        ensure!(ask(false, &good)? == ask(query.forms != Forms::Ctx, &good)?, "the forms disagree");
+        let null = good.clone().with_int("hpBufferSize", 0);
+        // SAFETY: a size query only reads host arrays.
+        let status =
+            unsafe { Callable::new(npp, query, false, &null, &Default::default())?.call(&context) };
+        ensure!(status == NULL_POINTER_ERROR, "{} returns {status} for null", query.name);
+        for (name, _) in query.params.iter().filter(|(_, ctype)| *ctype == CType::ROI) {
+            let refused = ask(false, &good.clone().with_ints(name, &[-1, 3]))?;
+            ensure!(refused == (SIZE_ERROR, u64::MAX), "{} accepts a negative {name}", query.name);
+        }
+    }
+    Ok(())
+}
+
+pub fn has_size_queries(subject: &dyn Subject) -> bool {
+    good_case(subject).is_ok_and(|good| queries(&good).next().is_some())
+}
+
+fn queries(case: &Case) -> impl Iterator<Item = &Signature> {
+    case.buffers.iter().filter_map(|(_, buffer)| match &buffer.contents {
+        Contents::Scratch(query) => Some(query),
+        _ => None,
+    })
+}

@@ -1,0 +1,57 @@
+//! The tests of every function but the reductions. Each kind, in `kinds/`, says what its cases and
+//! their right results are, and the files here run them.
+
+pub mod compare;
+pub mod faults;
+pub mod recorded;
+pub mod results;
+
+use anyhow::Result;
+pub use faults::Fault;
+use rnpp_catalog::Signature;
+use rnpp_harness::call::{Case, Values};
+
+/// What cases are wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// A few tiny ones, whose results from NPP are kept in `tests/recorded/`. The first is the
+    /// good call that faults are made from.
+    Recorded,
+    /// Quick ones, which hold the host backend to the model.
+    Host,
+    /// Sizes around every vector, warp, block and grid. They hold the kernels to the model, and to
+    /// NVIDIA's NPP.
+    Gpu,
+    /// The few that between them take every path of the kernels.
+    Sanitizer,
+}
+
+/// One function under test.
+pub trait Subject: Send + Sync {
+    fn signature(&self) -> Signature;
+
+    /// Those with bottom-up rows are left out where the ABI has none.
+    fn cases(&self, purpose: Purpose) -> Vec<Case>;
+
+    /// The right outputs, worked out apart from the library. Where that would be too slow there
+    /// are none, and the host backend stands in.
+    fn model(&self, case: &Case) -> Option<Vec<Values>>;
+
+    /// Whether `got` is close enough to `right`.
+    fn admit(&self, _case: &Case, got: &[Values], right: &[Values]) -> Result<()> {
+        compare::within(got, right, |_| 0.0)
+    }
+
+    /// Whether NVIDIA's NPP can run the case without a crash or a refusal.
+    fn suits_nvidia(&self, _case: &Case) -> bool {
+        true
+    }
+
+    /// Whether ours agree with NPP's, or else the known difference that explains theirs.
+    fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+        self.admit(case, ours, npp).map(|()| None)
+    }
+
+    /// Ways to spoil `good`, with the status of each.
+    fn faults(&self, good: &Case) -> Vec<Fault>;
+}

@@ -1,0 +1,86 @@
+//! Holds both backends to the model, and the kernels to NVIDIA's NPP.
+
+use super::{Purpose, Subject};
+use crate::world::{Backend, World, report};
+use anyhow::{Context as _, Result, ensure};
+use rnpp_catalog::{Abi, Signature};
+use rnpp_harness::call::{Case, Outcome, Staged, Values};
+use rnpp_harness::memory::{self, Device};
+use rnpp_harness::staging::Scratch;
+
+impl Backend<'_> {
+    /// The outputs of a call that must succeed.
+    pub fn outputs(&mut self, signature: &Signature, case: &Case) -> Result<Vec<Values>> {
+        self.memory.clear();
+        let staged = Staged::new(self.npp, signature, case, Scratch::default(), &mut *self.memory)?;
+        let Outcome { status, outputs } = staged.run(&*self.memory)?;
+        ensure!(status == 0, "{} returned {status}", self.npp.label);
+        Ok(outputs)
+    }
+}
+
+/// Runs `test` on each case that all `abis` can take, and reports the failures together.
+fn each_case(
+    subject: &dyn Subject,
+    purpose: Purpose,
+    abis: &[Abi],
+    mut test: impl FnMut(usize, &Case) -> Result<()>,
+) -> Result<()> {
+    let mut cases = subject.cases(purpose);
+    if !abis.iter().all(|abi| abi.has_negative_steps()) {
+        cases.retain(|case| case.buffers.iter().all(|(_, buffer)| !buffer.placement.bottom_up));
+    }
+    ensure!(!cases.is_empty(), "there are no cases");
+    let failure = |(index, case): (usize, &Case)| {
+        test(index, case).err().map(|error| format!("{}: {error:#}", case.name))
+    };
+    report(cases.iter().enumerate().filter_map(failure).collect())
+}
+
+pub fn on_host(world: &World, subject: &dyn Subject) -> Result<()> {
+    let (mut host, signature) = (world.on_host(), subject.signature());
+    each_case(subject, Purpose::Host, &[world.host.abi], |_, case| {
+        let right = subject.model(case).context("the model gives nothing")?;
+        world.count("host results compared with the model");
+        subject.admit(case, &host.outputs(&signature, case)?, &right)
+    })
+}
+
+/// Each case runs on dirty scratch at any address, and then again, as an awkward caller would
+/// run it, on the scratch that the first call left. Both must give the same bits.
+pub fn on_gpu(world: &World, subject: &dyn Subject) -> Result<()> {
+    let ((gpu, npp), signature) = (world.gpu()?, subject.signature());
+    let (mut device, mut host) = (Device::new(gpu.stream()?)?, world.on_host());
+    let purpose = if memory::is_sanitized() { Purpose::Sanitizer } else { Purpose::Gpu };
+    each_case(subject, purpose, &[npp.abi], |index, case| {
+        let right = subject.model(case).map_or_else(|| host.outputs(&signature, case), Ok)?;
+        memory::Memory::clear(&mut device);
+        let staged = Staged::new(npp, &signature, case, Scratch::awkward(index), &mut device)?;
+        let first = staged.run(&device)?;
+        ensure!(first.status == 0, "it returned {}", first.status);
+        world.count("kernel results compared with the model or the host backend");
+        subject.admit(case, &first.outputs, &right)?;
+        staged.wipe_outputs(&device)?;
+        let call = |context: &_| staged.call(context);
+        let status = crate::awkward::call(index, &device, call, || staged.wipe_outputs(&device))?;
+        ensure!(staged.collect(status, &device)? == first, "a second call gave other bits");
+        Ok(())
+    })
+}
+
+pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
+    let (mut ours, mut theirs) = (world.on_gpu()?, world.on_nvidia()?);
+    let signature = subject.signature();
+    each_case(subject, Purpose::Gpu, &[ours.npp.abi, theirs.npp.abi], |_, case| {
+        if subject.suits_nvidia(case) {
+            let (got, npp) = (ours.outputs(&signature, case)?, theirs.outputs(&signature, case)?);
+            world.count(&verdict(subject.judge(case, &got, &npp)?));
+        }
+        Ok(())
+    })
+}
+
+/// What a comparison with NPP is counted as.
+pub fn verdict(difference: Option<&str>) -> String {
+    difference.map_or("results equal to NPP's".into(), |name| format!("known difference: {name}"))
+}
