@@ -71,6 +71,11 @@ impl Abi {
         self.toolkit < (12, 0)
     }
 
+    /// Whether even histogram bins share their range exactly, rather than have one whole width.
+    pub fn has_exact_bins(self) -> bool {
+        self.toolkit >= (13, 4)
+    }
+
     /// Whether it has the second numbering of status codes, where `NPP_STEP_ERROR` is -16.
     pub fn has_renumbered_statuses(self) -> bool {
         self.toolkit >= (13, 4)

@@ -1,7 +1,7 @@
 //! Measures of how far two sources are apart.
 
-use crate::Layout::{C1, C2, C3, C4};
-use crate::Statistic::{Mean, Psnr, Total};
+use crate::Layout::{AC4, C1, C2, C3, C4};
+use crate::Statistic::{Mean, Psnr, Quality, Total};
 use crate::family::Family;
 use crate::{Operator, Reduction, Type, norm};
 
@@ -37,5 +37,8 @@ pub fn rows() -> Vec<Reduction> {
         let family = Family::new(name, norm::operator("NormDiffL2"), writes).sources(2);
         rows.extend(family.output_of(name, statistic, Type::F32).images("8u", &[C1, C3]));
     }
+    let operator = Operator { family: "quality_index", name: "QualityIndex" };
+    let family = Family::new("QualityIndex", operator, "the universal quality index").sources(2);
+    rows.extend(family.output("Dst", Quality).images("8u32f 16u32f 32f", &[C1, C3, AC4]));
     rows
 }

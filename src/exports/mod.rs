@@ -2,6 +2,8 @@
 
 // NPP's names are kept, and a size query has no use for its stream context.
 #![allow(non_snake_case, unused_variables, clippy::too_many_arguments)]
+// One body serves arguments of several types.
+#![allow(clippy::useless_conversion)]
 
 mod extensions;
 mod free;

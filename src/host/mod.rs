@@ -18,6 +18,7 @@ pub mod norm;
 mod numbers;
 pub mod profile;
 pub mod quality;
+pub mod quality_index;
 mod reduce;
 pub mod relative_error;
 mod results;

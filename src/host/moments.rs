@@ -91,7 +91,7 @@ macro_rules! of_floats {
 of_floats!(f32, f64);
 
 impl Centred {
-    fn evaluate(self, statistic: Statistic) -> f64 {
+    pub fn evaluate(self, statistic: Statistic) -> f64 {
         let count = self.count.max(1.0);
         let offset = self.sum / count;
         let spread = self.squares - self.sum * offset;

@@ -1,1 +1,65 @@
-//! On the host.
+//! Radial profiles. `cuda/profile/kernel.cuh` finds the same pixels by the same arithmetic.
+
+use super::moments::{Centred, Moments};
+use super::monoids::Monoid;
+use super::reduce::{Operator, Sample};
+use crate::abi::types::NppiProfileData;
+use crate::gpu::profile::{Ellipse, ProfileParams};
+use crate::ops::Scalars;
+use rnpp_catalog::Statistic;
+use std::ops::Range;
+
+/// # Safety
+/// The source and the output are host memory.
+pub unsafe fn profile(job: &ProfileParams) {
+    let Ellipse { y: centre, tall, .. } = job.ellipse;
+    for ring in 0..job.ring_count {
+        let reach = (ring + 1) as f32 * tall + 1.0;
+        let (mut total, mut count) = (Centred::default(), 0i32);
+        for y in ((centre - reach) as i32).max(0)..=((centre + reach) as i32).min(job.height - 1) {
+            let row = job.origin.wrapping_add_signed((i64::from(y) * job.step) as isize);
+            for x in runs(job, ring, y)
+                .into_iter()
+                .flat_map(|run| run.start.max(0)..run.end.min(job.width.into()))
+            {
+                // SAFETY: the pixel is inside the source, which the caller vouches for.
+                let a = unsafe { *(row as *const f32).add(x as usize) };
+                let sample = Sample { a, b: a, position: 0, scalars: Scalars::default() };
+                (total, count) =
+                    (total.join(Moments::<f32>::lift(sample)), count.saturating_add(1));
+            }
+        }
+        let data = NppiProfileData {
+            nPixels: count,
+            nMeanIntensity: total.evaluate(Statistic::Mean) as f32,
+            nStdDevIntensity: total.evaluate(Statistic::StdDev) as f32,
+        };
+        // SAFETY: the caller vouches for the output.
+        unsafe { (job.rings as *mut NppiProfileData).add(ring as usize).write(data) };
+    }
+}
+
+/// The columns of a ring in row `y`, on the left and on the right.
+fn runs(job: &ProfileParams, ring: u32, y: i32) -> [Range<i64>; 2] {
+    let sides = |ring: u32| {
+        crossings(&job.ellipse, ring as f32, y).map(|(a, b)| (i64::from(a), i64::from(b)))
+    };
+    // The centre's ring is always filled.
+    match (sides(ring).filter(|_| ring != 0), sides(ring + 1), job.filled || ring == 0) {
+        (Some((left, right)), _, false) => [left..left + 1, right.max(left + 1)..right + 1],
+        (Some((left, right)), Some((before, after)), true) => {
+            [before + 1..left + 1, right.max(left + 1)..after]
+        }
+        (None, Some((before, after)), true) => [before + 1..after, 0..0],
+        _ => [0..0, 0..0],
+    }
+}
+
+/// The first pixel on or outside a ring on each side, if it crosses row `y`.
+fn crossings(ellipse: &Ellipse, radius: f32, y: i32) -> Option<(i32, i32)> {
+    let dy = y as f32 - ellipse.y;
+    let (middle, up) = (ellipse.x + ellipse.slant * dy, ellipse.flat * dy);
+    let half = ellipse.wide * (radius * radius - up * up).sqrt();
+    let (left, right) = ((middle - half).floor(), (middle + half).ceil());
+    (left <= right).then_some((left as i32, right as i32))
+}

@@ -42,7 +42,7 @@ impl Scalar {
     }
 
     /// Times 2^-`scale_factor` with ties rounded to even, and saturated.
-    fn scaled(self, scale_factor: i32) -> i64 {
+    pub fn scaled(self, scale_factor: i32) -> i64 {
         // Past 2^126 either way, every result is already 0 or saturated.
         let shift = scale_factor.clamp(-126, 126);
         let whole = match self {

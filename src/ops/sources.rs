@@ -35,6 +35,15 @@ impl Plane {
     pub fn row(&self, y: usize) -> usize {
         self.origin.wrapping_add_signed(y as isize * self.step as isize)
     }
+
+    /// The first `count` elements of row `y`.
+    ///
+    /// # Safety
+    /// They are host memory that holds `T`s, and nothing writes to them meanwhile.
+    pub unsafe fn elements<'a, T>(&self, y: usize, count: usize) -> &'a [T] {
+        // SAFETY: the plane is aligned, and the caller vouches for the rest.
+        unsafe { std::slice::from_raw_parts(self.row(y) as *const T, count) }
+    }
 }
 
 /// Planes of one size, within the address space. A signal is an image of one row, and so is an

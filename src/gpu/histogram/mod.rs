@@ -1,1 +1,89 @@
-//! Launches.
+//! Plans and launches a histogram. It reads its source as a reduction does.
+
+mod params;
+mod tuning;
+
+use super::kernel::Block;
+use super::reduce::params::Reading;
+use super::reduce::{plan, tuning::THREADS};
+use super::{Kernel, Stream};
+use crate::abi::Result;
+use crate::ops::histogram::{Channel, Edges, Job};
+use params::*;
+use tuning::*;
+
+/// `cuda/histogram/kernel.cuh` has the same struct.
+#[repr(C)]
+struct Params(Reading, Counting);
+
+/// # Safety
+/// The GPU can use the job's memory, and `kernel` is for its type, its channels and its edges.
+pub unsafe fn count(stream: &Stream, kernel: &Kernel, job: &Job) -> Result<()> {
+    let kernel = kernel.on(stream)?;
+    let values = (job.sources.width * job.sources.height * job.channels.len()) as u64;
+    let mut counting =
+        counters(job, values / u64::from(kernel.multiprocessors), kernel.most_shared_bytes);
+    let block = Block { threads: THREADS, shared_bytes: 4 * counting.words };
+    let resident = kernel.resident_blocks(block);
+    let (cover, blocks) = plan::cover(&job.sources, resident, resident);
+    let reading = Reading { cover, ..Reading::default() };
+
+    let outputs: u64 = job.channels.iter().map(|channel| u64::from(channel.bins)).sum();
+    let counter = if blocks == 1 { Some(0) } else { stream.counter()? };
+    match counter.filter(|_| !counting.spills && outputs <= CLEARED_BY_ONE_BLOCK) {
+        Some(own) => counting.counter = own,
+        None => {
+            let blocks = outputs.div_ceil(u64::from(4 * THREADS)).min(resident.into()) as u32;
+            let params = Params(reading, Counting { clearing: Clearing::ThisLaunch, ..counting });
+            // SAFETY: it writes only the outputs, which the caller vouches for.
+            unsafe { kernel.launch(stream, [blocks, 1, 1], Block::of(THREADS), &params)? };
+            counting.clearing = Clearing::LaunchBefore;
+        }
+    }
+    // SAFETY: the cover stays inside the source, and the caller vouches for the memory.
+    unsafe { kernel.launch(stream, [blocks, 1, 1], block, &Params(reading, counting)) }
+}
+
+/// Lays out the counters of a block that sees about `values`, in at most `most_bytes`.
+fn counters(job: &Job, values: u64, most_bytes: u32) -> Counting {
+    let of_bytes = job.sources.first.pixel_bytes == job.stored;
+    let mut channels = [Bins::default(); COUNTED_CHANNELS];
+    // Channels of few bins leave their room to the others.
+    let mut order: Vec<_> = job.channels.iter().map(bins).enumerate().collect();
+    order.sort_by_key(|(_, bins)| bins.open);
+    let (mut words, room) = (0, most_bytes / 16 * 4);
+    for (left, (index, bins)) in (1..=order.len() as u32).rev().zip(order) {
+        let shared = if of_bytes { BYTE_VALUES } else { bins.open.min((room - words) / left) };
+        channels[index] = Bins { shared, first_word: words, ..bins };
+        words += shared;
+    }
+    let worth = (values / VALUES_PER_COUNTER).min(room.min(COUNTER_BYTES / 4).into()) as u32;
+    let copies = 1 << (worth / words.max(1)).clamp(1, 32).ilog2();
+    channels.iter_mut().for_each(|bins| bins.first_word *= copies);
+    Counting {
+        channels,
+        copies,
+        words: (words * copies).next_multiple_of(4),
+        spills: !of_bytes && channels.iter().any(|bins| bins.shared < bins.open),
+        clearing: Clearing::FirstBlock,
+        counter: 0,
+    }
+}
+
+fn bins(&Channel { counts, bins, edges }: &Channel) -> Bins {
+    let none = Bins { counts, outputs: bins, ..Bins::default() };
+    match edges {
+        Edges::Range(levels) => Bins { levels, open: bins, ..none },
+        Edges::Even { span: 0, .. } => none,
+        Edges::Even { lower, span } => {
+            Bins { lower, span, density: density(bins, span), open: bins, ..none }
+        }
+    }
+}
+
+/// It is rounded up by less than any 32-bit factor can turn into one part in `span`. So the whole
+/// part of such a product is exact.
+fn density(bins: u32, span: u32) -> Fixed {
+    let fixed = (u128::from(bins) << 64).div_ceil(span.into());
+    Fixed { whole: (fixed >> 64) as u32, fraction: fixed as u64 }
+}

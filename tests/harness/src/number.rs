@@ -103,3 +103,9 @@ pub fn encode(part: Type, values: &[f64]) -> Vec<u8> {
     }
     bytes
 }
+
+pub fn random_bytes(count: usize, seed: u64) -> Vec<u8> {
+    let mut bytes = vec![0; count];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}

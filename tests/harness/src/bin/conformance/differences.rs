@@ -2,6 +2,7 @@
 //! the model pins rnpp's own answer.
 
 use crate::model;
+use crate::statuses::QUALITY_INDEX_ERROR;
 use rnpp_catalog::Statistic::{self, *};
 use rnpp_catalog::{Domain, Layout, Reduction, Role, Type};
 use rnpp_harness::input::Input;
@@ -17,6 +18,8 @@ const IN_DOUBLES: f64 = 1e-11;
 struct Disagreement<'a> {
     row: &'a Reduction,
     input: &'a Input,
+    /// Its place among the outcome's values.
+    index: usize,
     statistic: Statistic,
     ours: f64,
     npp: f64,
@@ -31,6 +34,10 @@ pub fn judge(
 ) -> Result<String, String> {
     let mismatch = || format!("rnpp gives {ours}, NPP {npp}");
     let expected = model::expect(row, input);
+    // NPP waits for the variances, and refuses if one is 0.
+    if npp.status == QUALITY_INDEX_ERROR && expected.admits(ours) && has_flat_channel(row, input) {
+        return Ok("known differences: the quality index of a flat image".into());
+    }
     if !expected.admits(ours) || npp.status != ours.status {
         return Err(mismatch());
     }
@@ -40,8 +47,8 @@ pub fn judge(
     let products =
         if rounds_products { largest().powi(2) * (input.width * input.height) as f64 } else { 0.0 };
     let mut verdict = "results equal to NPP's".into();
-    for (((output, &(_, size)), &ours), &npp) in
-        outputs_by_value(row).zip(&expected.0).zip(&ours.values).zip(&npp.values)
+    for (index, (((output, &(_, size)), &ours), &npp)) in
+        outputs_by_value(row).zip(&expected.0).zip(&ours.values).zip(&npp.values).enumerate()
     {
         let in_floats =
             [row.element(), output.element].iter().any(|element| element.part() == Type::F32);
@@ -51,6 +58,7 @@ pub fn judge(
             let disagreement = Disagreement {
                 row,
                 input,
+                index,
                 statistic: output.statistic,
                 ours: ours.value(),
                 npp: npp.value(),
@@ -62,6 +70,17 @@ pub fn judge(
     Ok(verdict)
 }
 
+fn has_flat_channel(row: &Reduction, input: &Input) -> bool {
+    let (size, pixel_bytes) = (row.element().bytes(), row.pixel_bytes());
+    let is_flat = |plane: &[u8], at: usize| {
+        plane.chunks(pixel_bytes).all(|pixel| pixel[at..][..size] == plane[at..][..size])
+    };
+    input
+        .planes
+        .iter()
+        .any(|plane| (0..row.results()).any(|channel| is_flat(plane, channel * size)))
+}
+
 impl Disagreement<'_> {
     fn any_value(&self, wanted: impl Fn(f64) -> bool) -> bool {
         self.input.values(self.row).any(|value| wanted(value.value()))
@@ -69,7 +88,7 @@ impl Disagreement<'_> {
 
     /// The line of `docs/differences.md` that covers it.
     fn explain(&self) -> Option<&'static str> {
-        let Disagreement { row, input, statistic, ours, npp } = *self;
+        let Disagreement { row, input, index, statistic, ours, npp } = *self;
         let (operator, element, is_signal) =
             (row.operator.name, row.element(), row.domain() == Domain::Signal);
         let selects = matches!(row.operator.family, "min_max" | "index");
@@ -84,6 +103,10 @@ impl Disagreement<'_> {
         let limit = if element.part() == Type::F32 { 1e18 } else { 1e150 };
         let out_of_range = |value: f64| {
             value.is_finite() && value != 0.0 && !(1.0 / limit..limit).contains(&value.abs())
+        };
+        let has_large_offset = || {
+            let first = input.values(row).next().map_or(0.0, |value| value.value());
+            !self.any_value(|value| (value - first).abs() > first.abs() / 100.0)
         };
         let product_limit = (2f64.powi(62) / input.width as f64).sqrt();
 
@@ -101,6 +124,10 @@ impl Disagreement<'_> {
             }
             "NormDiffInf" | "NormRelInf" if empty_mask() => {
                 "the infinity norms under an empty mask"
+            }
+            "QualityIndex" if index > 0 => "the quality index of later channels",
+            "QualityIndex" if has_large_offset() => {
+                "the quality index of values with a large offset"
             }
             "CountInRange" if element == Type::U8 && npp < ours && (ours - npp) % 256.0 == 0.0 => {
                 "counts of bytes that wrap"

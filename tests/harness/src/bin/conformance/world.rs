@@ -1,7 +1,8 @@
 //! The libraries and the GPU that the tests share.
 
+use crate::statuses::QUALITY_INDEX_ERROR;
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::{Domain, Reduction, Signature};
+use rnpp_catalog::{Abi, Domain, Reduction, Signature};
 use rnpp_harness::cuda::Gpu;
 use rnpp_harness::input::{Input, Placement};
 use rnpp_harness::library::{self, Npp};
@@ -9,7 +10,7 @@ use rnpp_harness::memory::{Device, Host, Memory};
 use rnpp_harness::staging::{Outcome, Scratch, Staged};
 use std::collections::BTreeMap;
 use std::env;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 pub struct World {
     /// rnpp on its host backend.
@@ -27,6 +28,13 @@ pub struct Backend<'a> {
     pub memory: Box<dyn Memory>,
 }
 
+static ABI: OnceLock<Abi> = OnceLock::new();
+
+/// The ABI of the library under test, for the models of what differs between releases.
+pub fn abi() -> Abi {
+    *ABI.get().expect("the world is made first")
+}
+
 impl World {
     /// Call this before any thread starts.
     pub fn new() -> Result<World> {
@@ -39,6 +47,7 @@ impl World {
             Ok(npp)
         };
         let (host, cuda) = (on("host")?, on("")?);
+        ABI.get_or_init(|| host.abi);
         let gpu = Gpu::open()?;
         let chosen = cuda.text("rnppGetBackendName")?;
         ensure!((chosen == "cuda") == gpu.is_some(), "rnpp chose the {chosen} backend");
@@ -108,7 +117,10 @@ impl Backend<'_> {
     }
 
     pub fn run(&mut self, row: &Reduction, input: &Input, placement: Placement) -> Result<Outcome> {
-        self.stage(row, input, placement)?.run(&*self.memory)
+        let staged = self.stage(row, input, placement)?;
+        let outcome = staged.run(&*self.memory)?;
+        // NPP's quality index may look at its scratch before its own kernels have filled it.
+        if outcome.status == QUALITY_INDEX_ERROR { staged.run(&*self.memory) } else { Ok(outcome) }
     }
 }
 

@@ -44,6 +44,17 @@ pub fn sums(on: &mut Backend) -> Result<()> {
     expect(on, "nppiNorm_Inf_16s_AC4R", &[-1.0, 2.0, -32768.0, 9.0], &[1.0, 2.0, 32768.0])
 }
 
+pub fn quality_indices(on: &mut Backend) -> Result<()> {
+    let name = "nppiQualityIndex_8u32f_C1R";
+    expect_planes(on, name, &[&[1.0, 3.0], &[3.0, 1.0]], &[-1.0])?;
+    expect_planes(on, name, &[&[1.0, 3.0], &[2.0, 6.0]], &[0.64])?;
+    expect_planes(on, name, &[&[5.0, 5.0], &[1.0, 9.0]], &[0.0])?;
+    expect_planes(on, "nppiQualityIndex_32f_C1R", &[&[0.1; 999], &[0.3; 999]], &[NAN])?;
+    let planes: [&[f64]; 2] =
+        [&[1.0, 1.0, 10.0, 3.0, 3.0, 30.0], &[1.0, 3.0, 20.0, 3.0, 1.0, 60.0]];
+    expect_planes(on, "nppiQualityIndex_16u32f_C3R", &planes, &[1.0, -1.0, 0.64])
+}
+
 pub fn deviations(on: &mut Backend) -> Result<()> {
     expect(on, "nppsMeanStdDev_64f", &[1.0, 2.0, 3.0], &[2.0, 1.0])?;
     expect(on, "nppsMeanStdDev_16s_Sfs", &[0.0, 5.0], &[2.0, 3.0])?;

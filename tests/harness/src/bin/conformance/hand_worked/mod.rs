@@ -11,8 +11,9 @@ use std::sync::LazyLock;
 
 type Test = fn(&mut Backend) -> Result<()>;
 
-pub const CASES: [(&str, Test); 12] = [
+pub const CASES: [(&str, Test); 13] = [
     ("sums", families::sums),
+    ("quality_indices", families::quality_indices),
     ("deviations", families::deviations),
     ("places", families::places),
     ("two_sources", families::two_sources),

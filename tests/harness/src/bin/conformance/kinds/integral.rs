@@ -1,10 +1,242 @@
-//! Cases.
+//! Integral images, and the deviations of rectangles.
 
-use crate::Suite;
-use crate::subject::Subject;
+use crate::subject::faults::{self, *};
+use crate::subject::{Purpose, Subject, compare, images};
+use crate::world::World;
+use crate::{Needs, Suite};
+use anyhow::{Result, ensure};
+use rnpp_catalog::integral::{DEVIATIONS, INTEGRALS, Integral, RectStdDev};
+use rnpp_catalog::{Signature, Type};
+use rnpp_harness::call::{Buffer, Case, Staged, Values};
+use rnpp_harness::cu;
+use rnpp_harness::input::Placement;
+use rnpp_harness::number::{Number, random_bytes};
 
 pub fn subjects() -> Vec<Box<dyn Subject>> {
-    Vec::new()
+    let integrals = INTEGRALS.map(|row| Box::new(row) as Box<dyn Subject>);
+    integrals.into_iter().chain(DEVIATIONS.map(|row| Box::new(row) as _)).collect()
 }
 
-pub fn add_tests(_: &mut Suite) {}
+/// `start` plus the sums of the pixels' powers, by inclusion and exclusion. Integers wrap.
+fn table(pixels: &[u8], width: usize, power: u32, part: Type, start: f64) -> Values {
+    let pitch = width + 1;
+    let mut sums = vec![0; pitch * (pixels.len() / width + 1)];
+    for (index, &pixel) in pixels.iter().enumerate() {
+        let at = (index / width + 1) * pitch + index % width + 1;
+        sums[at] =
+            i64::from(pixel).pow(power) + sums[at - 1] + sums[at - pitch] - sums[at - pitch - 1];
+    }
+    let number = |sum: i64| {
+        if part.is_float() {
+            Number::new(part, sum as f64 + start)
+        } else {
+            Number::Int(sum + start as i64)
+        }
+    };
+    Values::of_numbers(part, sums.into_iter().map(number))
+}
+
+fn empty_and_negative(mut faults: Vec<Fault>) -> Vec<Fault> {
+    faults.extend(
+        [([0, 3], 0), ([8, 0], 0), ([-1, 3], SIZE_ERROR)]
+            .map(|(roi, status)| Fault::ints("oSizeROI", &roi, status)),
+    );
+    faults
+}
+
+impl Subject for Integral {
+    fn signature(&self) -> Signature {
+        Integral::signature(*self)
+    }
+
+    fn cases(&self, purpose: Purpose) -> Vec<Case> {
+        let case = |(turn, [width, height]): (usize, [usize; 2])| {
+            let pixels =
+                if turn % 4 == 3 { vec![255] } else { random_bytes(width * height, turn as u64) };
+            let placed =
+                |buffer: Buffer, later| buffer.placed(images::placement(turn + later, purpose));
+            let output =
+                |element, later| placed(Buffer::output(element, 1, [width + 1, height + 1]), later);
+            let start = [0.0, 5.25, 2_147_483_000.0][turn % 3];
+            let case = Case::new(format!("{width}x{height}, turn {turn}"))
+                .with_image("Src", placed(Buffer::source(Type::U8, 1, [width, height], pixels), 0))
+                .with_image("Dst", output(self.sums, 0))
+                .with_size("oSizeROI", width, height)
+                .with_element("nVal", self.sums, &[start]);
+            let Some(squares) = self.squares else { return case };
+            case.with_image("Sqr", output(squares, 2)).with_element("nValSqr", squares, &[-start])
+        };
+        // The squares in a row, and those in a column, pass 32 bits.
+        let long = (purpose == Purpose::Gpu).then_some([
+            (19, [70_000, 20]),
+            (23, [3, 70_000]),
+            (21, [1024, 1024]),
+        ]);
+        images::sizes(purpose)
+            .into_iter()
+            .enumerate()
+            .chain(long.into_iter().flatten())
+            .map(case)
+            .collect()
+    }
+
+    fn model(&self, case: &Case) -> Option<Vec<Values>> {
+        let (source, outputs) = (
+            case.buffer("pSrc"),
+            [Some((self.sums, "nVal", 1)), self.squares.map(|own| (own, "nValSqr", 2))],
+        );
+        let output = |(part, start, power)| {
+            table(
+                &source.values().bytes,
+                source.width,
+                power,
+                part,
+                case.numbers(start, part)[0].value(),
+            )
+        };
+        Some(outputs.into_iter().flatten().map(output).collect())
+    }
+
+    fn admit(&self, _: &Case, got: &[Values], right: &[Values]) -> Result<()> {
+        // A float is rounded before the start is added, and after.
+        compare::each(got, right, |_, _, got, right| got.is_near(right, f64::MIN_POSITIVE))
+    }
+
+    /// NPP rounds as it sums floats.
+    fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+        let share = |number| if matches!(number, Number::F32(_)) { 1e-4 } else { 0.0 };
+        match compare::each(ours, npp, |_, _, ours, npp| {
+            ours.is_near(npp, share(ours) * ours.value())
+        }) {
+            Err(_) if case.buffer("pSrc").height > 65_535 => {
+                Ok(Some("integrals of very many rows"))
+            }
+            outcome => outcome.and(Ok(None)),
+        }
+    }
+
+    fn faults(&self, good: &Case) -> Vec<Fault> {
+        let mut faults = faults::of_buffers(&Integral::signature(*self), good);
+        let tall = Fault::ints("oSizeROI", &[8, (1 << 24) + 1], SIZE_ERROR).ours_alone();
+        faults.extend((self.sums == Type::F32).then_some(tall));
+        empty_and_negative(faults)
+    }
+}
+
+impl Subject for RectStdDev {
+    fn signature(&self) -> Signature {
+        RectStdDev::signature(*self)
+    }
+
+    fn cases(&self, purpose: Purpose) -> Vec<Case> {
+        let case = |(turn, [width, height]): (usize, [usize; 2])| {
+            let rect = [[1, 2, 3, 4], [0, 0, 1, 1], [0, 0, 15, 15], [7, 0, 2, 40]][turn % 4];
+            let size = [width + rect[0] + rect[2], height + rect[1] + rect[3]];
+            let mut pixels = random_bytes((size[0] - 1) * (size[1] - 1), turn as u64);
+            // Nearly flat, so that deviations are small and some are whole.
+            pixels
+                .iter_mut()
+                .filter(|_| turn % 3 == 1)
+                .for_each(|pixel| *pixel = 200 + *pixel / 128 * 2);
+            let start = if turn % 2 == 0 && self.sums == Type::S32 { 2_147_483_000.0 } else { 0.0 };
+            let top_down = Placement { bottom_up: false, ..images::placement(turn, purpose) };
+            let integral = |part, power| {
+                Buffer::source(part, 1, size, table(&pixels, size[0] - 1, power, part, start).bytes)
+                    .placed(top_down)
+            };
+            Case::new(format!("{width}x{height}, {rect:?}, turn {turn}"))
+                .with_image("Src", integral(self.sums, 1))
+                .with_image("Sqr", integral(self.squares, 2))
+                .with_image(
+                    "Dst",
+                    Buffer::output(self.result, 1, [width, height])
+                        .placed(images::placement(turn, purpose)),
+                )
+                .with_size("oSizeROI", width, height)
+                .with_ints("oRect", &rect.map(|side| side as i32))
+                .with_int("nScaleFactor", [1, 0, -3, 2, 0, 40, -30][turn % 7])
+        };
+        images::sizes(purpose).into_iter().enumerate().map(case).collect()
+    }
+
+    fn model(&self, case: &Case) -> Option<Vec<Values>> {
+        let (output, pitch) = (case.buffer("pDst"), case.buffer("pSrc").width);
+        let [x, y, across, down] = [0, 1, 2, 3].map(|field| case.ints("oRect")[field] as usize);
+        let [sums, squares] = ["pSrc", "pSqr"].map(|name| case.buffer(name).values().reals());
+        let (count, scale) = ((across * down) as f64, f64::from(-case.int("nScaleFactor")).exp2());
+        let deviation = |index: usize| {
+            let at = (index / output.width + y) * pitch + index % output.width + x;
+            let enclosed = |table: &[f64], part: Type| {
+                let sum = table[at + down * pitch + across]
+                    - table[at + down * pitch]
+                    - table[at + across]
+                    + table[at];
+                if part.is_float() { sum } else { (sum as i64 as i32).into() }
+            };
+            let (sum, squares) = (enclosed(&sums, self.sums), enclosed(&squares, self.squares));
+            let exact = ((squares * count - sum * sum) / (count * count)).max(0.0).sqrt();
+            match self.is_scaled() {
+                true if scale > 1.0 => (exact * scale).round_ties_even(),
+                true => (exact.floor() * scale).round_ties_even(),
+                false => exact,
+            }
+        };
+        Some(vec![Values::of_reals(
+            self.result,
+            &(0..output.width * output.height).map(deviation).collect::<Vec<_>>(),
+        )])
+    }
+
+    fn admit(&self, _: &Case, got: &[Values], right: &[Values]) -> Result<()> {
+        compare::each(got, right, |_, _, got, right| got.is_near(right, f64::MIN_POSITIVE))
+    }
+
+    fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+        match self.admit(case, ours, npp) {
+            Err(_) if self.is_scaled() && case.int("nScaleFactor") < 0 => {
+                Ok(Some("integer results that are scaled up"))
+            }
+            outcome => outcome.and(Ok(None)),
+        }
+    }
+
+    fn faults(&self, good: &Case) -> Vec<Fault> {
+        let mut faults = faults::of_buffers(&RectStdDev::signature(*self), good);
+        let rects = [[-1, 0, 3, 3], [0, -1, 3, 3], [0, 0, 0, 3], [0, 0, 3, -1]];
+        faults.extend(rects.map(|rect| Fault::ints("oRect", &rect, SIZE_ERROR)));
+        faults.push(Fault::ints("oRect", &[0, 0, 99, 3], STEP_ERROR));
+        faults.push(Fault::ints("oRect", &[i32::MAX; 4], STEP_ERROR).ours_alone());
+        faults.extend(["nSrcStep", "nSqrStep"].map(|name| Fault::int(name, -1024, STEP_ERROR)));
+        empty_and_negative(faults)
+    }
+}
+
+/// Outputs of over 2^32 bytes, whose sums pass 32 bits.
+fn past_four_gib(world: &World) -> Result<()> {
+    let (row, side, mut on) = (INTEGRALS[4], 33_000, world.on_gpu()?);
+    let mut case = row.cases(Purpose::Recorded).remove(0).with_size("oSizeROI", side, side);
+    let mut planes = Vec::new();
+    for (name, size, side) in [("Src", 1, side), ("Dst", 4, side + 1), ("Sqr", 8, side + 1)] {
+        let address = on.memory.reserve(size * side * side)?;
+        case = case
+            .with_int(&format!("p{name}"), address as i64)
+            .with_int(&format!("n{name}Step"), (size * side) as i64);
+        planes.push(address);
+    }
+    // SAFETY: this is the source, whole, and the call follows on the same stream.
+    unsafe { cu!(cuMemsetD8Async(planes[0], 250, side * side, on.memory.context().stream as _)) };
+    let staged = Staged::new(on.npp, &row.signature(), &case, Default::default(), &mut *on.memory)?;
+    ensure!(staged.call(&on.memory.context()) == 0);
+    for (address, part, term) in [(planes[1], Type::F32, 250), (planes[2], Type::F64, 250 * 250)] {
+        let row_bytes = part.bytes() * (side + 1);
+        // SAFETY: this is the output's last row.
+        let bytes = unsafe { on.memory.read(address + (side * row_bytes) as u64, row_bytes)? };
+        let right: Vec<_> = (0..=side).map(|x| (x * side * term) as f64).collect();
+        compare::within(&[Values { part, bytes }], &[Values::of_reals(part, &right)], |_| 0.0)?;
+    }
+    Ok(())
+}
+
+pub fn add_tests(suite: &mut Suite) {
+    suite.add("gpu::large::nppiSqrIntegral_8u32f64f_C1R".into(), Needs::Gpu, past_four_gib);
+}

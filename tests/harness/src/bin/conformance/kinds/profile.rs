@@ -1,10 +1,156 @@
-//! Cases.
+//! Radial profiles.
 
 use crate::Suite;
-use crate::subject::Subject;
+use crate::subject::faults::{self, *};
+use crate::subject::{Purpose, Subject, compare, images};
+use anyhow::Result;
+use fastrand::Rng;
+use rnpp_catalog::profile::{PROFILES, Profile};
+use rnpp_catalog::{Signature, Type};
+use rnpp_harness::call::{Buffer, Case, Values};
+use rnpp_harness::number::{self, Number};
 
 pub fn subjects() -> Vec<Box<dyn Subject>> {
-    Vec::new()
+    PROFILES.map(|row| Box::new(row) as _).into()
 }
 
 pub fn add_tests(_: &mut Suite) {}
+
+/// Each ring's count, mean and deviation.
+fn rings(outputs: &[Values]) -> Vec<[f64; 3]> {
+    let words: Vec<_> = outputs[0].numbers().collect();
+    let ring =
+        |words: &[Number]| [f64::from(words[0].bits() as i32), words[1].value(), words[2].value()];
+    words.chunks(3).map(ring).collect()
+}
+
+/// Counts are equal. Means and deviations are within these shares of the larger of the two.
+fn compare_rings(got: &[Values], right: &[Values], shares: [f64; 2]) -> Result<()> {
+    let (right, flat) =
+        (rings(right), |rings: &[[f64; 3]]| [Values::of_reals(Type::F64, rings.as_flattened())]);
+    compare::each(&flat(&rings(got)), &flat(&right), |_, index, got, own| {
+        let [_, mean, deviation] = right[index / 3];
+        got.is_near(own, [0.0, shares[0], shares[1]][index % 3] * mean.abs().max(deviation))
+    })
+}
+
+fn shape(row: Profile, case: &Case) -> [f64; 2] {
+    let read = |name| case.numbers(name, Type::F32)[0].value();
+    if row == Profile::Circular {
+        [1.0, 0.0]
+    } else {
+        [read("nAstigmatismRatio"), read("nOrientationRadians")]
+    }
+}
+
+/// The rings' pixels, found pixel by pixel; or none if one is so near an edge that rounding decides.
+fn members(row: Profile, case: &Case) -> Option<Vec<Vec<f64>>> {
+    let (source, [ratio, angle]) = (case.buffer("pSrc"), shape(row, case));
+    let [x0, y0] = [0, 1].map(|axis| case.numbers("oCenter", Type::F32)[axis].value());
+    let (sin, cos) = angle.sin_cos();
+    let radius = |dx: f64, dy: f64| ((dx * sin - dy * cos) / ratio).hypot(dx * cos + dy * sin);
+    let mut rings = vec![Vec::new(); case.int("nProfileSamples") as usize];
+    for (index, value) in source.values().reals().into_iter().enumerate() {
+        let (dx, dy) = ((index % source.width) as f64 - x0, (index / source.width) as f64 - y0);
+        let own = radius(dx, dy);
+        let ring = own.floor();
+        if ratio != 1.0 && (own - own.round()).abs() < 1e-6 * own {
+            return None;
+        }
+        // A circle has only the first pixel outwards on each side, in the rows that it reaches.
+        let is_first =
+            if dx.abs() < 1.0 { dy.abs() <= ring } else { radius(dx.abs() - 1.0, dy) < ring };
+        if row == Profile::Elliptical || ring == 0.0 || is_first {
+            rings.get_mut(ring as usize).into_iter().for_each(|ring| ring.push(value));
+        }
+    }
+    Some(rings)
+}
+
+impl Subject for Profile {
+    fn signature(&self) -> Signature {
+        Profile::signature(*self)
+    }
+
+    fn cases(&self, purpose: Purpose) -> Vec<Case> {
+        let case = |(turn, [width, height]): (usize, [usize; 2])| {
+            let mut rng = Rng::with_seed(turn as u64);
+            let offset = if turn % 4 == 1 { 1000.0 } else { 0.0 };
+            let values: Vec<_> =
+                (0..width * height).map(|_| offset + rng.f64() * 8.0 - 3.0).collect();
+            let source =
+                Buffer::source(Type::F32, 1, [width, height], number::encode(Type::F32, &values));
+            let (x, y) = ((width / 2).min(700) as f64, (height / 2) as f64);
+            let centre = [[x, y], [x + 0.5, y - 0.25], [0.0, 0.0], [-3.0, y + 0.5]][turn % 4];
+            let count = [width.max(height).min(900) + 2, 1, 5][turn % 5 / 2 * (turn % 2)];
+            let ratio = if turn % 5 == 4 { 1.0 } else { 1.0 + 3.0 * rng.f64() };
+            Case::new(format!("{width}x{height} around {centre:?}, turn {turn}"))
+                .with_image("Src", source.placed(images::placement(turn, purpose)))
+                .with_size("oSizeROI", width, height)
+                .with_element("oCenter", Type::F32C, &centre)
+                .with_element("nAstigmatismRatio", Type::F32, &[ratio])
+                .with_element(
+                    "nOrientationRadians",
+                    Type::F32,
+                    &[if ratio == 1.0 { 0.0 } else { rng.f64() * 7.0 - 3.0 }],
+                )
+                .with_buffer("pProfileData", Buffer::output(Type::F32, 3, [count, 1]))
+                .with_int("nProfileSamples", count as i64)
+        };
+        let mut cases: Vec<_> = images::sizes(purpose).into_iter().enumerate().map(case).collect();
+        cases.retain(|case| purpose != Purpose::Host || self.model(case).is_some());
+        cases
+    }
+
+    fn model(&self, case: &Case) -> Option<Vec<Values>> {
+        let summary = |values: Vec<f64>| {
+            let count = values.len().max(1) as f64;
+            let mean = values.iter().sum::<f64>() / count;
+            let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+            [
+                Number::Int(values.len() as i64),
+                Number::F32(mean as f32),
+                Number::F32(variance.sqrt() as f32),
+            ]
+        };
+        Some(vec![Values::of_numbers(
+            Type::F32,
+            members(*self, case)?.into_iter().flat_map(summary),
+        )])
+    }
+
+    fn admit(&self, _: &Case, got: &[Values], right: &[Values]) -> Result<()> {
+        compare_rings(got, right, [2e-7; 2])
+    }
+
+    /// NPP sums the squares in floats, so a deviation has half their digits.
+    fn judge(&self, _: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+        let pixels = |outputs| rings(outputs).iter().map(|ring| ring[0]).sum::<f64>();
+        match compare_rings(npp, ours, [2e-5, 2e-3]) {
+            Err(_) if *self == Profile::Elliptical && pixels(npp) < pixels(ours) => {
+                Ok(Some("elliptical rings that lose pixels"))
+            }
+            outcome => outcome.and(Ok(None)),
+        }
+    }
+
+    fn faults(&self, good: &Case) -> Vec<Fault> {
+        let mut faults = faults::of_buffers(&Profile::signature(*self), good);
+        faults.extend([
+            Fault::ints("oSizeROI", &[-1, 3], SIZE_ERROR),
+            Fault::int("nProfileSamples", 0, 0),
+        ]);
+        for ratio in [0.99, 0.0, -1.0, f64::NAN, f64::INFINITY]
+            .into_iter()
+            .filter(|_| *self == Profile::Elliptical)
+        {
+            let change = Case::new(format!("ratio {ratio}")).with_element(
+                "nAstigmatismRatio",
+                Type::F32,
+                &[ratio],
+            );
+            faults.push(Fault::new(change, RANGE_ERROR));
+        }
+        faults
+    }
+}

@@ -67,6 +67,7 @@ impl<I: Iterator<Item = Sample> + Clone> Channel<'_, I> {
                 Estimate { size: sum.size + self.count() as f64, ..sum }
             }
             "Moments" => self.moments(statistic),
+            "QualityIndex" => self.quality(),
             "NormInf" | "NormL1" | "NormL2" => self.norm(statistic, |s| size(s.a)),
             "NormDiffInf" | "NormDiffL1" | "NormDiffL2" => self.norm(statistic, distance),
             "NormRelInf" | "NormRelL1" | "NormRelL2" => {
@@ -202,6 +203,31 @@ impl<I: Iterator<Item = Sample> + Clone> Channel<'_, I> {
             return Estimate { value: Real(deviation), size: f64::INFINITY };
         }
         loosened(Estimate::rounded(if truncates { deviation.floor() } else { deviation }))
+    }
+
+    fn quality(&self) -> Estimate {
+        let [a, b] =
+            [|s: Sample| s.a.0, |s: Sample| s.b.0].map(|value| self.sum(value).over(self.count()));
+        let (mean_a, mean_b) = (a.value.real(), b.value.real());
+        let sum = |term: &dyn Fn(f64, f64) -> f64| {
+            self.sum(|s| Real(term(s.a.0.real(), s.b.0.real()))).value.real()
+        };
+        let spread = sum(&|a, b| (a - mean_a).powi(2) + (b - mean_b).powi(2));
+        let (together, squares) =
+            (sum(&|a, b| (a - mean_a) * (b - mean_b)), sum(&|a, b| a * a + b * b));
+        let is_float = self.row.element().is_float();
+        if is_float && spread < squares * 1e-13 {
+            return Estimate::exact(Real(f64::NAN));
+        }
+        // Floats lose digits to an offset, and to means that cancel.
+        let lost = if is_float {
+            squares / spread + a.size.hypot(b.size) / mean_a.hypot(mean_b)
+        } else {
+            1.0
+        };
+        let value =
+            4.0 * together * mean_a * mean_b / (spread * (mean_a * mean_a + mean_b * mean_b));
+        Estimate { value: Real(value), size: if value.is_nan() { 0.0 } else { lost } }
     }
 
     fn extreme(&self, statistic: Statistic) -> Vec<Estimate> {

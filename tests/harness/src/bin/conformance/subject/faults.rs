@@ -129,6 +129,7 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
         }
     }
     let staged = Staged::new(npp, &signature, &unsized_scratch, Scratch::default(), &mut *memory)?;
+    let unnoticed = staged.call(&memory.context()) == 0;
     for fault in
         subject.faults(&good).iter().filter(|fault| fault.suits_nvidia && (fault.exists)(npp.abi))
     {
@@ -138,6 +139,8 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
         };
         match numbered(fault.status, npp.abi) {
             status if status == got => world.count("statuses equal to NPP's"),
+            // Up to 13.0, some functions do not notice that their launch failed.
+            _ if got == 0 && unnoticed => world.count("faults that NPP launches with"),
             _ if [LAUNCH_ERROR, MEMCPY_ERROR, MEMSET_ERROR].contains(&got) => {
                 world.count("faults that NPP launches with")
             }

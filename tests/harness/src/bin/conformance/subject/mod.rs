@@ -3,6 +3,7 @@
 
 pub mod compare;
 pub mod faults;
+pub mod images;
 pub mod recorded;
 pub mod results;
 
@@ -44,6 +45,11 @@ pub trait Subject: Send + Sync {
 
     /// Whether NVIDIA's NPP can run the case without a crash or a refusal.
     fn suits_nvidia(&self, _case: &Case) -> bool {
+        true
+    }
+
+    /// Whether the recorded release's result holds for the ABI under test too.
+    fn is_as_recorded(&self, _case: &Case) -> bool {
         true
     }
 

@@ -48,7 +48,9 @@ pub fn check(world: &World, subject: &dyn Subject, line: &str) -> Result<()> {
     ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
 
     let (mut host, signature, mut failures) = (world.on_host(), subject.signature(), Vec::new());
-    for (case, recorded) in cases.iter().zip(&fields[1..]) {
+    for (case, recorded) in
+        cases.iter().zip(&fields[1..]).filter(|(case, _)| subject.is_as_recorded(case))
+    {
         let (got, mut bytes) =
             (host.outputs(&signature, case)?, BASE64.decode(recorded)?.into_iter());
         let next = |like: &Values| Values {

@@ -1,0 +1,42 @@
+// A block's counters, in shared memory.
+#pragma once
+
+#include "histogram/params.h"
+#include "reduce/params.h"
+#include "types.cuh"
+
+extern __shared__ uint4 counter_space[];
+
+DEVICE void clear_counters(const Counting& counting) {
+  for (unsigned i = threadIdx.x; i < counting.words / 4; i += THREADS) counter_space[i] = {};
+}
+
+// The counters of one channel.
+class Counters {
+  unsigned* first;
+  unsigned copies;
+
+ public:
+  DEVICE Counters(const Counting& counting, int channel)
+      : first(reinterpret_cast<unsigned*>(counter_space) + counting.channels[channel].first_word),
+        copies(counting.copies) {}
+
+  DEVICE void count(unsigned counter) const {
+    atomicAdd(first + (threadIdx.x & (copies - 1)) + counter * copies, 1);
+  }
+
+  // Lanes that ask for counters in a row start at other copies, and so in other banks.
+  DEVICE unsigned total(unsigned counter) const {
+    const unsigned start = threadIdx.x * copies / WARP;
+    unsigned sum = 0;
+#pragma unroll 8
+    for (unsigned i = 0; i < copies; ++i)
+      sum += first[counter * copies + ((start + i) & (copies - 1))];
+    return sum;
+  }
+};
+
+DEVICE void add_to_output(const Bins& bins, unsigned bin, unsigned count) {
+  if (count == 0) return;
+  asm volatile("red.global.add.u32 [%0], %1;" ::"l"(bins.counts + 4 * uint64_t(bin)), "r"(count));
+}

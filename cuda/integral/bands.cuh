@@ -1,0 +1,68 @@
+// The second kernel of an integral: a block walks along a band, with a thread for each column.
+#pragma once
+
+#include "integral/tables.cuh"
+#include "launch.cuh"
+#include "scan.cuh"
+
+struct ScanBand {
+  static constexpr unsigned WARPS = INTEGRAL_THREADS / WARP;
+  static_assert(WARPS == BAND_ROWS);
+  // For each warp, what lies to its left: in the band's rows, and then above them. There are two
+  // sets, so that a warp may start on the next columns while others still read.
+  static constexpr unsigned PITCH = BAND_ROWS + 2, SHARED_BYTES = 2 * WARPS * PITCH * 8;
+
+  template <class S>
+  static DEVICE void run(const IntegralParams& params, const Table& table, unsigned band,
+                         uint4* space) {
+    using Sum = typename S::Sum;
+    using Out = typename S::Out;
+    const unsigned top = band * BAND_ROWS, rows = min(BAND_ROWS, params.height - top);
+    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    const Out start = table.start;
+    if (threadIdx.x <= rows && (threadIdx.x != 0 || top == 0)) {
+      *element<Out>(table.image, top + threadIdx.x, 0) = start;
+    }
+    // The first half of a warp scans its row across the warps, and the second what is above.
+    const bool scans = lane < WARPS || warp == 0;
+    const unsigned scanned_row = lane < WARPS ? warp : BAND_ROWS;
+    Sum carried = 0;
+    for (unsigned left = 0; left < params.width; left += INTEGRAL_THREADS) {
+      const auto of_warp =
+          reinterpret_cast<Sum(*)[PITCH]>(space) + left / INTEGRAL_THREADS % 2 * WARPS;
+      const unsigned x = left + threadIdx.x;
+      unsigned in_warp[BAND_ROWS] = {};
+      Sum sum = 0;
+      if (x < params.width) {
+        unrolled<BAND_ROWS>([&](int row) {
+          if (row < rows) in_warp[row] = *element<const uint8_t>(params.source, top + row, x);
+        });
+        if (top != 0) sum = *S::column(table, top, x);
+      }
+      // The next columns are on their way meanwhile. Each lane asks for one row of the warp's.
+      if (const unsigned next = x + INTEGRAL_THREADS; next < params.width) {
+        if (lane < rows) prefetch(uintptr_t(element<uint8_t>(params.source, top + lane, next)));
+        if (top != 0) prefetch(uintptr_t(S::column(table, top, next)));
+      }
+      unrolled<BAND_ROWS>([&](int row) { in_warp[row] = scan_warp(S::term(in_warp[row])); });
+      sum = scan_warp(sum);
+      if (lane == WARP - 1) {
+        unrolled<BAND_ROWS>([&](int row) { of_warp[warp][row] = in_warp[row]; });
+        of_warp[warp][BAND_ROWS] = sum;
+      }
+      __syncthreads();
+      const Sum own = scans ? of_warp[lane % WARPS][scanned_row] : 0;
+      const Sum through = carried + scan_warp<WARPS>(own);
+      if (scans) of_warp[lane % WARPS][scanned_row] = through - own;
+      carried = __shfl_sync(WHOLE_WARP, through, WARPS - 1, WARPS);
+      __syncthreads();
+      if (x >= params.width) continue;
+      if (top == 0) *element<Out>(table.image, 0, x + 1) = start;
+      sum += of_warp[warp][BAND_ROWS];
+      unrolled<BAND_ROWS>([&](int row) {
+        sum += of_warp[warp][row] + in_warp[row];
+        if (row < rows) *element<Out>(table.image, top + row + 1, x + 1) = S::finish(sum, start);
+      });
+    }
+  }
+};

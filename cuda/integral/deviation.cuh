@@ -1,0 +1,57 @@
+// The standard deviation in a rectangle at each pixel, from two integral images.
+#pragma once
+
+#include "integral/tables.cuh"
+#include "launch.cuh"
+
+// The upper and then the lower corners of a rectangle.
+template <class T>
+struct Corners {
+  T a, b, c, d;
+
+  DEVICE void load(const Image& image, const DeviationParams& params, unsigned y, unsigned x) {
+    const T *upper = element<T>(image, y, x), *lower = element<T>(image, y + params.down, x);
+    a = upper[0], b = upper[params.across], c = lower[0], d = lower[params.across];
+  }
+
+  // An integral that has wrapped around still gives each small rectangle's sum.
+  DEVICE double enclosed() const {
+    using Number = If<IS_FLOAT<T>, double, unsigned>;
+    return If<IS_FLOAT<T>, double, int>((Number(d) - Number(c)) - (Number(b) - Number(a)));
+  }
+};
+
+template <class Sum, class Square, class Out>
+DEVICE void deviations(const DeviationParams& params) {
+  const unsigned x = blockIdx.x % params.blocks_in_row * DEVIATION_COLUMNS + threadIdx.x;
+  const unsigned top = blockIdx.x / params.blocks_in_row * DEVIATION_ROWS;
+  wait_for_previous_kernel();
+  if (x >= params.width) return;
+  Corners<Sum> sums[DEVIATION_ROWS];
+  Corners<Square> squares[DEVIATION_ROWS];
+  unrolled<DEVIATION_ROWS>([&](int row) {
+    const unsigned y = min(top + row, params.height - 1);
+    sums[row].load(params.sums, params, y, x);
+    squares[row].load(params.squares, params, y, x);
+  });
+  unrolled<DEVIATION_ROWS>([&](int row) {
+    const double sum = sums[row].enclosed();
+    const double root = sqrt(max(squares[row].enclosed() * params.count - sum * sum, 0.));
+    Out deviation;
+    if constexpr (IS_FLOAT<Out>) {
+      deviation = root * params.share;
+    } else {
+      // NPP truncates before it scales down.
+      const double exact = root / params.count;
+      deviation = __double2int_rn((params.scale > 1 ? exact : floor(exact)) * params.scale);
+    }
+    if (top + row < params.height) *element<Out>(params.output, top + row, x) = deviation;
+  });
+}
+
+// The arguments after the name are those of `deviations`.
+#define RNPP_DEVIATION_KERNEL(name, ...)                          \
+  extern "C" __global__ void __launch_bounds__(DEVIATION_COLUMNS) \
+      name(const DeviationParams params) {                        \
+    deviations<__VA_ARGS__>(params);                              \
+  }

@@ -1,0 +1,64 @@
+//! What Rust passes to the kernels of integral images.
+
+/// Rows that one block integrates.
+pub const BAND_ROWS: u32 = 16;
+
+/// Columns that one block sums from band to band.
+pub const STRIP_COLUMNS: u32 = 64;
+
+/// A warp for each row of a band.
+pub const INTEGRAL_THREADS: u32 = 512;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Image {
+    pub origin: usize,
+    pub step: i64,
+}
+
+/// What an output sums, and in which type.
+#[repr(u32)]
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Integrand {
+    #[default]
+    Sums32s,
+    Sums32f,
+    Squares32s,
+    Squares64f,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Table {
+    pub image: Image,
+    pub start: f64,
+    pub integrand: Integrand,
+}
+
+/// The blocks take the tables by turns.
+#[repr(C)]
+pub struct IntegralParams {
+    pub source: Image,
+    pub width: u32,
+    pub height: u32,
+    pub tables: [Table; 2],
+    pub table_count: u32,
+}
+
+#[repr(C)]
+pub struct DeviationParams {
+    pub sums: Image,
+    pub squares: Image,
+    pub output: Image,
+    pub width: u32,
+    pub height: u32,
+    /// The rectangle's width and height.
+    pub across: u32,
+    pub down: u32,
+    /// Its pixels, and one over that.
+    pub count: f64,
+    pub share: f64,
+    /// Two to the minus scale factor.
+    pub scale: f64,
+    pub blocks_in_row: u32,
+}
