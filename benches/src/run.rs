@@ -90,6 +90,18 @@ pub fn run(options: &Options) -> Result<()> {
     let rows =
         rnpp_catalog::reductions().into_iter().filter(|row| wanted(&options.names, &row.name));
     let (mut results, mut filled_for) = (csv::Writer::from_writer(io::stdout()), None);
+    let mut failures = 0;
+    // A run is long, so it goes on past a case that fails.
+    let mut write =
+        |function: &str, shape: &str, measured: Result<Vec<Measurement>>| -> Result<()> {
+            let lines = measured.unwrap_or_else(|error| {
+                eprintln!("{function} on {shape}: {error:#}");
+                failures += 1;
+                Vec::new()
+            });
+            lines.into_iter().try_for_each(|line| results.serialize(line))?;
+            Ok(results.flush()?)
+        };
     for row in options.shard.pick(rows) {
         if filled_for.replace(row.element()) != Some(row.element()) {
             // SAFETY: this is the pool, whole.
@@ -107,10 +119,7 @@ pub fn run(options: &Options) -> Result<()> {
             .filter(|shape| wanted(&options.shape, &shape.name))
         {
             let measured = bench.measure(&timer, &row, shape, options);
-            for line in measured.with_context(|| format!("{} on {}", row.name, shape.name))? {
-                results.serialize(line)?;
-            }
-            results.flush()?;
+            write(&row.name, &shape.name, measured)?;
         }
     }
     let others = kinds::functions().filter(|timed| wanted(&options.names, &timed.signature.name));
@@ -122,12 +131,10 @@ pub fn run(options: &Options) -> Result<()> {
             let measured = bench.on_case(&signature, case).and_then(|contenders| {
                 compare(&timer, &contenders, subject, options.every_shape, options)
             });
-            for line in measured.with_context(|| format!("{} on {}", signature.name, case.name))? {
-                results.serialize(line)?;
-            }
-            results.flush()?;
+            write(&signature.name, &case.name, measured)?;
         }
     }
+    ensure!(failures == 0, "{failures} cases could not be timed");
     Ok(())
 }
 
@@ -233,10 +240,14 @@ impl Bench {
         shape: &Shape,
         buffers: &[Vec<Rows>],
     ) -> Result<Call<'_>> {
-        let (function, context) = (npp.reduction(row, false)?, &self.stream.context);
+        let (function, mut context) = (npp.reduction(row, false)?, self.stream.context);
+        // It waits for its own work there, so the events still enclose all but its last kernel.
+        if npp.is_nvidia() && rnpp_harness::needs_null_stream(row) {
+            context.stream = Stream::NULL;
+        }
         let extent = npp.extent(row.domain(), shape.width as i64, shape.height as i64);
         ensure!(
-            npp.scratch_bytes(row, extent, context)? <= SCRATCH_BYTES,
+            npp.scratch_bytes(row, extent, &context)? <= SCRATCH_BYTES,
             "{} needs more scratch",
             npp.label
         );
@@ -254,7 +265,7 @@ impl Bench {
         let calls: Vec<_> = buffers.iter().map(on_buffer).collect();
         // SAFETY: the arguments follow the row, and name this benchmark's memory.
         Ok(Box::new(move |index| unsafe {
-            function.status(&calls[index % calls.len()].words, Some(context))
+            function.status(&calls[index % calls.len()].words, Some(&context))
         }))
     }
 }

@@ -47,8 +47,7 @@ impl<'a> Timer<'a> {
     pub fn compare(&self, contenders: &[&Call], mode: Mode, samples: usize) -> Result<Vec<f64>> {
         let mut prepared = Vec::new();
         for &call in contenders {
-            // NPP's quality index can refuse its first call on a non-blocking stream.
-            call(0);
+            enqueue(call, 1)?;
             let once = self.on_gpu(|| enqueue(call, 1))?;
             let most = if matches!(mode, Mode::Waited) { MOST_CALLS / 4 } else { MOST_CALLS };
             let calls = ((SAMPLE_MICROSECONDS / once) as u64).clamp(FEWEST_CALLS, most);

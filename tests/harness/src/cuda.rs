@@ -147,6 +147,8 @@ impl Drop for Graph {
 /// Device memory of the current context.
 pub struct Allocation {
     pub address: u64,
+    pub bytes: usize,
+    is_pinned: bool,
 }
 
 impl Allocation {
@@ -154,13 +156,34 @@ impl Allocation {
         let mut address = 0;
         // SAFETY: it writes one address.
         unsafe { cu!(cuMemAlloc_v2(&mut address, bytes.max(1))) };
-        Ok(Allocation { address })
+        Ok(Allocation { address, bytes, is_pinned: false })
+    }
+
+    pub fn managed(bytes: usize) -> Result<Allocation> {
+        let mut address = 0;
+        // SAFETY: it writes one address.
+        unsafe { cu!(cuMemAllocManaged(&mut address, bytes, 1)) };
+        Ok(Allocation { address, bytes, is_pinned: false })
+    }
+
+    /// Host memory that the GPU can use.
+    pub fn pinned(bytes: usize) -> Result<Allocation> {
+        let mut address = null_mut();
+        // SAFETY: it writes one address.
+        unsafe { cu!(cuMemAllocHost_v2(&mut address, bytes)) };
+        Ok(Allocation { address: address as u64, bytes, is_pinned: true })
     }
 }
 
 impl Drop for Allocation {
     fn drop(&mut self) {
         // SAFETY: this value owns the memory.
-        unsafe { cuMemFree_v2(self.address) };
+        unsafe {
+            if self.is_pinned {
+                cuMemFreeHost(self.address as *mut _)
+            } else {
+                cuMemFree_v2(self.address)
+            }
+        };
     }
 }

@@ -20,3 +20,9 @@ pub use shard::Shard;
 pub fn is_core(row: &rnpp_catalog::Reduction) -> bool {
     ["nppsNorm_Inf_", "nppiMinMax_"].iter().any(|prefix| row.name.starts_with(prefix))
 }
+
+/// Whether NVIDIA's function is right only on the null stream. Its quality index looks at the
+/// variances without waiting for a non-blocking stream, and refuses if they are not there yet.
+pub fn needs_null_stream(row: &rnpp_catalog::Reduction) -> bool {
+    row.operator.name == "QualityIndex"
+}

@@ -82,7 +82,6 @@ pub struct Device {
     pub stream: Stream,
     /// Blocks come from here while they fit, since allocating is slow and freeing synchronises.
     arena: Allocation,
-    capacity: usize,
     used: usize,
     separate: Vec<Allocation>,
 }
@@ -91,14 +90,12 @@ impl Device {
     /// With `CONFORMANCE_SANITIZED` set, each block is an allocation of its own, so that
     /// compute-sanitizer sees a read past its end.
     pub fn new(stream: Stream) -> Result<Device> {
-        let capacity = if is_sanitized() { 0 } else { 128 << 20 };
-        Ok(Device {
-            stream,
-            arena: Allocation::new(capacity)?,
-            capacity,
-            used: 0,
-            separate: Vec::new(),
-        })
+        let bytes = if is_sanitized() { 0 } else { 128 << 20 };
+        Ok(Device::in_arena(stream, Allocation::new(bytes)?))
+    }
+
+    pub fn in_arena(stream: Stream, arena: Allocation) -> Device {
+        Device { stream, arena, used: 0, separate: Vec::new() }
     }
 }
 
@@ -112,7 +109,7 @@ impl Memory for Device {
     }
 
     fn reserve(&mut self, bytes: usize) -> Result<u64> {
-        if self.used + bytes < self.capacity {
+        if self.used + bytes < self.arena.bytes {
             let address = self.arena.address + self.used as u64;
             self.used += bytes.next_multiple_of(ALIGNMENT);
             return Ok(address);
@@ -130,14 +127,14 @@ impl Memory for Device {
         let stream = self.stream.handle();
         // SAFETY: the caller vouches for the range, and the driver has taken pageable bytes by
         // the time it returns.
-        unsafe { cu!(cuMemcpyHtoDAsync_v2(address, bytes.as_ptr().cast(), bytes.len(), stream)) };
+        unsafe { cu!(cuMemcpyAsync(address, bytes.as_ptr() as u64, bytes.len(), stream)) };
         Ok(())
     }
 
     unsafe fn read(&self, address: u64, bytes: usize) -> Result<Vec<u8>> {
         let (mut copy, stream) = (vec![0u8; bytes], self.stream.handle());
         // SAFETY: the caller vouches for the range, and `copy` outlives the wait.
-        unsafe { cu!(cuMemcpyDtoHAsync_v2(copy.as_mut_ptr().cast(), address, bytes, stream)) };
+        unsafe { cu!(cuMemcpyAsync(copy.as_mut_ptr() as u64, address, bytes, stream)) };
         self.stream.wait()?;
         Ok(copy)
     }

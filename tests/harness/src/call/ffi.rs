@@ -42,6 +42,9 @@ pub struct Callable {
     pub host_arrays: Vec<Vec<u8>>,
 }
 
+// SAFETY: libffi only reads a prepared `Cif`, and the arguments never change.
+unsafe impl Sync for Callable {}
+
 impl Callable {
     /// The `_Ctx` form, or the plain one if that is asked for or is the only one.
     pub fn new(

@@ -9,7 +9,6 @@ mod callers;
 mod cases;
 mod differences;
 mod faults;
-mod gate;
 mod hand_worked;
 mod kernels;
 mod kinds;
@@ -144,11 +143,15 @@ impl Suite {
     }
 
     /// The tests of streams and contexts, which do not depend on the operator.
-    fn add_callers(&mut self, row: &'static Reduction) {
+    fn add_callers(&mut self, function: callers::Function) {
+        let name = function.name();
         for (case, needs, test) in callers::CASES {
-            self.add(format!("gpu::callers::{case}::{}", row.name), needs, move |world| {
-                test(world, row)
-            });
+            let exists = case != "plain_stream" || function.has_plain_form();
+            if exists && callers::FUNCTIONS.contains(&&*name) {
+                self.add(format!("gpu::callers::{case}::{name}"), needs, move |world| {
+                    test(world, function)
+                });
+            }
         }
     }
 }
@@ -182,9 +185,7 @@ fn main() -> Result<ExitCode> {
                 large::on_host(world, row)
             });
         }
-        if callers::FUNCTIONS.contains(&&**name) {
-            suite.add_callers(row);
-        }
+        suite.add_callers(callers::Function::Reduction(row));
     }
     for (name, test) in hand_worked::CASES {
         suite.add_for_backends(&format!("hand_worked::{name}"), test);
@@ -198,6 +199,7 @@ fn main() -> Result<ExitCode> {
     for kind in kinds::ALL.iter().filter(|kind| is_chosen(kind.name)) {
         for subject in (kind.subjects)().leak() {
             suite.add_subject(&**subject, kind.recorded);
+            suite.add_callers(callers::Function::Other(&**subject));
         }
         (kind.add_tests)(&mut suite);
     }

@@ -33,8 +33,9 @@ pub fn heading(world: &World) -> Result<String> {
 }
 
 pub fn record(world: &World, rows: &[Reduction]) -> Result<String> {
-    let (mut nvidia, mut file) = (world.on_nvidia()?, heading(world)?);
+    let mut file = heading(world)?;
     for row in rows {
+        let mut nvidia = world.on_nvidia_for(row)?;
         write!(file, "{}|{}", row.name, inputs_checksum(row))?;
         for case in cases(row) {
             write!(file, "|{}", nvidia.run(row, &case.input(row), case.placement)?)?;

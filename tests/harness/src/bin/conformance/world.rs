@@ -1,9 +1,8 @@
 //! The libraries and the GPU that the tests share.
 
-use crate::statuses::QUALITY_INDEX_ERROR;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Abi, Domain, Reduction, Signature};
-use rnpp_harness::cuda::Gpu;
+use rnpp_harness::cuda::{Gpu, Stream};
 use rnpp_harness::input::{Input, Placement};
 use rnpp_harness::library::{self, Npp};
 use rnpp_harness::memory::{Device, Host, Memory};
@@ -89,6 +88,14 @@ impl World {
         Ok(Backend { npp: self.nvidia()?, ..self.on_gpu()? })
     }
 
+    pub fn on_nvidia_for(&self, row: &Reduction) -> Result<Backend<'_>> {
+        if !rnpp_harness::needs_null_stream(row) {
+            return self.on_nvidia();
+        }
+        let memory = Box::new(Device::new(self.gpu()?.0.default_stream(Stream::NULL))?);
+        Ok(Backend { world: self, npp: self.nvidia()?, memory })
+    }
+
     /// Counts one comparison for the summary.
     pub fn count(&self, what: &str) {
         *self.tally.lock().unwrap().entry(what.into()).or_default() += 1;
@@ -117,10 +124,7 @@ impl Backend<'_> {
     }
 
     pub fn run(&mut self, row: &Reduction, input: &Input, placement: Placement) -> Result<Outcome> {
-        let staged = self.stage(row, input, placement)?;
-        let outcome = staged.run(&*self.memory)?;
-        // NPP's quality index may look at its scratch before its own kernels have filled it.
-        if outcome.status == QUALITY_INDEX_ERROR { staged.run(&*self.memory) } else { Ok(outcome) }
+        self.stage(row, input, placement)?.run(&*self.memory)
     }
 }
 

@@ -1,30 +1,43 @@
 //! The ways in which real programs use streams, threads, contexts and graphs. Each of these has
 //! the GPU to itself.
 
+mod gate;
+mod work;
+
 use crate::Needs;
-use crate::cases::{Case, Data};
-use crate::gate::Gate;
-use crate::model::{self, Expected};
 use crate::world::World;
 use anyhow::{Result, ensure};
-use rnpp_catalog::{Domain, Reduction, Role};
+use gate::Gate;
 use rnpp_harness::cu;
-use rnpp_harness::cuda::Stream;
 use rnpp_harness::cuda::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL;
 use rnpp_harness::cuda::sys::{CUcontext, CUpointer_attribute};
-use rnpp_harness::input::{Input, Placement, Scalars};
+use rnpp_harness::cuda::{Allocation, Stream};
 use rnpp_harness::library::Npp;
 use rnpp_harness::memory::{Device, Memory};
-use rnpp_harness::staging::Staged;
 use std::ptr::null_mut;
 use std::thread;
 use std::time::Duration;
+pub use work::Function;
+use work::Work;
 
-type Test = fn(&World, &Reduction) -> Result<()>;
+type Test = fn(&World, Function) -> Result<()>;
 
-/// A function of each library with one source, and one with every kind of plane.
-pub const FUNCTIONS: [&str; 3] =
-    ["nppsNorm_Inf_32f", "nppiMinMax_8u_C1R", "nppiNormRel_L2_16u_C3CMR"];
+/// A reduction of each library with one source, one with every kind of plane, and a function of
+/// each other traversal.
+pub const FUNCTIONS: [&str; 12] = [
+    "nppsNorm_Inf_32f",
+    "nppiMinMax_8u_C1R",
+    "nppiNormRel_L2_16u_C3CMR",
+    "nppiHistogramRange_8u_C1R",
+    "nppiSqrIntegral_8u32s_C1R",
+    "nppiCircularRadialProfile_32f_C1R",
+    "nppiSSIM_8u_C1R",
+    "nppiWMSSSIM_8u_C1R",
+    "nppiMSEBatch_8u_C1R",
+    "nppiCrossCorrValid_NormLevel_8u32f_C1R",
+    "nppsAdd_32f",
+    "nppsIntegral_32s",
+];
 
 pub const CASES: [(&str, Needs, Test); 10] = [
     ("stream_order", Needs::Gpu, stream_order),
@@ -40,45 +53,38 @@ pub const CASES: [(&str, Needs, Test); 10] = [
 ];
 
 /// A call of many blocks on a stream, and its right outcome.
-struct Job<'a> {
+struct Job {
     device: Device,
-    staged: Staged<'a>,
-    right: Expected,
+    work: Box<dyn Work>,
 }
 
-impl<'a> Job<'a> {
-    fn new(npp: &Npp, row: &'a Reduction, stream: Stream, seed: u64) -> Result<Job<'a>> {
-        let (width, height) = if row.domain() == Domain::Image { (613, 413) } else { (250_003, 1) };
-        let case =
-            Case { width, height, data: Data::Planted, placement: Placement::default(), seed };
-        let input = Input { scalars: Scalars::default(), ..case.input(row) };
+impl Job {
+    fn new(world: &World, npp: &Npp, function: Function, stream: Stream, seed: u64) -> Result<Job> {
         let mut device = Device::new(stream)?;
-        let staged = Staged::simply(npp, row, &input, &mut device)?;
+        let work = function.stage(world, npp, seed, &mut device)?;
         device.stream.wait()?;
-        Ok(Job { device, staged, right: model::expect(row, &input) })
+        Ok(Job { device, work })
     }
 
-    fn on_new_stream(world: &World, row: &'a Reduction, seed: u64) -> Result<Job<'a>> {
+    fn on_new_stream(world: &World, function: Function, seed: u64) -> Result<Job> {
         let (gpu, npp) = world.gpu()?;
-        Job::new(npp, row, gpu.stream()?, seed)
+        Job::new(world, npp, function, gpu.stream()?, seed)
     }
 
     fn call(&self) -> i32 {
-        self.staged.call(&self.device.context())
+        self.work.call(&self.device.context())
     }
 
     /// Checks the outputs, and wipes them for the next call.
     fn verify(&self, status: i32) -> Result<()> {
-        let got = self.staged.collect(status, &self.device)?;
-        ensure!(self.right.admits(&got), "got {got}, not {}", self.right);
-        self.staged.wipe_outputs(&self.device)?;
+        self.work.verify(status, &self.device)?;
         self.device.stream.wait()
     }
 
     /// Empties the source, and holds the stream with a kernel that fills it again at its end.
     fn hold(&mut self) -> Result<Gate> {
         self.verify(self.call())?;
-        let (bytes, source) = (&self.staged.planes[0].1.bytes, self.staged.planes[0].0);
+        let (source, bytes) = self.work.source();
         let (gate, copy) = (Gate::new()?, self.device.place(bytes)?);
         // SAFETY: both blocks are as long as the source.
         unsafe {
@@ -100,37 +106,37 @@ impl<'a> Job<'a> {
 }
 
 /// The second stream is made after the first is destroyed, and may get its handle.
-fn stream_order(world: &World, row: &Reduction) -> Result<()> {
+fn stream_order(world: &World, function: Function) -> Result<()> {
     (0..2).try_for_each(|seed| {
-        Job::on_new_stream(world, row, seed)?.behind_gate(|job| Ok(job.call()))
+        Job::on_new_stream(world, function, seed)?.behind_gate(|job| Ok(job.call()))
     })
 }
 
-fn plain_stream(world: &World, row: &Reduction) -> Result<()> {
+fn plain_stream(world: &World, function: Function) -> Result<()> {
     let (npp, set_stream) = (world.gpu()?.1, world.nvidia()?.function("nppSetStream")?);
-    let mut job = Job::on_new_stream(world, row, 0)?;
+    let mut job = Job::on_new_stream(world, function, 0)?;
     // SAFETY: it takes one stream, which is live while it is set.
     let set = |stream: usize| unsafe { set_stream.status(&[stream as u64], None) };
     ensure!(set(job.device.context().stream) == 0, "nppSetStream failed");
-    let outcome = job.behind_gate(|job| job.staged.call_plain(npp));
+    let outcome = job.behind_gate(|job| job.work.call_plain(npp));
     set(Stream::NULL);
     outcome
 }
 
-fn independent_streams(world: &World, row: &Reduction) -> Result<()> {
+fn independent_streams(world: &World, function: Function) -> Result<()> {
     let others =
-        (1..4).map(|seed| Job::on_new_stream(world, row, seed)).collect::<Result<Vec<_>>>()?;
-    Job::on_new_stream(world, row, 0)?.behind_gate(|held| {
+        (1..4).map(|seed| Job::on_new_stream(world, function, seed)).collect::<Result<Vec<_>>>()?;
+    Job::on_new_stream(world, function, 0)?.behind_gate(|held| {
         let status = held.call();
         others.iter().try_for_each(|job| job.verify(job.call()))?;
         Ok(status)
     })
 }
 
-fn threads(world: &World, row: &Reduction) -> Result<()> {
+fn threads(world: &World, function: Function) -> Result<()> {
     let work = |seed| -> Result<()> {
         let (gpu, npp) = world.gpu()?;
-        let job = Job::new(npp, row, gpu.default_stream(Stream::PER_THREAD), seed)?;
+        let job = Job::new(world, npp, function, gpu.default_stream(Stream::PER_THREAD), seed)?;
         // Calls go in bursts, so that they also overlap each other on one stream.
         (0..100).try_for_each(|_| job.verify((0..10).map(|_| job.call()).min().unwrap_or(-1)))
     };
@@ -141,9 +147,9 @@ fn threads(world: &World, row: &Reduction) -> Result<()> {
 }
 
 /// More streams come and go than the library has counters for.
-fn many_streams(world: &World, row: &Reduction) -> Result<()> {
+fn many_streams(world: &World, function: Function) -> Result<()> {
     let gpu = world.gpu()?.0;
-    let mut job = Job::new(&Npp::fresh_rnpp()?, row, gpu.stream()?, 0)?;
+    let mut job = Job::new(world, &Npp::fresh_rnpp()?, function, gpu.stream()?, 0)?;
     for index in 0..6000 {
         job.device.stream = gpu.stream()?;
         let status = job.call();
@@ -152,25 +158,13 @@ fn many_streams(world: &World, row: &Reduction) -> Result<()> {
     Ok(())
 }
 
-fn result_memory(world: &World, row: &Reduction) -> Result<()> {
-    let mut job = Job::on_new_stream(world, row, 0)?;
-    let first_output = |role| matches!(role, Role::Output(_));
-    let in_device = *job.staged.word(first_output);
-    let bytes = row.outputs().next().map_or(0, |output| output.element.bytes() * row.results());
-    let (mut pinned, mut managed) = (null_mut(), 0);
-    // SAFETY: each block has `bytes`, and the host reads it only after the stream is idle.
-    unsafe {
-        cu!(cuMemAllocHost_v2(&mut pinned, bytes));
-        cu!(cuMemAllocManaged(&mut managed, bytes, 1));
-        for place in [pinned as u64, managed] {
-            *job.staged.word(first_output) = place;
-            let status = job.call();
-            job.device.stream.wait()?;
-            job.device.write(in_device, std::slice::from_raw_parts(place as *const u8, bytes))?;
-            job.verify(status)?;
-        }
-        cu!(cuMemFreeHost(pinned));
-        cu!(cuMemFree_v2(managed));
+/// Here the sources and the scratch lie in such memory too.
+fn result_memory(world: &World, function: Function) -> Result<()> {
+    let (gpu, npp) = world.gpu()?;
+    for arena in [Allocation::pinned(16 << 20)?, Allocation::managed(16 << 20)?] {
+        let mut device = Device::in_arena(gpu.stream()?, arena);
+        let job = Job { work: function.stage(world, npp, 0, &mut device)?, device };
+        job.verify(job.call())?;
     }
     Ok(())
 }
@@ -183,15 +177,15 @@ fn current_context() -> Result<CUcontext> {
 }
 
 /// A context that is not the primary one stays current, and owns what `nppsMalloc` gives.
-fn own_context(world: &World, row: &Reduction) -> Result<()> {
+fn own_context(world: &World, function: Function) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
-    let in_primary = Job::on_new_stream(world, row, 0)?;
+    let in_primary = Job::on_new_stream(world, function, 0)?;
     let (mut own, mut owner): (CUcontext, CUcontext) = (null_mut(), null_mut());
     // SAFETY: each call has its signature, and the context outlives all that is made in it.
     unsafe {
         cu!(cuCtxCreate_v2(&mut own, 0, 0));
         for stream in [gpu.stream()?, gpu.default_stream(Stream::NULL)] {
-            let job = Job::new(npp, row, stream, 1)?;
+            let job = Job::new(world, npp, function, stream, 1)?;
             job.verify(job.call())?;
         }
         let status = in_primary.call();
@@ -207,11 +201,11 @@ fn own_context(world: &World, row: &Reduction) -> Result<()> {
 }
 
 /// A new thread can use any stream. On the null stream it gets the primary context.
-fn no_context(world: &World, row: &Reduction) -> Result<()> {
+fn no_context(world: &World, function: Function) -> Result<()> {
     let gpu = world.gpu()?.0;
     for stream in [gpu.stream()?, gpu.default_stream(Stream::NULL)] {
         let null = stream.context.stream == Stream::NULL;
-        let job = Job::new(&Npp::fresh_rnpp()?, row, stream, 0)?;
+        let job = Job::new(world, &Npp::fresh_rnpp()?, function, stream, 0)?;
         let elsewhere = || -> Result<_> { Ok((job.call(), current_context()? as usize)) };
         let (status, context) =
             thread::scope(|scope| scope.spawn(elsewhere).join()).expect("it panicked")?;
@@ -225,32 +219,29 @@ fn no_context(world: &World, row: &Reduction) -> Result<()> {
 }
 
 /// The library's very first work is inside a global capture, and replays see new data.
-fn first_call_captured(world: &World, row: &Reduction) -> Result<()> {
-    let mut job = Job::new(&Npp::fresh_rnpp()?, row, world.gpu()?.0.stream()?, 0)?;
+fn first_call_captured(world: &World, function: Function) -> Result<()> {
+    let npp = Npp::fresh_rnpp()?;
+    let mut job = Job::new(world, &npp, function, world.gpu()?.0.stream()?, 0)?;
     let (graph, status) =
         job.device.stream.capture(CU_STREAM_CAPTURE_MODE_GLOBAL, || job.call())?;
     graph.launch(&job.device.stream)?;
     job.verify(status)?;
 
-    let other = Job::on_new_stream(world, row, 1)?;
-    job.right = other.right.clone();
-    for ((block, plane), (_, new)) in job.staged.planes.iter_mut().zip(&other.staged.planes) {
-        *plane = new.clone();
-        // SAFETY: both jobs' planes have the same sizes.
-        unsafe { job.device.write(*block, &plane.bytes)? };
-    }
+    // Staged again, the buffers have the same addresses.
+    job.device.clear();
+    job.work = function.stage(world, &npp, 1, &mut job.device)?;
     graph.launch(&job.device.stream)?;
     job.verify(status)
 }
 
 /// Graphs captured on one stream are replayed on several at once.
-fn graphs_side_by_side(world: &World, row: &Reduction) -> Result<()> {
+fn graphs_side_by_side(world: &World, function: Function) -> Result<()> {
     let recorder = world.gpu()?.0.stream()?;
     let mut replays = Vec::new();
     for seed in 0..4 {
-        let job = Job::on_new_stream(world, row, seed)?;
-        let (graph, status) = recorder
-            .capture(CU_STREAM_CAPTURE_MODE_GLOBAL, || job.staged.call(&recorder.context))?;
+        let job = Job::on_new_stream(world, function, seed)?;
+        let (graph, status) =
+            recorder.capture(CU_STREAM_CAPTURE_MODE_GLOBAL, || job.work.call(&recorder.context))?;
         replays.push((job, graph, status));
     }
     for _ in 0..20 {
