@@ -105,6 +105,9 @@ pub fn write_kernel_params(folder: &Path) -> Result<()> {
         if kind == "reduce" {
             sources.extend(["src/ops/results.rs", "src/catalog/statistic.rs"]);
         }
+        if kind == "quality" {
+            sources.push("src/catalog/quality/metric.rs");
+        }
         sources.retain(|source| Path::new(source).exists());
         if !sources.is_empty() {
             write(&sources, &folder.join(&kind).join(KERNEL_PARAMS), Some("../params.h"))?;

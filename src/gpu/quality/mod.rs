@@ -1,1 +1,64 @@
-//! Launches.
+//! Launches the quality metrics. A lone pair is a batch of one, so both take the same launches.
+
+mod errors;
+pub mod params;
+mod similarity;
+pub mod tuning;
+
+use super::Stream;
+use crate::abi::Result;
+use crate::ops::quality::{Job, Pairs, definition};
+use params::{Batch, Image, Scratch};
+use rnpp_catalog::quality::Metric;
+use std::ptr::null;
+
+/// Enqueues `job` on `stream`.
+///
+/// # Safety
+/// The GPU can use the job's lists, images, scores and scratch.
+pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
+    // SAFETY: the caller vouches for the memory.
+    unsafe {
+        match job.measure.metric {
+            Metric::Mse | Metric::Psnr => errors::run(stream, job),
+            _ => similarity::run(stream, job),
+        }
+    }
+}
+
+impl Batch {
+    fn of(job: &Job) -> Batch {
+        let [width, height] = job.roi.map(|side| side as u32);
+        let sized = Image { width, height, ..Image::default() };
+        let mut batch = Batch {
+            images: [sized; 2],
+            scratch: Scratch::default(),
+            image_lists: [null(); 2],
+            scratch_list: null(),
+            count: 1,
+            own_sizes: false,
+            channels: job.measure.channels as u32,
+            metric: job.measure.metric,
+            first_factor: definition::first_factor(job.measure.metric, job.roi) as u32,
+            scores: job.scores,
+        };
+        match job.pairs {
+            Pairs::One { images, scratch } => {
+                batch.images = images.map(|it| Image { origin: it.origin, step: it.step, ..sized });
+                batch.scratch.origin = scratch;
+            }
+            Pairs::Listed(lists) => {
+                batch.image_lists = lists.images.map(<*const _>::cast);
+                batch.scratch_list = lists.buffers.cast();
+                (batch.count, batch.own_sizes) = (lists.count as u32, lists.own_sizes);
+            }
+        }
+        batch
+    }
+
+    /// A grid with `blocks` for each pair. The pairs go along y, and on along z where y is full.
+    fn grid(&self, blocks: u32) -> [u32; 3] {
+        let layers = self.count.div_ceil(u16::MAX.into());
+        [blocks, self.count.div_ceil(layers), layers]
+    }
+}

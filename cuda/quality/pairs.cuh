@@ -1,0 +1,86 @@
+// Finds a pair of images in a batch, and what else all quality kernels need.
+#pragma once
+
+#include "launch.cuh"
+#include "quality/params.h"
+
+DEVICE unsigned div_ceil(unsigned count, unsigned each) { return (count + each - 1) / each; }
+
+template <class T>
+DEVICE T* aligned_up(uintptr_t address) {
+  return reinterpret_cast<T*>((address + SCRATCH_ALIGNMENT - 1) & -SCRATCH_ALIGNMENT);
+}
+
+// The pair that this block works on. The grid may have a few too many.
+DEVICE unsigned pair_of_block() { return blockIdx.z * gridDim.y + blockIdx.y; }
+
+struct Pair {
+  Image images[2];
+  unsigned width, height;
+  Sums* scratch;
+  // If not, nothing of it is touched, and its scores are NaN.
+  bool is_valid = false;
+
+  DEVICE Pair(const Batch& batch, unsigned index) {
+    if (index >= batch.count) return;
+    const Image& roi = batch.images[0];
+    uintptr_t buffer = batch.scratch.origin;
+    unrolled<2>([&](int i) { images[i] = batch.images[i]; });
+    if (batch.scratch_list) {
+      unrolled<2>([&](int i) {
+        images[i].origin = batch.image_lists[i][index].origin;
+        images[i].step = batch.image_lists[i][index].step;
+      });
+      buffer = batch.scratch_list[index].origin;
+    }
+    width = batch.own_sizes ? batch.image_lists[0][index].width : roi.width;
+    height = batch.own_sizes ? batch.image_lists[0][index].height : roi.height;
+    scratch = aligned_up<Sums>(buffer);
+    is_valid = images[0].origin && images[1].origin && buffer && width - 1 < roi.width &&
+               height - 1 < roi.height;
+  }
+
+  // By an index that is only known at run time.
+  DEVICE Image image(bool is_second) const { return is_second ? images[1] : images[0]; }
+};
+
+DEVICE void add(Sums& sums, const Sums& more) {
+  unrolled<3>([&](int i) { sums.at[i] += more.at[i]; });
+}
+
+// Gives each lane the total of its group of `lanes`, a power of two.
+DEVICE void add_lanes(Sums& sums, int lanes = WARP) {
+  for (int distance = 1; distance < lanes; distance *= 2) {
+    unrolled<3>([&](int i) { sums.at[i] += __shfl_xor_sync(WHOLE_WARP, sums.at[i], distance); });
+  }
+}
+
+// Gives the first thread the total of the block's.
+template <int BLOCK_THREADS>
+DEVICE void add_block(Sums& sums) {
+  __shared__ Sums of_warp[BLOCK_THREADS / WARP];
+  add_lanes(sums);
+  if (threadIdx.x % WARP == 0) of_warp[threadIdx.x / WARP] = sums;
+  __syncthreads();
+  if (threadIdx.x > 0) return;
+  unrolled<BLOCK_THREADS / WARP - 1>([&](int warp) { add(sums, of_warp[warp + 1]); });
+}
+
+// Gives each lane of a group the total of `count` blocks' sums.
+DEVICE Sums total_of(const Sums* of_block, unsigned count, int lanes = WARP) {
+  Sums total{};
+  // Loading several before adding any lets the loads overlap.
+  constexpr int AT_ONCE = 6;
+#pragma unroll 1
+  for (unsigned block = threadIdx.x & (lanes - 1); block < count; block += AT_ONCE * lanes) {
+    Sums loaded[AT_ONCE] = {};
+    unrolled<AT_ONCE>([&](int i) {
+      if (block + i * lanes >= count) return;
+      unrolled<3>(
+          [&](int term) { loaded[i].at[term] = __ldcg(&of_block[block + i * lanes].at[term]); });
+    });
+    unrolled<AT_ONCE>([&](int i) { add(total, loaded[i]); });
+  }
+  add_lanes(total, lanes);
+  return total;
+}

@@ -1,0 +1,180 @@
+// Sums a similarity's terms over the windows of one scale.
+//
+// A block walks down a strip of one channel, STEP_ROWS at a time. First each thread sums the
+// moments down its own column, whose pixels stay in its registers from step to step. Then each
+// takes a run of windows in one row, and sums their columns from shared memory.
+#pragma once
+
+#include "quality/scales.cuh"
+#include "quality/windows.cuh"
+
+// The windows in a thread's run.
+constexpr int RUN = 8;
+static_assert(RUN == STEP_ROWS && RUN % 4 == 0 && STRIP_COLUMNS + TAPS - 1 == SCORE_THREADS);
+
+// Eight lanes read a vector each from the eight rows, so this pitch keeps them in different banks.
+using ColumnSums = float[MOMENTS][STEP_ROWS][SCORE_THREADS + 12];
+
+// A thread's column of one image: the rows under a step's windows, and the next step's new ones.
+template <class T>
+class Column {
+  static constexpr int KEPT = TAPS - 1;
+  // The pixel of row `y`, or of the first or the last row if `y` is beyond it.
+  const T* next;
+  int64_t step;
+  unsigned y, last_row;
+  Loaded<T> ahead[STEP_ROWS];
+
+  DEVICE void load_next(Loaded<T>& pixel) {
+    pixel.load(next);
+    if (y++ < last_row) next += step;
+  }
+
+ public:
+  float rows[KEPT + STEP_ROWS];
+
+  DEVICE Column(Plane<T> plane, int top, unsigned height)
+      : next(plane.row(max(top, 0))), step(plane.step), y(top), last_row(height - 1) {
+    Loaded<T> kept[KEPT];
+    unrolled<KEPT>([&](int i) { load_next(kept[i]); });
+    load_ahead();
+    unrolled<KEPT>([&](int i) { rows[STEP_ROWS + i] = kept[i].value(); });
+  }
+
+  DEVICE void load_ahead() {
+    if (y + STEP_ROWS <= last_row) {
+      unrolled<STEP_ROWS>([&](int i) { ahead[i].load(next), next += step; });
+      y += STEP_ROWS;
+    } else {
+      unrolled<STEP_ROWS>([&](int i) { load_next(ahead[i]); });
+    }
+  }
+
+  DEVICE void advance() {
+    unrolled<KEPT>([&](int i) { rows[i] = rows[STEP_ROWS + i]; });
+    unrolled<STEP_ROWS>([&](int i) { rows[KEPT + i] = ahead[i].value(); });
+  }
+};
+
+// Writes WMSSSIM's next scale, whose pixel i is the mean of pixels 2i - 1 and 2i. Two lanes hold
+// those columns. The even one writes the first image, and the odd one the second.
+class Halver {
+  Plane<float> column;
+  int rows_left;
+
+ public:
+  DEVICE Halver(const Scale& next, unsigned channel, unsigned left, unsigned top) {
+    const unsigned pair = threadIdx.x / 2 - TAPS / 4, x = left / 2 + pair;
+    column = next.stored(threadIdx.x % 2, channel).from_column(x);
+    column.origin = column.row(top / 2);
+    rows_left = pair < STRIP_COLUMNS / 2 && x < next.width ? next.height - top / 2 : 0;
+  }
+
+  // The arrays start TAPS / 2 rows above the step's first.
+  DEVICE void write(const float* a, const float* b) {
+    const bool is_odd = threadIdx.x % 2;
+    float sums[STEP_ROWS / 2];
+    unrolled<STEP_ROWS / 2>([&](int i) {
+      const int row = TAPS / 2 + 2 * i;
+      const float of_a = a[row - 1] + a[row], of_b = b[row - 1] + b[row];
+      sums[i] = (is_odd ? of_b : of_a) + __shfl_xor_sync(WHOLE_WARP, is_odd ? of_a : of_b, 1);
+    });
+    unrolled<STEP_ROWS / 2>([&](int i) {
+      if (i < rows_left) __stwb(column.row(i), sums[i] / 4);
+    });
+    column.origin = column.row(STEP_ROWS / 2), rows_left -= STEP_ROWS / 2;
+  }
+};
+
+DEVICE void sum_run(Moments (&run)[RUN], const ColumnSums& columns, const Window& window) {
+  constexpr int VECTORS = (RUN + TAPS - 1 + 3) / 4;
+  unrolled<MOMENTS>([&](int moment) {
+    const float* first = &columns[moment][threadIdx.x % STEP_ROWS][threadIdx.x / STEP_ROWS * RUN];
+    float sums[4 * VECTORS];
+    unrolled<VECTORS>([&](int i) {
+      const float4 four = reinterpret_cast<const float4*>(first)[i];
+      memcpy(sums + 4 * i, &four, sizeof four);
+    });
+    unrolled<RUN>([&](int i) { run[i].at[moment] = along_row(window, sums + i); });
+  });
+}
+
+template <Metric METRIC, bool IS_LAST, class T>
+DEVICE void add_terms(Sums& sums, const Moments (&run)[RUN], int count, float exponent) {
+  Terms terms;
+  unrolled<RUN>(
+      [&](int i) { add_window<METRIC, IS_LAST, IS_FLOAT<T>>(terms, run[i], i < count, exponent); });
+  if constexpr (METRIC == Metric::MsSsim) {
+    sums.at[0] += fmaf(2, terms.at[0], terms.alike), sums.at[1] += terms.at[1] + terms.alike;
+    if (IS_LAST) sums.at[2] += terms.at[2];
+  } else {
+    sums.at[0] += terms.at[0];
+  }
+}
+
+// Adds the terms of the run's first `count` windows.
+template <class T>
+DEVICE void add_run(Sums& sums, const Moments (&run)[RUN], int count, const ScoreParams& params) {
+  // The last of several scales is never the sources.
+  const bool is_last = IS_FLOAT<T> && params.is_last;
+  if (params.batch.metric == Metric::Ssim) {
+    add_terms<Metric::Ssim, true, T>(sums, run, count, params.exponent);
+  } else if (params.batch.metric == Metric::MsSsim) {
+    is_last ? add_terms<Metric::MsSsim, true, T>(sums, run, count, params.exponent)
+            : add_terms<Metric::MsSsim, false, T>(sums, run, count, params.exponent);
+  } else {
+    is_last ? add_terms<Metric::WmsSsim, true, T>(sums, run, count, params.exponent)
+            : add_terms<Metric::WmsSsim, false, T>(sums, run, count, params.exponent);
+  }
+}
+
+template <class T>
+DEVICE void score(const ScoreParams& params) {
+  __shared__ __align__(VECTOR_BYTES) ColumnSums columns;
+  const Batch& batch = params.batch;
+  const Pair pair(batch, pair_of_block());
+  if (!pair.is_valid) return;
+  const Scale scale(batch, pair, params.scale);
+
+  // These count windows. The first one starts `overhang` pixels before the scale does.
+  const unsigned width = scale.width - 2 * margin(batch), height = scale.height - 2 * margin(batch);
+  const unsigned channel = blockIdx.x % batch.channels, tile = blockIdx.x / batch.channels;
+  const unsigned strip = tile % params.tiling.strips, band = tile / params.tiling.strips;
+  const unsigned left = strip * STRIP_COLUMNS, top = band * params.tiling.rows;
+  if (left >= width || top >= height) return;
+  const unsigned across = min(width - left, STRIP_COLUMNS), overhang = TAPS / 2 - margin(batch);
+  const unsigned bottom = min(top + params.tiling.rows, height);
+
+  const unsigned x = min(max(left + threadIdx.x, overhang) - overhang, scale.width - 1);
+  Column<T> a(scale.plane<T>(pair, 0, channel).from_column(x), top - overhang, scale.height);
+  Column<T> b(scale.plane<T>(pair, 1, channel).from_column(x), top - overhang, scale.height);
+  Halver halver(scale.next(), channel, left, top);
+  const bool halves = batch.metric == Metric::WmsSsim && !params.is_last;
+  const bool warp_has_columns = __any_sync(WHOLE_WARP, threadIdx.x < across + TAPS - 1);
+  const int run_length = across - threadIdx.x / STEP_ROWS * RUN;
+
+  Sums sums{};
+#pragma unroll 1
+  for (unsigned y = top; y < bottom; y += STEP_ROWS) {
+    a.advance(), b.advance();
+    if (warp_has_columns) {
+      unrolled<STEP_ROWS>([&](int row) {
+        const Moments moments = down_column(params.window, a.rows + row, b.rows + row);
+        unrolled<MOMENTS>([&](int i) { columns[i][row][threadIdx.x] = moments.at[i]; });
+      });
+      if (halves) halver.write(a.rows, b.rows);
+    }
+    a.load_ahead(), b.load_ahead();
+    __syncthreads();
+    if (run_length > 0 && y + threadIdx.x % STEP_ROWS < bottom) {
+      Moments run[RUN];
+      sum_run(run, columns, params.window);
+      add_run<T>(sums, run, run_length, params);
+    }
+    __syncthreads();
+  }
+
+  admit_next_kernel();
+  add_block<SCORE_THREADS>(sums);
+  if (threadIdx.x == 0) scale.sums(channel)[band * div_ceil(width, STRIP_COLUMNS) + strip] = sums;
+}

@@ -1,0 +1,120 @@
+//! The structural similarities, and the batch forms of those and of MSE and PSNR.
+
+mod metric;
+
+use crate::{CType, Forms, Signature, Type};
+pub use metric::Metric;
+
+impl Metric {
+    /// Its part of a symbol, and what it means.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Metric::Mse => ("MSE", "the mean squared error"),
+            Metric::Psnr => ("PSNR", "the peak signal-to-noise ratio in decibels"),
+            Metric::Ssim => ("SSIM", "the structural similarity"),
+            Metric::MsSsim => ("MSSSIM", "the multi-scale similarity without constants, MS-SSIM*,"),
+            Metric::WmsSsim => ("WMSSSIM", "the multi-scale structural similarity"),
+        }
+    }
+}
+
+/// How a function is given its images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairs {
+    One,
+    /// Lists of descriptors, and one ROI for all.
+    Batch,
+    /// Lists of descriptors, each with its own size.
+    Advanced,
+}
+
+/// A function on pairs of 8u images.
+#[derive(Clone, Copy, Debug)]
+pub struct Quality {
+    pub metric: Metric,
+    pub channels: usize,
+    pub pairs: Pairs,
+}
+
+pub fn rows() -> Vec<Quality> {
+    use {Metric::*, Pairs::*};
+    let families: [(Metric, &[usize], &[Pairs]); 5] = [
+        (Mse, &[1, 3], &[Batch, Advanced]),
+        (Psnr, &[1, 3], &[Batch, Advanced]),
+        (Ssim, &[1, 3], &[One, Batch]),
+        (MsSsim, &[1], &[One]),
+        (WmsSsim, &[1, 3, 4], &[One, Batch, Advanced]),
+    ];
+    let mut rows = Vec::new();
+    for (metric, layouts, forms) in families {
+        for &pairs in forms {
+            rows.extend(layouts.iter().map(|&channels| Quality { metric, channels, pairs }));
+        }
+    }
+    rows
+}
+
+pub fn signatures() -> Vec<Signature> {
+    let both = |row: Quality| {
+        row.has_own_query().then(|| row.query()).into_iter().chain([row.signature()])
+    };
+    rows().into_iter().flat_map(both).collect()
+}
+
+impl Quality {
+    /// The name of the parameter that takes the scores.
+    pub fn output(self) -> String {
+        let is_unprefixed = self.metric == Metric::WmsSsim && self.pairs == Pairs::One;
+        format!("p{}", if is_unprefixed { Metric::MsSsim } else { self.metric }.words().0)
+    }
+
+    /// The name of the parameter that takes the ROI.
+    pub fn roi(self) -> &'static str {
+        if self.pairs == Pairs::Advanced { "oMaxSizeROI" } else { "oSizeROI" }
+    }
+
+    pub fn signature(self) -> Signature {
+        let (suffix, images) = match self.pairs {
+            Pairs::One => ("", "two images"),
+            Pairs::Batch => ("", "each pair of images in a batch"),
+            Pairs::Advanced => ("_Advanced", "each pair of images in a batch, at its own size"),
+        };
+        let summary = format!("Writes, for each channel, {} of {images}", self.metric.words().1);
+        let start = Signature::new(self.name("") + suffix, summary).in_forms(self.forms());
+        let results = |sources: Signature| {
+            sources.with(self.roi(), CType::ROI).with(&self.output(), CType::target(Type::F32))
+        };
+        if self.pairs == Pairs::One {
+            let source = || CType::source(Type::U8);
+            results(start.with_image("Src1", source()).with_image("Src2", source()))
+                .with("pDeviceBuffer", CType::target(Type::U8))
+        } else {
+            let list = || CType::Struct("NppiImageDescriptor").const_pointer();
+            let lists = start.with("pSrc1BatchList", list()).with("pSrc2BatchList", list());
+            results(lists.with("nBatchSize", CType::Int))
+                .with("pDeviceBufferList", CType::Struct("NppiBufferDescriptor").mut_pointer())
+        }
+    }
+
+    /// An `_Advanced` function uses the query of the plain batch.
+    pub fn has_own_query(self) -> bool {
+        self.pairs != Pairs::Advanced
+    }
+
+    pub fn query(self) -> Signature {
+        let user = if self.pairs == Pairs::One { "" } else { "each pair of " };
+        let (name, user) = (self.name("GetBufferHostSize"), format!("{user}{}", self.name("")));
+        let forms = if self.metric == Metric::Mse { Forms::Ctx } else { self.forms() };
+        Signature::size_query(name, &user, &[("oSizeROI", CType::ROI)]).in_forms(forms)
+    }
+
+    fn name(self, infix: &str) -> String {
+        let batch = if self.pairs == Pairs::One { "" } else { "Batch" };
+        format!("nppi{}{batch}{infix}_8u_C{}R", self.metric.words().0, self.channels)
+    }
+
+    /// NPP gained the four-channel functions after it dropped the plain API.
+    fn forms(self) -> Forms {
+        if self.channels == 4 { Forms::Ctx } else { Forms::Both }
+    }
+}

@@ -1,0 +1,33 @@
+//! Launches MSE and PSNR on a batch.
+
+use super::params::{Batch, ErrorParams, Handover};
+use super::tuning::ERROR_THREADS;
+use crate::abi::Result;
+use crate::gpu::kernel::Block;
+use crate::gpu::{Stream, kernels};
+use crate::ops::quality::{Job, most_error_blocks};
+
+/// # Safety
+/// As for [`super::run`].
+pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
+    let (batch, block) = (Batch::of(job), Block::of(ERROR_THREADS));
+    let kernel =
+        if batch.channels == 1 { &kernels::rnpp_errors_c1 } else { &kernels::rnpp_errors_c3 };
+    let kernel = kernel.on(stream)?;
+    let share = kernel.resident_blocks(block) / batch.count;
+    let blocks = share.clamp(1, most_error_blocks(job.roi) as u32);
+    let (handover, counter) = if blocks == 1 {
+        (Handover::Direct, 0)
+    } else {
+        stream.counter()?.map_or((Handover::ToNextLaunch, 0), |own| (Handover::ToLastBlock, own))
+    };
+    let params = ErrorParams { batch, blocks, handover, counter };
+    // SAFETY: each block that has pixels has a place in scratch, and the caller vouches for the memory.
+    unsafe { kernel.launch(stream, batch.grid(blocks), block, &params)? };
+    if handover == Handover::ToNextLaunch {
+        let params = ErrorParams { handover: Handover::FromScratch, ..params };
+        // SAFETY: as above; it reads only what the first launch wrote.
+        unsafe { kernel.launch(stream, [1; 3], block, &params)? };
+    }
+    Ok(())
+}

@@ -1,0 +1,35 @@
+//! The quality metrics' tuned numbers. Times are microseconds a queued call on an H100.
+
+/// A scoring block has a thread for each column that its windows touch. WMSSSIM C1 at 1920x1080
+/// and 8192x8192: 43.6 and 663, against 48.3 and 676 with 256.
+pub const SCORE_THREADS: u32 = 128;
+
+/// The windows across its strip: ten fewer.
+pub const STRIP_COLUMNS: u32 = SCORE_THREADS - 10;
+
+/// The most steps that a scoring block takes. WMSSSIM C1 at 8192x8192, with 256 threads: 676, and
+/// 694 with 16.
+pub const MOST_SCORE_STEPS: u32 = 64;
+
+/// MS-SSIM* filters sources of more pixels than this in floats. That moves a score by less the more
+/// windows it averages: on smooth JPEGs, by up to 1.4e-4 at 512x512 and 3.2e-5 at 2048x2048.
+/// At 8192x8192 a call takes 926, and about 1,080 with the exact filter.
+pub const MOST_EXACT_PIXELS: usize = 4096 * 4096;
+
+pub const LOW_PASS_THREADS: u32 = 128;
+
+/// The most rows that a warp of the low-pass filter writes.
+pub const MOST_LOW_PASS_ROWS: u32 = 128;
+
+/// How many rows ahead of its loads it prefetches.
+#[allow(dead_code, reason = "only the kernels read it")]
+pub const LOW_PASS_ROWS_AHEAD: u32 = 6;
+
+/// Each takes a word of every row under its block's boxes.
+pub const SHRINK_THREADS: u32 = 256;
+
+/// A shrinking block takes further rows of results until it has read this many rows of a source.
+/// SSIM C3 at 1920x1080: 22.9, and 24.7 with one row of results.
+pub const SHRINK_SOURCE_ROWS: u32 = 32;
+
+pub const ERROR_THREADS: u32 = 256;

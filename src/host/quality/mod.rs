@@ -1,0 +1,107 @@
+//! The image quality metrics, one channel at a time.
+
+mod planes;
+mod windows;
+
+use crate::abi::types::NppiImageDescriptor;
+use crate::gpu::quality::params::SCRATCH_ALIGNMENT;
+use crate::ops::Plane;
+use crate::ops::quality::definition::{EXPONENTS, first_factor, scale_count};
+use crate::ops::quality::{Job, Lists, Measure, Pairs};
+use planes::Channel;
+use rnpp_catalog::quality::Metric;
+use std::slice;
+
+struct Pair {
+    images: [Plane; 2],
+    size: [usize; 2],
+    scratch: usize,
+}
+
+/// # Safety
+/// The job's lists, images, scores and scratch are host memory that is its to use.
+pub unsafe fn run(job: &Job) {
+    let write = |index: usize, pair: Option<Pair>| {
+        for channel in 0..job.measure.channels {
+            // SAFETY: the caller vouches for the pair's memory, and for a score for each channel.
+            unsafe {
+                let score = pair.as_ref().map_or(f64::NAN, |pair| pair.score(job.measure, channel));
+                job.scores.add(index * job.measure.channels + channel).write(score as f32);
+            }
+        }
+    };
+    match job.pairs {
+        Pairs::One { images, scratch } => write(0, Some(Pair { images, size: job.roi, scratch })),
+        Pairs::Listed(lists) => {
+            for index in 0..lists.count as usize {
+                // SAFETY: the lists have that many descriptors.
+                write(index, unsafe { Pair::listed(job, lists, index) });
+            }
+        }
+    }
+}
+
+impl Pair {
+    /// None if its descriptors are bad.
+    unsafe fn listed(job: &Job, lists: Lists, index: usize) -> Option<Pair> {
+        // SAFETY: the lists are aligned, and the caller vouches for their length.
+        let (images, buffer) =
+            unsafe { (lists.images.map(|list| *list.add(index)), *lists.buffers.add(index)) };
+        let own_size = [images[0].oSize.width, images[0].oSize.height].map(|side| side as usize);
+        let size = if lists.own_sizes { own_size } else { job.roi };
+        let plane = |image: NppiImageDescriptor| Plane {
+            origin: image.pData as usize,
+            step: image.nStep,
+            pixel_bytes: job.measure.channels,
+        };
+        let fits = size.iter().zip(job.roi).all(|(side, most)| (1..=most).contains(side));
+        let has_memory = !buffer.pData.is_null() && images.iter().all(|it| !it.pData.is_null());
+        (fits && has_memory).then(|| Pair {
+            images: images.map(plane),
+            size,
+            scratch: buffer.pData as usize,
+        })
+    }
+
+    unsafe fn score(&self, measure: Measure, channel: usize) -> f64 {
+        // SAFETY: the caller vouches for the images.
+        let sources =
+            self.images.map(|plane| unsafe { Channel::of_source(plane, channel, self.size) });
+        match measure.metric {
+            Metric::Mse => mean_squared_error(sources),
+            Metric::Psnr => 10.0 * (255.0 * 255.0 / mean_squared_error(sources)).log10(),
+            // SAFETY: the caller vouches for the scratch.
+            _ => unsafe { self.similarity(measure, sources) },
+        }
+    }
+
+    unsafe fn similarity(&self, measure: Measure, mut images: [Channel; 2]) -> f64 {
+        let (metric, mut score) = (measure.metric, 1.0);
+        for (index, scale) in measure.scales(self.size).enumerate() {
+            if let Some(offset) = scale.planes {
+                let start = self.scratch.next_multiple_of(SCRATCH_ALIGNMENT) + offset;
+                let pixels = scale.size[0] * scale.size[1];
+                // SAFETY: each scale has its own aligned place in scratch, with room for two planes
+                // for each channel. Any bits are a float.
+                let planes = unsafe { slice::from_raw_parts_mut(start as *mut f32, 2 * pixels) };
+                for (image, plane) in images.iter_mut().zip(planes.chunks_mut(pixels)) {
+                    *image = match metric {
+                        Metric::Ssim => image.box_means(first_factor(metric, self.size), plane),
+                        Metric::MsSsim => image.low_pass(plane),
+                        _ => image.box_means(2, plane),
+                    };
+                }
+            }
+            let is_last = index + 1 == scale_count(metric);
+            score *= windows::factor(metric, images, EXPONENTS[index].into(), is_last);
+        }
+        score
+    }
+}
+
+fn mean_squared_error([a, b]: [Channel; 2]) -> f64 {
+    let [width, height] = a.size;
+    let squared = |x, y| ((a.at(x, y) - b.at(x, y)) as i32).pow(2) as u64;
+    let total: u64 = (0..height).map(|y| (0..width).map(|x| squared(x, y)).sum::<u64>()).sum();
+    total as f64 / (width * height) as f64
+}

@@ -1,0 +1,75 @@
+//! One channel of an image at some scale, and the ways to make the next scale from it.
+
+use crate::ops::Plane;
+use crate::ops::quality::definition::{LOW_PASS, shrunk};
+
+#[derive(Clone, Copy)]
+enum Pixels<'a> {
+    Source { plane: Plane, channel: usize },
+    Stored(&'a [f32]),
+}
+
+#[derive(Clone, Copy)]
+pub struct Channel<'a> {
+    pixels: Pixels<'a>,
+    pub size: [usize; 2],
+}
+
+impl Channel<'_> {
+    /// # Safety
+    /// For as long as it is used, the plane has `size` pixels of bytes, with that channel.
+    pub unsafe fn of_source(plane: Plane, channel: usize, size: [usize; 2]) -> Self {
+        Channel { pixels: Pixels::Source { plane, channel }, size }
+    }
+
+    /// Beyond the right and the bottom, the edges repeat.
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        let [width, height] = self.size;
+        let (x, y) = (x.min(width - 1), y.min(height - 1));
+        match self.pixels {
+            Pixels::Source { plane, channel } => {
+                let address = plane.row(y) + x * plane.pixel_bytes + channel;
+                // SAFETY: the pixel is inside the plane, which `of_source`'s caller vouched for.
+                unsafe { *(address as *const u8) }.into()
+            }
+            Pixels::Stored(pixels) => pixels[y * width + x],
+        }
+    }
+
+    pub fn box_means<'a>(&self, factor: usize, into: &'a mut [f32]) -> Channel<'a> {
+        let weight = f64::from(1.0 / (factor * factor) as f32);
+        self.shrink(factor, factor, into, weight, |pixel, _, _| pixel.into())
+    }
+
+    /// As in NPP, each product is rounded to a float.
+    pub fn low_pass<'a>(&self, into: &'a mut [f32]) -> Channel<'a> {
+        let weight = |x: usize, y: usize| LOW_PASS[y.min(8 - y)][x.min(8 - x)];
+        self.shrink(2, 9, into, 1.0, |pixel, x, y| (pixel * weight(x, y)).into())
+    }
+
+    /// At every `factor`th pixel, `gain` times the sum of `term(pixel, x, y)` over a square of
+    /// `taps` around it. The edges are mirrors.
+    fn shrink<'a>(
+        &self,
+        factor: usize,
+        taps: usize,
+        into: &'a mut [f32],
+        gain: f64,
+        term: impl Fn(f32, usize, usize) -> f64,
+    ) -> Channel<'a> {
+        let size = self.size.map(|side| shrunk(side, factor));
+        let under = |axis: usize, result: usize, tap: usize| {
+            let at = (result * factor + tap) as isize - taps as isize / 2;
+            let at = at.max(!at) as usize;
+            at.min(2 * self.size[axis] - 1 - at)
+        };
+        for (y, row) in into.chunks_mut(size[0]).enumerate() {
+            for (x, result) in row.iter_mut().enumerate() {
+                let of_tap = |i, j| term(self.at(under(0, x, i), under(1, y, j)), i, j);
+                let of_row = |j| (0..taps).map(|i| of_tap(i, j)).sum::<f64>();
+                *result = ((0..taps).map(of_row).sum::<f64>() * gain) as f32;
+            }
+        }
+        Channel { pixels: Pixels::Stored(into), size }
+    }
+}
