@@ -1,8 +1,16 @@
 // The histogram traversal. Each block counts in shared memory, and then adds to the outputs.
+//
+// There are three ways from a value to its counter. Each has, for the whole block to call,
+//   prepare(counting)            before the values, with a barrier after it,
+//   find(bins, channel, values)  the values' counters: past the open bins if they are in none,
+//   finish(counting)             which adds the block's counters to the outputs.
 #pragma once
 
 #include "counters.cuh"
-#include "histogram/bins.cuh"
+#include "histogram/bytes.cuh"
+#include "histogram/even.cuh"
+#include "histogram/range.cuh"
+#include "launch.cuh"
 #include "reduce/operator.cuh"
 #include "reduce/sources.cuh"
 
@@ -30,20 +38,29 @@ struct Run {
     if (next != bin) add_to_output(bins, bin, length), bin = next, length = 0;
     ++length;
   }
+
+  // The whole warp calls this. Lanes in the first lane's bin hand it their runs.
+  DEVICE void end(const Bins& bins) const {
+    const bool joins = bin == __shfl_sync(WHOLE_WARP, bin, 0);
+    const unsigned joined = warp_sum(joins ? length : 0);
+    add_to_output(bins, bin, threadIdx.x % WARP == 0 ? joined : joins ? 0 : length);
+  }
 };
 
 // Counts `value(i)` for each i below N.
-template <class Way, int N, class Value>
+template <class Way, int CHANNELS, int N, class Value>
 DEVICE void count(const Counting& counting, int channel, Run& run, Value value) {
   const Bins& bins = counting.channels[channel];
   // Alpha has no bins.
   if (channel == 3 && bins.outputs == 0) return;
-  unsigned found[N];
-  unrolled<N>([&](int i) { found[i] = Way::of(bins, channel, value(i)); });
-  unrolled<N>([&](int i) {
-    if (Way::BY_VALUE || found[i] < bins.shared) Counters(counting, channel).count(found[i]);
-  });
-  if (!Way::BY_VALUE && counting.spills) unrolled<N>([&](int i) { run.extend(bins, found[i]); });
+  Array<Register<typename Way::Element>, N> values;
+  unrolled<N>([&](int i) { values.at[i] = value(i); });
+  const auto found = Way::template find<CHANNELS>(bins, channel, values);
+  const Counters counters(counting, channel);
+  // A value without a counter goes to a spare one, which costs less than a branch.
+  unrolled<N>(
+      [&](int i) { counters.count(Way::BY_VALUE ? found.at[i] : min(found.at[i], bins.shared)); });
+  if (!Way::BY_VALUE && counting.spills) unrolled<N>([&](int i) { run.extend(bins, found.at[i]); });
 }
 
 template <class Way, class L>
@@ -68,16 +85,17 @@ DEVICE void histogram(const Reading& reading, const Counting& counting) {
   Run runs[L::CHANNELS];
   sources.visit_bodies([&](int channel, const auto& lanes) {
     constexpr int COUNT = std::decay_t<decltype(lanes)>::COUNT;
-    count<Way, COUNT>(counting, channel, runs[channel], [&](int i) { return lanes.a.element(i); });
+    count<Way, L::CHANNELS, COUNT>(counting, channel, runs[channel],
+                                   [&](int i) { return lanes.a.element(i); });
   });
   sources.visit_edges([&](int channel, const auto& sample) {
-    count<Way, 1>(counting, channel, runs[channel], [&](int) { return sample.a; });
+    count<Way, L::CHANNELS, 1>(counting, channel, runs[channel], [&](int) { return sample.a; });
   });
 
   admit_next_kernel();
-  unrolled<L::CHANNELS>([&](int channel) {
-    add_to_output(counting.channels[channel], runs[channel].bin, runs[channel].length);
-  });
+  if (!Way::BY_VALUE && counting.spills) {
+    unrolled<L::CHANNELS>([&](int channel) { runs[channel].end(counting.channels[channel]); });
+  }
   // The first block starts no later than any other, so it is running or done.
   if (takes_count && blockIdx.x != 0) await_first_count(counting.counter);
   __syncthreads();

@@ -40,3 +40,24 @@ DEVICE void add_to_output(const Bins& bins, unsigned bin, unsigned count) {
   if (count == 0) return;
   asm volatile("red.global.add.u32 [%0], %1;" ::"l"(bins.counts + 4 * uint64_t(bin)), "r"(count));
 }
+
+// Starts to bring memory into L1.
+DEVICE void prefetch_near(uintptr_t address) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
+// Bins that are their counters.
+struct Direct {
+  static constexpr bool BY_VALUE = false;
+
+  template <int CHANNELS>
+  static DEVICE void finish(const Counting& counting) {
+#pragma unroll 1
+    for (int channel = 0; channel < CHANNELS; ++channel) {
+      const Bins& bins = counting.channels[channel];
+      for (unsigned bin = threadIdx.x; bin < bins.shared; bin += THREADS) {
+        add_to_output(bins, bin, Counters(counting, channel).total(bin));
+      }
+    }
+  }
+};

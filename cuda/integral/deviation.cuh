@@ -36,13 +36,15 @@ DEVICE void deviations(const DeviationParams& params) {
   });
   unrolled<DEVIATION_ROWS>([&](int row) {
     const double sum = sums[row].enclosed();
-    const double root = sqrt(max(squares[row].enclosed() * params.count - sum * sum, 0.));
+    const double spread = squares[row].enclosed() * params.count - sum * sum;
+    // The root of 0 takes a slow path.
+    const double root = sqrt(spread > 0 ? spread : 1) * (spread > 0), near = root * params.share;
     Out deviation;
     if constexpr (IS_FLOAT<Out>) {
-      deviation = root * params.share;
+      deviation = near;
     } else {
-      // NPP truncates before it scales down.
-      const double exact = root / params.count;
+      // One correction gives the rounded quotient. NPP truncates it before it scales down.
+      const double exact = fma(fma(-near, params.count, root), params.share, near);
       deviation = __double2int_rn((params.scale > 1 ? exact : floor(exact)) * params.scale);
     }
     if (top + row < params.height) *element<Out>(params.output, top + row, x) = deviation;

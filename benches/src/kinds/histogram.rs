@@ -1,7 +1,7 @@
 //! Histograms of 256 bins, on random pixels, a photograph and a constant image.
 
 use super::{IMAGES, Timed, random_bytes};
-use rnpp_catalog::histogram::{self, Histogram};
+use rnpp_catalog::histogram::{self, Histogram, Levels};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Values};
 use rnpp_harness::{number, photograph};
@@ -16,6 +16,9 @@ fn cases(row: Histogram) -> Vec<Case> {
     let mut cases = Vec::new();
     for size in IMAGES {
         cases.extend(["random", "photograph", "constant"].map(|data| case(row, size, data, 256)));
+        if row.levels == Levels::Range && row.element == Type::F32 {
+            cases.push(case(row, size, "random uneven", 256));
+        }
         if row.element == Type::U16 && row.layout == Layout::C1 {
             cases.extend(["random", "constant"].map(|data| case(row, size, data, 65_536)));
         }
@@ -32,7 +35,7 @@ fn case(row: Histogram, size: [usize; 2], data: &str, bins: usize) -> Case {
     };
     let noise = random_bytes(2 * 100_003, 1);
     let high = match data {
-        "random" => noise[100_003..].to_vec(),
+        "random" | "random uneven" => noise[100_003..].to_vec(),
         "photograph" => photograph::region([0, 180], [size[0], 24], channels),
         _ => vec![250],
     };
@@ -41,8 +44,9 @@ fn case(row: Histogram, size: [usize; 2], data: &str, bins: usize) -> Case {
         lower + (f64::from(high) + f64::from(low) / 256.0) * span / 256.0
     };
     let values: Vec<_> = high.iter().zip(noise.iter().cycle()).map(value).collect();
+    let power = if data.ends_with("uneven") { 4 } else { 1 };
     let levels: Vec<_> =
-        (0..=bins).map(|level| lower + span * level as f64 / bins as f64).collect();
+        (0..=bins).map(|level| lower + span * (level as f64 / bins as f64).powi(power)).collect();
     let suffix = if bins == 256 { String::new() } else { format!(" {bins} bins") };
     let mut case = Case::new(format!("{}x{} {data}{suffix}", size[0], size[1]))
         .with_image(

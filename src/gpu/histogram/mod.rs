@@ -53,9 +53,11 @@ fn counters(job: &Job, values: u64, most_bytes: u32) -> Counting {
     order.sort_by_key(|(_, bins)| bins.open);
     let (mut words, room) = (0, most_bytes / 16 * 4);
     for (left, (index, bins)) in (1..=order.len() as u32).rev().zip(order) {
-        let shared = if of_bytes { BYTE_VALUES } else { bins.open.min((room - words) / left) };
+        let spare = u32::from(!of_bytes);
+        let shared =
+            if of_bytes { BYTE_VALUES } else { bins.open.min((room - words) / left - spare) };
         channels[index] = Bins { shared, first_word: words, ..bins };
-        words += shared;
+        words += shared + spare;
     }
     let worth = (values / VALUES_PER_COUNTER).min(room.min(COUNTER_BYTES / 4).into()) as u32;
     let copies = 1 << (worth / words.max(1)).clamp(1, 32).ilog2();
@@ -76,14 +78,14 @@ fn bins(&Channel { counts, bins, edges }: &Channel) -> Bins {
         Edges::Range(levels) => Bins { levels, open: bins, ..none },
         Edges::Even { span: 0, .. } => none,
         Edges::Even { lower, span } => {
-            Bins { lower, span, density: density(bins, span), open: bins, ..none }
+            // Each is rounded up by less than a factor below `span` can turn into one part in `span`.
+            // So the whole part of such a product is exact.
+            let with_bits = |bits: u32| (u128::from(bins) << bits).div_ceil(span.into());
+            let density =
+                Fixed { whole: (with_bits(64) >> 64) as u32, fraction: with_bits(64) as u64 };
+            let short_density =
+                if bins < span && span <= 1 << 16 { with_bits(32) as u32 } else { 0 };
+            Bins { lower, span, density, short_density, open: bins, ..none }
         }
     }
-}
-
-/// It is rounded up by less than any 32-bit factor can turn into one part in `span`. So the whole
-/// part of such a product is exact.
-fn density(bins: u32, span: u32) -> Fixed {
-    let fixed = (u128::from(bins) << 64).div_ceil(span.into());
-    Fixed { whole: (fixed >> 64) as u32, fraction: fixed as u64 }
 }

@@ -29,8 +29,10 @@ pub struct Bins {
     pub span: u32,
     /// The bins over the span.
     pub density: Fixed,
+    /// The same with 32 bits after the point and none before, or 0 where those are too few.
+    pub short_density: u32,
     /// How many counters the channel has in shared memory, and the word at which they start.
-    /// Further bins are counted in the output.
+    /// A spare one follows them. Further bins are counted in the output.
     pub shared: u32,
     pub first_word: u32,
 }
