@@ -20,6 +20,7 @@ const WRITTEN: [(&str, &str); 4] = [
 
 const CORE: &str = "nppcore.h";
 const EXTENSIONS: &str = "rnpp.h";
+const SIGNAL_EXTENSIONS: &str = "rnpp_signal_functions.h";
 const PLAIN: &str = "rnpp_plain_functions.h";
 
 /// What libnppc's functions have before their names until `ci/stage` links them.
@@ -46,9 +47,11 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
     let mut declared = BTreeMap::new();
     for (header, source) in functions {
         let mut config = public_config(header, "nppdefs.h")?;
-        if header == EXTENSIONS {
-            // It must also compile beside NVIDIA's headers.
-            config.includes.clear();
+        // These two must also compile beside NVIDIA's headers.
+        match header {
+            EXTENSIONS => config.includes = vec!["rnpp_signals.h".into()],
+            SIGNAL_EXTENSIONS => config.includes.clear(),
+            _ => {}
         }
         let bindings = prototypes(config, &source.replace(CORE_PREFIX, ""))?;
         bindings.write_to_file(folder.join(header));
@@ -57,6 +60,7 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
 
     // What CUDA 13 took out of NPP's headers: libnppc's functions, and those with a _Ctx twin.
     let mut plain = prototypes(plain_config()?, "")?;
+    declared.remove(SIGNAL_EXTENSIONS);
     for (header, functions) in declared {
         let twins =
             functions.iter().filter_map(|function| function.path.name().strip_suffix("_Ctx"));

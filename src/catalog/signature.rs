@@ -85,7 +85,7 @@ impl Signature {
         let header = match &name[..4] {
             "nppi" => "nppi_statistics_functions.h",
             "npps" => "npps_statistics_functions.h",
-            _ => "rnpp_signals.h",
+            _ => "rnpp_signal_functions.h",
         };
         Signature { name, summary: summary.into(), params: Vec::new(), forms: Forms::Both, header }
     }

@@ -10,7 +10,8 @@ exports_what_its_header_declares() {
   local name=${1##*/}.so.$major
   readelf -d "$ours/$1.so" | grep -F "Library soname: [$name]"
   [[ $ours/$1.so -ef $ours/$1.so.$major ]]
-  declared=$(functions_in rnpp.h -include "$2" "${our_headers[@]}")
+  declared=$(functions_in "$2" -include rnpp.h "${our_headers[@]}")
+  if [[ $1 != libnpps ]]; then declared=$(grep -v ^rnpps <<<"$declared"); fi
   if [[ $1 == libnppist ]]; then declared=$(grep -vE 'Malloc|Free' <<<"$declared"); fi
   same "$(awk -v version="$name" '{ print $0 "@@" version }' <<<"$declared" | sort)" "$(exports "$ours/$1.so")"
   if [[ $1 != standalone/* ]]; then

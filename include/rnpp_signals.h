@@ -1,0 +1,21 @@
+/* The signal functions that NPP lacks. They take NPP's types, from NVIDIA's headers or rnpp's, so
+ * they are declared if npp.h came before rnpp.h, or if RNPP_ABI is set. */
+#ifndef RNPP_RNPP_SIGNALS_H
+#define RNPP_RNPP_SIGNALS_H
+
+#if !defined(NPP_VER_MAJOR) && defined(RNPP_ABI) && __has_include(<npp.h>)
+#include <npp.h>
+#endif
+
+#ifdef NPP_VER_MAJOR
+#ifndef RNPP_NPPDEFS_H
+#if 1000 * NPP_VER_MAJOR + 100 * NPP_VER_MINOR + NPP_VER_PATCH < 12205
+typedef int RnppSize;
+#else
+typedef size_t RnppSize;
+#endif
+#endif
+#include "rnpp_signal_functions.h"
+#endif
+
+#endif /* RNPP_RNPP_SIGNALS_H */
