@@ -1,33 +1,10 @@
 //! The built library, as a C program sees it.
 
+mod common;
+
+use common::{compile, library_folder, succeed};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-use std::{env, fs};
-
-/// The folder in which `make build` left `librnpp.so`.
-fn library_folder() -> PathBuf {
-    env::current_exe().unwrap().ancestors().nth(2).unwrap().into()
-}
-
-fn succeed(command: &mut Command) -> Output {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    output
-}
-
-fn compile(folder: &Path, source: &str) -> Command {
-    let (path, program) = (folder.join("program.c"), folder.join("program"));
-    fs::write(&path, format!("#include <npp.h>\n#include <rnpp.h>\n#include <stdio.h>\n{source}"))
-        .unwrap();
-    let abi = rnpp_catalog::Abi::named(env!("RNPP_ABI_NAME")).unwrap().number();
-    let mut cc = Command::new("cc");
-    cc.args(["-Iinclude", &format!("-DRNPP_ABI={abi}"), "-o"]).arg(&program).arg(path);
-    succeed(cc.arg("-L").arg(library_folder()).arg("-lrnpp"));
-    let mut run = Command::new(program);
-    run.env("LD_LIBRARY_PATH", library_folder()).env("RNPP_BACKEND", "host").env_remove("RNPP_LOG");
-    run
-}
+use std::process::Command;
 
 #[test]
 fn every_export_is_declared_and_links_and_the_catalog_is_among_them() {

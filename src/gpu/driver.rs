@@ -163,7 +163,12 @@ impl Driver {
             (self.api.cuGetErrorString)(code, &mut text);
             if text.is_null() { c"unknown error" } else { CStr::from_ptr(text) }
         };
-        failure(format_args!("{function} failed with {code}: {}", text.to_string_lossy()))
+        let lacks_image =
+            [CUresult::CUDA_ERROR_NO_BINARY_FOR_GPU, CUresult::CUDA_ERROR_UNSUPPORTED_PTX_VERSION]
+                .iter()
+                .any(|&known| known as c_uint == code);
+        let remedy = if lacks_image { "; build rnpp with CUDAARCHS set for this GPU" } else { "" };
+        failure(format_args!("{function} failed with {code}: {}{remedy}", text.to_string_lossy()))
     }
 
     /// Makes sure that this thread has a context. One that has none gets the primary context of

@@ -1,4 +1,4 @@
-//! Compiles the kernel that keeps a stream busy in the tests.
+//! Compiles the kernel that keeps a stream busy in the tests, and the stand-in driver.
 
 use std::env;
 use std::path::Path;
@@ -14,4 +14,11 @@ fn main() {
         .arg(Path::new(&env::var_os("OUT_DIR").unwrap()).join("gated_copy.fatbin"))
         .status();
     assert!(status.expect("cannot run nvcc: set CUDACXX, or use `make`").success());
+
+    println!("cargo::rerun-if-changed=../driver/libcuda.c");
+    let status = Command::new("cc")
+        .args(["-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", "../driver/libcuda.c", "-o"])
+        .arg(Path::new(&env::var_os("OUT_DIR").unwrap()).join("libcuda.so.1"))
+        .status();
+    assert!(status.expect("cannot run cc").success());
 }

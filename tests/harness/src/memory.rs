@@ -3,10 +3,11 @@
 use crate::cu;
 use crate::cuda::{Allocation, Stream};
 use crate::library::Context;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use std::alloc::{self, Layout};
 use std::{env, ptr, slice};
 
-/// What every block is aligned to.
+/// What every block is aligned to, but those of a GiB or more on the host.
 pub const ALIGNMENT: usize = 256;
 
 pub trait Memory {
@@ -38,8 +39,15 @@ pub trait Memory {
     }
 }
 
+/// Each block is an allocation of its own, so that valgrind sees past both its ends.
 #[derive(Default)]
-pub struct Host(Vec<Vec<u8>>);
+pub struct Host(Vec<(usize, Layout)>);
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
 
 impl Memory for Host {
     /// Plausible for a GPU, since NVIDIA's NPP plans a launch even where it cannot make one.
@@ -55,14 +63,21 @@ impl Memory for Host {
     }
 
     fn reserve(&mut self, bytes: usize) -> Result<u64> {
-        let mut block = vec![0; bytes + ALIGNMENT];
-        let address = (block.as_mut_ptr() as u64).next_multiple_of(ALIGNMENT as u64);
-        self.0.push(block);
-        Ok(address)
+        // Only at the usual alignment do zeros that nobody touches cost nothing.
+        let layout =
+            Layout::from_size_align(bytes.max(1), if bytes < 1 << 30 { ALIGNMENT } else { 16 })?;
+        // SAFETY: its size is not 0.
+        let address = unsafe { alloc::alloc_zeroed(layout) } as usize;
+        ensure!(address != 0, "there is no memory for {bytes} bytes");
+        self.0.push((address, layout));
+        Ok(address as u64)
     }
 
     fn clear(&mut self) {
-        self.0.clear();
+        for (address, layout) in self.0.drain(..) {
+            // SAFETY: `reserve` allocated it so.
+            unsafe { alloc::dealloc(address as *mut u8, layout) };
+        }
     }
 
     unsafe fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {

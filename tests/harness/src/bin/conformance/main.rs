@@ -4,15 +4,18 @@
 //! need a GPU or NVIDIA's NPP are reported as ignored where there is none. `conformance record KIND`
 //! prints a file of recorded results.
 
+mod any;
 mod awkward;
 mod callers;
 mod cases;
 mod differences;
 mod faults;
+mod fuzz;
 mod hand_worked;
 mod kernels;
 mod kinds;
 mod large;
+mod launches;
 mod model;
 mod properties;
 mod recorded;
@@ -156,7 +159,18 @@ impl Suite {
     }
 }
 
+fn run(trials: Vec<Trial>) -> Result<ExitCode> {
+    let shard = Shard::parse(env::var("SHARD").as_deref().unwrap_or("1/1")).map_err(Error::msg)?;
+    Ok(libtest_mimic::run(&Arguments::from_args(), shard.pick(trials).collect()).exit_code())
+}
+
 fn main() -> Result<ExitCode> {
+    // These need a process to themselves.
+    match env::var("SUITE").as_deref() {
+        Ok("launches") => return run(launches::trials()?),
+        Ok("fuzz") => return run(fuzz::trials()?),
+        _ => {}
+    }
     let world = Box::leak(Box::new(World::new()?));
     let rows: &[Reduction] = rnpp_catalog::reductions().leak();
     if env::args().nth(1).as_deref() == Some("record") {
@@ -204,11 +218,9 @@ fn main() -> Result<ExitCode> {
         (kind.add_tests)(&mut suite);
     }
 
-    let shard = Shard::parse(env::var("SHARD").as_deref().unwrap_or("1/1")).map_err(Error::msg)?;
     // Tests that run alone go last: waiting among the others, they would idle every thread but one.
     suite.trials.sort_by_cached_key(|trial| (runs_alone(trial.name()), trial.name().to_owned()));
-    let conclusion =
-        libtest_mimic::run(&Arguments::from_args(), shard.pick(suite.trials).collect());
+    let code = run(suite.trials);
     println!("{}", world.summary());
-    Ok(conclusion.exit_code())
+    code
 }

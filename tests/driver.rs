@@ -1,0 +1,87 @@
+//! Faults of the CUDA driver, through the stand-in of `tests/driver/`.
+
+mod common;
+
+use common::{compile, succeed};
+use std::collections::BTreeSet;
+use std::process::Command;
+use tempfile::TempDir;
+
+struct Program {
+    command: Command,
+    _folder: TempDir,
+}
+
+impl Program {
+    fn new(driver_flags: &[&str]) -> Program {
+        let folder = tempfile::tempdir().unwrap();
+        let mut cc = Command::new("cc");
+        cc.args(["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "tests/driver/libcuda.c"]);
+        succeed(cc.args(driver_flags).arg("-o").arg(folder.path().join("libcuda.so.1")));
+        let mut command = compile(folder.path(), include_str!("driver/calls.c"));
+        command.env("RNPP_BACKEND", "").env("RNPP_LOG", "error");
+        Program { command, _folder: folder }
+    }
+
+    /// What it prints, and what the library logs.
+    fn with(&mut self, variable: &str, value: &str) -> (String, String) {
+        let output = succeed(self.command.env(variable, value));
+        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    }
+}
+
+#[test]
+fn each_driver_call_fails_in_turn() {
+    let (mut program, mut failed) = (Program::new(&[]), BTreeSet::new());
+    for nth in 1.. {
+        let (printed, log) = program.with("STAND_IN_FAIL", &nth.to_string());
+        let Some((call, rest)) = printed.split_once(" fails\n") else {
+            assert_eq!((&*printed, &*log), ("cuda\n", ""));
+            break;
+        };
+        // nppsFree returns nothing.
+        let is_silent = log.contains("nppsFree");
+        assert_eq!(rest, if is_silent { "cuda\n" } else { "-1000, then 0\ncuda\n" }, "{call}");
+        assert!(
+            log.lines().count() == 1 && log.contains(&format!("{call} failed with 999")),
+            "{log}"
+        );
+        failed.insert(call.to_string());
+    }
+    let source = include_str!("driver/libcuda.c");
+    let served = source.lines().filter_map(|line| line.strip_prefix("int cu")?.split('(').next());
+    let never: Vec<_> = served.filter(|name| !failed.contains(&format!("cu{name}"))).collect();
+    assert_eq!(never, ["GetErrorString"]);
+}
+
+#[test]
+fn a_broken_driver_is_named_and_works_once_it_is_mended() {
+    let mut program = Program::new(&[]);
+    for (state, reason) in [
+        ("stub", "cuInit failed with 34: a stub library"),
+        ("old_version", "is for CUDA 11.8; rnpp needs driver 525"),
+        ("no_image", "no kernel image; build rnpp with CUDAARCHS set for this GPU"),
+    ] {
+        let (printed, log) = program.with("STAND_IN_STATE", state);
+        assert_eq!(printed, "-1000, then 0\ncuda\n", "{state}");
+        assert!(log.lines().count() == 1 && log.contains(reason), "{log}");
+    }
+}
+
+#[test]
+fn a_driver_from_before_cuda_12_is_refused_unless_it_has_no_device() {
+    let mut program = Program::new(&["-DOLD"]);
+    let (printed, log) = program.with("STAND_IN_STATE", "");
+    assert_eq!(printed, "-1000, then -1000\n");
+    assert!(log.contains("rnpp needs driver 525"), "{log}");
+    assert_eq!(program.with("STAND_IN_STATE", "no_device"), ("host\n".into(), "".into()));
+}
+
+#[test]
+fn no_device_means_the_host_unless_cuda_is_forced() {
+    let mut program = Program::new(&[]);
+    assert_eq!(program.with("STAND_IN_STATE", "no_device"), ("host\n".into(), "".into()));
+    let (printed, log) = program.with("RNPP_BACKEND", "cuda");
+    assert_eq!(printed, "-1000, then 0\ncuda\n");
+    assert!(log.contains("reports no device"), "{log}");
+}

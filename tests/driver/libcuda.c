@@ -1,0 +1,244 @@
+/* A stand-in for libcuda.so.1. It runs no kernel. It holds each call to the rules of the driver
+ * API's documentation, aborts at a breach, and fails on request.
+ *
+ *   STAND_IN_FAIL=N        the Nth call fails, and prints its name on stdout
+ *   STAND_IN_STATE=NAME    until stand_in_mend(): stub, no_device, old_version or no_image
+ *   STAND_IN_GPU=small     a Turing card with 4 multiprocessors, in place of an H100
+ *   -DOLD                  a driver from before CUDA 12, which lacks its entry points
+ */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNKNOWN = 999, STUB = 34, NO_DEVICE = 100, NO_IMAGE = 209 };
+enum { CAPTURING_STREAM = 0x1000, FOREIGN_STREAM = 0x2000 };
+
+static _Atomic int calls, mended, initialised;
+static _Thread_local int launches, depth;
+static _Thread_local void* contexts[2];
+static char primary, foreign;
+
+typedef struct {
+  _Atomic int most_shared;
+} Kernel;
+
+typedef struct {
+  unsigned grid[3], block[3], shared;
+  uintptr_t stream;
+  int* attributes;
+  unsigned attribute_count;
+} Launch;
+
+#define REQUIRE(rule)                                             \
+  if (!(rule)) {                                                  \
+    fprintf(stderr, "stand-in: %s breaks %s\n", __func__, #rule); \
+    abort();                                                      \
+  }
+
+#define ENTER()                        \
+  if (fails(__func__)) return UNKNOWN; \
+  REQUIRE(initialised)
+
+static int is(const char* variable, const char* value) {
+  return getenv(variable) && strcmp(getenv(variable), value) == 0;
+}
+
+static int in_state(const char* name) { return !mended && is("STAND_IN_STATE", name); }
+static int is_small(void) { return is("STAND_IN_GPU", "small"); }
+
+static int fails(const char* name) {
+  if (!getenv("STAND_IN_FAIL") || ++calls != atoi(getenv("STAND_IN_FAIL"))) return 0;
+  printf("%s fails\n", name);
+  return 1;
+}
+
+static int most_shared(void) { return (is_small() ? 64 : 227) << 10; }
+
+void stand_in_mend(void) { mended = 1; }
+/* These two speak of the calling thread. */
+int stand_in_launches(void) { return launches; }
+int stand_in_pushed_contexts(void) { return depth; }
+
+int cuInit(unsigned flags) {
+  REQUIRE(flags == 0);
+  if (fails(__func__)) return UNKNOWN;
+  if (in_state("stub")) return STUB;
+  if (in_state("no_device")) return NO_DEVICE;
+  initialised = 1;
+  return 0;
+}
+
+int cuGetErrorString(int code, const char** text) {
+  *text = code == NO_IMAGE ? "no kernel image" : code == STUB ? "a stub library" : NULL;
+  return *text == NULL;
+}
+
+int cuDriverGetVersion(int* version) {
+  ENTER();
+  *version = in_state("old_version") ? 11080 : 13000;
+  return 0;
+}
+
+int cuDeviceGetCount(int* count) {
+  ENTER();
+  *count = 1;
+  return 0;
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
+  ENTER();
+  REQUIRE(device == 0);
+  switch (attribute) {
+    case 16: /* multiprocessors */
+      return *value = is_small() ? 4 : 132, 0;
+    case 39: /* threads in each */
+      return *value = is_small() ? 1024 : 2048, 0;
+    case 75: /* compute capability */
+      return *value = is_small() ? 7 : 9, 0;
+    case 76:
+      return *value = is_small() ? 5 : 0, 0;
+    case 81: /* shared memory in each */
+      return *value = (is_small() ? 64 : 228) << 10, 0;
+    case 82: /* registers in each */
+      return *value = 64 << 10, 0;
+    case 97: /* shared memory that a block may ask for */
+      return *value = most_shared(), 0;
+    case 111: /* shared memory that the driver keeps for a block */
+      return *value = is_small() ? 0 : 1024, 0;
+  }
+  REQUIRE(!"a known attribute");
+}
+
+int cuDevicePrimaryCtxRetain(void** context, int device) {
+  ENTER();
+  REQUIRE(device == 0);
+  *context = &primary;
+  return 0;
+}
+
+int cuCtxGetCurrent(void** context) {
+  ENTER();
+  *context = contexts[depth];
+  return 0;
+}
+
+int cuCtxSetCurrent(void* context) {
+  ENTER();
+  REQUIRE(contexts[depth] == NULL);
+  contexts[depth] = context;
+  return 0;
+}
+
+int cuCtxPushCurrent_v2(void* context) {
+  ENTER();
+  REQUIRE(depth == 0 && context != NULL);
+  contexts[++depth] = context;
+  return 0;
+}
+
+/* A caller can do nothing about a pop that fails, so this one pops all the same. */
+int cuCtxPopCurrent_v2(void** context) {
+  REQUIRE(depth == 1);
+  *context = contexts[depth--];
+  ENTER();
+  return 0;
+}
+
+int cuCtxGetDevice(int* device) {
+  ENTER();
+  REQUIRE(contexts[depth] != NULL);
+  *device = 0;
+  return 0;
+}
+
+/* The default streams are those of the current context. */
+#define USE(stream) REQUIRE(stream > 2 || contexts[depth] != NULL)
+
+int cuStreamGetCtx(uintptr_t stream, void** context) {
+  ENTER();
+  USE(stream);
+  *context = stream == FOREIGN_STREAM ? &foreign : &primary;
+  return 0;
+}
+
+int cuStreamIsCapturing(uintptr_t stream, int* status) {
+  ENTER();
+  USE(stream);
+  *status = stream == CAPTURING_STREAM;
+  return 0;
+}
+
+int cuMemAlloc_v2(void** address, size_t bytes) {
+  ENTER();
+  REQUIRE(contexts[depth] != NULL && bytes != 0);
+  *address = malloc(bytes);
+  return 0;
+}
+
+int cuMemFree_v2(void* address) {
+  ENTER();
+  free(address);
+  return 0;
+}
+
+#ifndef OLD
+int cuStreamGetId(uintptr_t stream, uint64_t* id) {
+  ENTER();
+  USE(stream);
+  REQUIRE(stream != CAPTURING_STREAM);
+  *id = stream;
+  return 0;
+}
+
+int cuLibraryLoadData(const void** library, const uint32_t* image) {
+  ENTER();
+  REQUIRE((uintptr_t)image % 8 == 0 && image[0] == 0xba55ed50);
+  *library = image;
+  return 0;
+}
+
+int cuLibraryGetKernel(Kernel** kernel, const void* library, const char* name) {
+  ENTER();
+  REQUIRE(library != NULL && strncmp(name, "rnpp_", 5) == 0);
+  if (in_state("no_image")) return NO_IMAGE;
+  *kernel = malloc(sizeof **kernel);
+  (*kernel)->most_shared = 48 << 10;
+  return 0;
+}
+
+int cuKernelGetAttribute(int* value, int attribute, Kernel* kernel, int device) {
+  ENTER();
+  REQUIRE(kernel != NULL && device == 0);
+  switch (attribute) {
+    case 1: /* static shared memory */
+      return *value = 0, 0;
+    case 4: /* registers */
+      return *value = 64, 0;
+    case 5: /* the version of its PTX */
+    case 6: /* that of its machine code */
+      return *value = is_small() ? 75 : 90, 0;
+  }
+  REQUIRE(!"a known attribute");
+}
+
+int cuKernelSetAttribute(int attribute, int value, Kernel* kernel, int device) {
+  ENTER();
+  REQUIRE(attribute == 8 && value <= most_shared() && device == 0);
+  kernel->most_shared = value;
+  return 0;
+}
+
+int cuLaunchKernelEx(const Launch* launch, Kernel* kernel, void** params, void** extra) {
+  ENTER();
+  USE(launch->stream);
+  const unsigned *grid = launch->grid, *block = launch->block;
+  REQUIRE(grid[0] - 1 < INT32_MAX && grid[1] - 1 < 65535 && grid[2] - 1 < 65535);
+  REQUIRE(block[0] * block[1] * block[2] - 1 < 1024);
+  REQUIRE(launch->shared <= (unsigned)kernel->most_shared);
+  REQUIRE(params[0] != NULL && extra == NULL);
+  REQUIRE(launch->attribute_count == 0 || (!is_small() && launch->stream != CAPTURING_STREAM));
+  ++launches;
+  return 0;
+}
+#endif

@@ -1,0 +1,149 @@
+//! Seeded fuzzing of every export's scalars and pointers, on the host backend. `ci/fuzz` runs it
+//! under valgrind, on a library that checks its arithmetic.
+//!
+//! A size or a step that is larger and still legal would describe memory that the caller lacks. So
+//! those become only empty, illegal or unaddressable, and the good cases supply the legal ones.
+
+use crate::any::{self, Function};
+use crate::subject::Purpose;
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use libtest_mimic::Trial;
+use rnpp_catalog::{CType, Forms, Signature};
+use rnpp_harness::call::{Argument, Callable, Case, Contents, Piece, Staged};
+use rnpp_harness::library::{Context, Npp};
+use rnpp_harness::memory::Host;
+use std::env;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+const CASES: usize = 2;
+const CALLS_FOR_EACH_CASE: usize = 40;
+/// What a panic becomes.
+const NPP_ERROR: i32 = -2;
+
+const EMPTY_OR_NEGATIVE: [i32; 5] = [0, -1, -65_536, i32::MIN + 1, i32::MIN];
+/// Counts of what lies in the caller's buffers.
+const COUNTS: [&str; 3] = ["nLevels", "nBatchSize", "nProfileSamples"];
+
+/// Small numbers, ends of types, infinities, NaNs and subnormals, in whatever type reads them.
+fn wild_bytes(rng: &mut Rng) -> Piece {
+    let ints = [0, 1, -1, 2, 3, 31, 32, 33, 63, 64, 65, -31, -32, -64, 127, 128, 1024, -1075];
+    let words = [
+        i32::MAX,
+        i32::MIN,
+        0x7f80_0000,
+        -0x80_0000,
+        0x7fc0_0000,
+        0x7ff0_0000,
+        0x7f7f_ffff,
+        0x8000,
+        0x7fff,
+    ];
+    let mut word = |_| match rng.u8(..3) {
+        0 => ints[rng.usize(..ints.len())],
+        1 => words[rng.usize(..words.len())],
+        _ => rng.i32(..),
+    };
+    Piece::ints(&[0; 4].map(&mut word))
+}
+
+/// `case` with one argument spoilt.
+fn spoil(case: Case, signature: &Signature, npp: &Npp, rng: &mut Rng) -> Case {
+    let (name, ctype) = &signature.params[rng.usize(..signature.params.len())];
+    let (low, choice) = (EMPTY_OR_NEGATIVE[rng.usize(..EMPTY_OR_NEGATIVE.len())], rng.usize(..4));
+    let is_pointer = matches!(ctype, CType::Const(_) | CType::Mut(_));
+    match (ctype, case.arguments.get(name).cloned()) {
+        (_, Some(Argument::Host(pieces))) if name.starts_with('n') && choice > 0 => {
+            let spoilt = |_| if name == "nLevels" { Piece::ints(&[low]) } else { wild_bytes(rng) };
+            case.with_host_array(name, (0..pieces.len()).map(spoilt).collect())
+        }
+        _ if is_pointer => case.with_int(name, 0),
+        _ if name.ends_with("Step") => case.with_int(name, 0),
+        (CType::Element(_), _) if COUNTS.contains(&&**name) || name == "nLength" => {
+            case.with_int(name, 0)
+        }
+        _ if COUNTS.contains(&&**name) => case.with_int(name, low.into()),
+        (CType::Size, _) if npp.abi.has_int_lengths() => case.with_int(name, low.into()),
+        (CType::Size, _) => case.with_int(name, [low.into(), 1 << 41, i64::MAX, i64::MIN][choice]),
+        (CType::Struct("NppiSize"), _)
+            if choice == 0 && signature.params.iter().any(|(name, _)| name.ends_with("Step")) =>
+        {
+            unaddressable(case, signature, name)
+        }
+        (CType::Struct("NppiSize"), _) => {
+            case.with_ints(name, &[[low, low], [low, i32::MAX], [i32::MAX, low], [1, low]][choice])
+        }
+        (CType::Struct("NppiRect"), _) => {
+            let mut rect = [0, 0, 1, 1];
+            rect[choice] = if choice % 2 == 0 && rng.bool() { i32::MAX } else { low };
+            case.with_ints(name, &rect)
+        }
+        _ => case.with(name, wild_bytes(rng)),
+    }
+}
+
+/// The most rows, as far apart as they can be.
+fn unaddressable(case: Case, signature: &Signature, size: &str) -> Case {
+    let steps = signature.params.iter().filter(|(name, _)| name.ends_with("Step"));
+    steps.fold(case.with_ints(size, &[1, i32::MAX]), |case, (name, _)| {
+        case.with_int(name, (i32::MAX - 63).into())
+    })
+}
+
+fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
+    let (mut rng, signature, context) =
+        (Rng::with_seed(seed), &function.signature, Context::default());
+    let mut cases = (function.cases)(Purpose::Recorded);
+    cases.retain(|case| case.buffers.iter().all(|(_, buffer)| !buffer.placement.bottom_up));
+    for good in rng.choose_multiple(cases, CASES) {
+        let mut memory = Host::default();
+        let staged = Staged::new(npp, signature, &good, Default::default(), &mut memory)?;
+        let arguments = Case { buffers: Vec::new(), ..good.clone() };
+        for turn in 0..CALLS_FOR_EACH_CASE {
+            let mut case = arguments.clone();
+            for _ in 0..turn % 4 {
+                case = spoil(case, signature, npp, &mut rng);
+            }
+            let plain = rng.bool() && signature.forms != Forms::Ctx;
+            // SAFETY: the arguments are illegal, or name no more than the staged memory.
+            let status = unsafe {
+                Callable::new(npp, signature, plain, &case, &staged.places)?.call(&context)
+            };
+            ensure!(status != NPP_ERROR, "it panicked on {:?}", case.arguments);
+            for (_, buffer) in &good.buffers {
+                let Contents::Scratch(query) = &buffer.contents else { continue };
+                fuzz_query(npp, query, &arguments, &mut rng)?;
+            }
+        }
+        staged.collect(0, &memory)?;
+    }
+    Ok(())
+}
+
+/// A size query touches nothing but its answer, so any scalars do.
+fn fuzz_query(npp: &Npp, query: &Signature, good: &Case, rng: &mut Rng) -> Result<()> {
+    let scalars = query.params.iter().filter(|(_, ctype)| !matches!(ctype, CType::Mut(_)));
+    let case = scalars.fold(good.clone(), |case, (name, _)| {
+        if rng.u8(..4) == 0 { case } else { case.with(name, wild_bytes(rng)) }
+    });
+    let plain = rng.bool() && query.forms != Forms::Ctx;
+    let (status, answer) = Callable::query(npp, query, plain, &case, &Context::default())?;
+    ensure!(status != NPP_ERROR, "{} panicked on {:?}", query.name, case.arguments);
+    ensure!(status == 0 || answer == u64::MAX, "{} wrote an answer with {status}", query.name);
+    Ok(())
+}
+
+/// `FUZZ_SEED` gives other calls. Call this before any thread starts.
+pub fn trials() -> Result<Vec<Trial>> {
+    // SAFETY: no other thread reads the environment yet.
+    unsafe { env::set_var("RNPP_BACKEND", "host") };
+    let npp: &Npp = Box::leak(Box::new(Npp::rnpp(&rnpp_harness::library::rnpp_path()?)?));
+    let trial = |function: Function| {
+        let (name, mut seed) = (format!("fuzz::{}", function.signature.name), DefaultHasher::new());
+        (&name, env::var("FUZZ_SEED").ok()).hash(&mut seed);
+        Trial::test(name, move || {
+            fuzz(npp, &function, seed.finish()).map_err(|error| format!("{error:#}").into())
+        })
+    };
+    Ok(any::functions().into_iter().map(trial).collect())
+}
