@@ -112,6 +112,9 @@ pub fn write_kernel_params(folder: &Path) -> Result<()> {
         if kind == "quality" {
             sources.push("src/catalog/quality/metric.rs");
         }
+        if kind == "map" {
+            sources.push("src/catalog/map/rounding.rs");
+        }
         sources.retain(|source| Path::new(source).exists());
         if !sources.is_empty() {
             write(&sources, &folder.join(&kind).join(KERNEL_PARAMS), Some("../params.h"))?;

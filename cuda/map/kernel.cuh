@@ -1,0 +1,120 @@
+// The map traversal: each thread applies an operator (see operator.cuh) to one pack, or to one
+// element at a row's edge. Both go through the same arithmetic.
+#pragma once
+
+#include <utility>
+
+#include "launch.cuh"
+#include "map/operator.cuh"
+
+// A signal's kernel has no code for rows.
+enum class Domain { Signal, Image };
+
+// A thread's work item: a pack of N elements or an edge element. D is the first target's type.
+template <Domain WHERE, class D, int N>
+struct Item {
+  int row = 0;
+  uint64_t x;
+  bool exists;
+
+  DEVICE Item() {}
+
+  DEVICE Item(const MapParams& params, unsigned block, bool is_edge) {
+    const MapCover& cover = params.cover;
+    const Items& items = is_edge ? cover.edges : cover.packs;
+    uint64_t column = uint64_t(block) * MAP_THREADS + threadIdx.x;
+    unsigned head = cover.margin;
+    exists = column < items.count;
+    if constexpr (WHERE == Domain::Image) {
+      row = __umul64hi(column + 1, items.reciprocal);
+      column -= row * items.columns;
+      const unsigned start = params.targets[0].origin + unsigned(row) * params.targets[0].step;
+      head += (-start & cover.alignment_mask) / sizeof(D);
+    }
+    x = !is_edge ? head + column * N : column < head ? column : column + cover.packs.columns * N;
+  }
+
+  template <class T>
+  DEVICE uintptr_t address(const Lines& lines) const {
+    return lines.origin + int64_t(row) * lines.step + x * sizeof(T);
+  }
+
+  template <class T>
+  DEVICE void prefetch_from(const Lines& lines, uint64_t blocks_ahead) const {
+    if (lines.access == Access::Constant) return;
+    prefetch(address<T>(lines) + blocks_ahead * MAP_THREADS * N * sizeof(T));
+  }
+
+  template <class T>
+  DEVICE Pack<T, N> load_pack(const Lines& lines, const Settings& settings) const {
+    if (lines.access == Access::Constant) return reinterpret<Pack<T, N>>(settings.constant);
+    return Pack<T, N>::load(address<T>(lines), lines.access);
+  }
+
+  // The elements may be the parts of complex numbers by turns. A pack starts with a real one.
+  template <class T>
+  DEVICE Pack<T, N> load_edge(const Lines& lines, const Settings& settings) const {
+    if (lines.access != Access::Constant) return Pack<T, N>::of_one(*global<T>(address<T>(lines)));
+    const auto pack = reinterpret<Pack<T, N>>(settings.constant);
+    return Pack<T, N>::of_one(x % 2 == 0 ? pack[0] : pack[N > 1]);
+  }
+
+  DEVICE void store(const Lines& lines, const Pack<D, N>& pack, bool is_edge, Access access) const {
+    if (is_edge) {
+      *global<D>(address<D>(lines)) = pack[0];
+    } else if (access == Access::Aligned) {
+      pack.store(address<D>(lines));
+    } else {
+      unrolled<N>([&](int i) { global<D>(address<D>(lines))[i] = pack[i]; });
+    }
+  }
+};
+
+// `packs` are empty, for it to fill.
+template <Domain WHERE, class Op, class D, int N, class... T, size_t... I>
+DEVICE void map_item(const MapParams& params, std::index_sequence<I...>, Pack<T, N>... packs) {
+  const Settings& settings = params.settings;
+  const bool is_edge = blockIdx.x < params.cover.edge_blocks;
+  // Blocks are short, so by the time the last one starts the bulk of the work is done.
+  admit_next_kernel();
+
+  Item<WHERE, D, N> item;
+  if (is_edge) {
+    item = {params, blockIdx.x, true};
+    wait_for_previous_kernel();
+    if (!item.exists) return;
+    ((packs = item.template load_edge<T>(params.operands[I], settings)), ...);
+  } else {
+    const unsigned block = blockIdx.x - params.cover.edge_blocks;
+    item = {params, block, false};
+    // The first thread of a block always has an item, so some thread waits.
+    if (!item.exists) return;
+    if (WHERE == Domain::Image || block < BLOCKS_AHEAD) {
+      (item.template prefetch_from<T>(params.operands[I], 0), ...);
+    }
+    if (WHERE == Domain::Signal && block + BLOCKS_AHEAD < params.cover.full_blocks) {
+      (item.template prefetch_from<T>(params.operands[I], BLOCKS_AHEAD), ...);
+    }
+    wait_for_previous_kernel();
+    ((packs = item.template load_pack<T>(params.operands[I], settings)), ...);
+  }
+
+  item.store(params.targets[0], apply<Op, D>(settings, packs...), is_edge, Access::Aligned);
+  if constexpr (!std::is_void_v<typename Op::Second>) {
+    const Lines& second = params.targets[1];
+    item.store(second, apply<typename Op::Second, D>(settings, packs...), is_edge, second.access);
+  }
+}
+
+// The second argument only carries the operator's types.
+template <Domain WHERE, class Op, Takes TAKES, class D, class... T>
+DEVICE void map(const MapParams& params, Maps<TAKES, D, T...>) {
+  constexpr int N = VECTOR_BYTES / sizeof(std::aligned_union_t<1, D, T...>);
+  map_item<WHERE, Op, D>(params, std::index_sequence_for<T...>(), Pack<T, N>()...);
+}
+
+// The last argument is the operator.
+#define RNPP_MAP_KERNEL(name, domain, ...)                                                 \
+  extern "C" __global__ void __launch_bounds__(MAP_THREADS) name(const MapParams params) { \
+    map<domain, __VA_ARGS__>(params, __VA_ARGS__());                                       \
+  }

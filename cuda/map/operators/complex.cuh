@@ -1,0 +1,134 @@
+// Products, quotients, roots and moduli of complex numbers.
+#pragma once
+
+#include "map/floats.cuh"
+#include "map/operator.cuh"
+
+template <class F>
+DEVICE Complex<F> product(Complex<F> a, Complex<F> b) {
+  return {fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re)};
+}
+
+// In a type of twice the parts' bits. The one sum that does not fit loses 1, which no scale factor
+// shows.
+template <class P, class Wide = If<sizeof(P) == 2, int32_t, int64_t>>
+DEVICE Complex<Wide> exact_product(Complex<P> a, Complex<P> b) {
+  using Bits = std::make_unsigned_t<Wide>;
+  const Wide im = Bits(Wide(a.re) * b.im) + Bits(Wide(a.im) * b.re);
+  return {Wide(a.re) * b.re - Wide(a.im) * b.im,
+          im == Ends<Wide>::LEAST_FINITE ? Ends<Wide>::GREATEST_FINITE : im};
+}
+
+template <class T>
+struct MulExactly : Maps<Takes::Elements, T, T, T> {
+  static DEVICE T apply(const Settings& settings, T a, T b) {
+    const auto exact = exact_product(a, b);
+    return {scaled_exactly<Part<T>>(exact.re, settings.scale),
+            scaled_exactly<Part<T>>(exact.im, settings.scale)};
+  }
+};
+
+// NPP multiplies 16sc in floats, unless the scale factor is 0.
+template <class T>
+struct MulComplex : Maps<Takes::Elements, T, T, T> {
+  static DEVICE auto apply(const Settings& settings, T a, T b) {
+    if constexpr (IS_FLOAT<T>) {
+      return product(a, b);
+    } else {
+      return settings.scale == 0 ? in_floats(exact_product(a, b))
+                                 : product(in_floats(a), in_floats(b));
+    }
+  }
+};
+
+template <class T>
+struct MulRealComplex : Maps<Takes::Elements, T, Part<T>, T> {
+  static DEVICE T apply(const Settings& settings, Working<Part<T>> a, T b) {
+    return {outcome<Part<T>>(a * b.re, settings), outcome<Part<T>>(a * b.im, settings)};
+  }
+};
+
+template <class T>
+struct AddComplexProduct : Maps<Takes::Elements, T, T, T, T> {
+  static DEVICE T apply(const Settings&, T a, T b, T c) {
+    const T term = product(a, b);
+    return {term.re + c.re, term.im + c.im};
+  }
+};
+
+template <class T>
+struct DivComplex : Maps<Takes::Elements, T, T, T> {
+  static DEVICE T apply(const Settings&, T a, T b) {
+    const Balanced<Part<T>> top(a.re, a.im), bottom(b.re, b.im);
+    const T above = product(T{bottom.x, -bottom.y}, T{top.x, top.y});
+    // Factors that cancel are left out, since the first alone could leave the range.
+    const bool cancel = top.factor == bottom.factor;
+    const Part<T> first = cancel ? 1 : bottom.factor, second = cancel ? 1 : top.inverse;
+    return {above.re / bottom.squares() * first * second,
+            above.im / bottom.squares() * first * second};
+  }
+};
+
+// Unscaled, the quotient is exact and truncated. Division by zero gives 0.
+template <class T>
+struct DivComplexInteger : Maps<Takes::Elements, T, T, T> {
+  static DEVICE Complex<float> apply(const Settings& settings, T a, T b) {
+    if (settings.scale != 0) {
+      const Complex<float> divisor = in_floats(b);
+      const auto above = product({divisor.re, -divisor.im}, in_floats(a));
+      return {quotient<true>(above.re, squares(divisor)),
+              quotient<true>(above.im, squares(divisor))};
+    }
+    const uint32_t below = max(uint32_t(b.re * b.re) + b.im * b.im, 1u);
+    const auto part = [&](uint32_t above) {
+      // Of these sums only 2^31 does not fit an int.
+      return above > 0x80000000 ? -float(-above / below) : float(above / below);
+    };
+    return {part(uint32_t(a.re * b.re) + a.im * b.im), part(a.im * b.re - a.re * b.im)};
+  }
+};
+
+// The root whose parts are `larger` and `smaller` in size. As in NPP, -0 counts as positive.
+template <class F, class T>
+DEVICE Complex<F> oriented(F larger, F smaller, T square) {
+  const F re = square.re < 0 ? smaller : larger, im = square.re < 0 ? larger : smaller;
+  return {re, square.im < 0 ? -im : im};
+}
+
+template <class T>
+struct SqrtComplex : Maps<Takes::Elements, T, T> {
+  static DEVICE T apply(const Settings&, T a) {
+    using F = Part<T>;
+    const Balanced<F> z(a.re, a.im);
+    constexpr F ROOT = Balanced<F>::ROOT_OF_STEP;
+    const F back = z.factor == 1 ? 1 : z.factor < 1 ? ROOT : 1 / ROOT;
+    const F larger = sqrt((sqrt(z.squares()) + fabs(z.x)) / 2) * back;
+    const bool is_plain = larger != 0 && !isinf(a.im);
+    return oriented(larger, is_plain ? fabs(a.im) / (2 * larger) : larger, a);
+  }
+};
+
+// NPP's smaller part comes from a difference, which is too coarse to be scaled up.
+template <class T>
+struct SqrtComplexInteger : Maps<Takes::Elements, T, T> {
+  static DEVICE Complex<float> apply(const Settings& settings, T a) {
+    const float size = modulus(a), along = fabsf(a.re);
+    const float larger = root_or_zero((size + along) / 2);
+    const float smaller = settings.scale < 0 ? quotient<true>(fabsf(a.im), 2 * larger)
+                                             : root_or_zero((size - along) / 2);
+    return oriented(larger, smaller, a);
+  }
+};
+
+template <class F>
+struct Magnitude : Maps<Takes::Elements, F, Complex<F>> {
+  static DEVICE F apply(const Settings&, Complex<F> a) {
+    const Balanced<F> z(a.re, a.im);
+    return sqrt(z.squares()) * z.inverse;
+  }
+};
+
+template <class F>
+struct MagnitudeSquared : Maps<Takes::Elements, F, Complex<F>> {
+  static DEVICE F apply(const Settings&, Complex<F> a) { return squares(a); }
+};

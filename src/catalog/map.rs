@@ -1,7 +1,0 @@
-//! Rows.
-
-use crate::Signature;
-
-pub fn signatures() -> Vec<Signature> {
-    Vec::new()
-}

@@ -1,0 +1,103 @@
+//! What Rust passes to the elementwise kernels and the running sum.
+
+use rnpp_catalog::map::Rounding;
+
+pub const MOST_OPERANDS: usize = 3;
+pub const MOST_TARGETS: usize = 2;
+
+/// A call's scalars, as both backends see them.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    /// The constant operand, or what a threshold writes. It is repeated to fill the words.
+    pub constant: [u32; 4],
+    /// A level, a divisor or a count of bits, repeated likewise.
+    pub parameter: [u32; 4],
+    /// The scale factor, within the range in which it makes a difference.
+    pub scale: i32,
+    pub rounding: Rounding,
+    /// 2^-scale, as a product of two that stay in the type's range.
+    pub factors: [f32; 2],
+    pub wide_factors: [f64; 2],
+    /// Whether a threshold acts on what is above its level, rather than below.
+    pub above: bool,
+    /// Whether a complex threshold writes the constant, rather than changing the modulus.
+    pub replaces: bool,
+}
+
+/// How a pack of elements is read or written.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Access {
+    /// It is [`Settings::constant`].
+    #[default]
+    Constant,
+    /// Whole.
+    Aligned,
+    /// In words or elements. Narrow elements are read with the rest of their words.
+    Piecewise,
+}
+
+/// The rows of an operand or a target.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lines {
+    pub origin: usize,
+    pub step: i32,
+    pub access: Access,
+}
+
+/// Work items in rows, one for each thread.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Items {
+    pub count: u64,
+    pub columns: u64,
+    /// An item's row is the high half of the product of this and its index plus one.
+    pub reciprocal: u64,
+}
+
+/// How the threads cover the rows.
+///
+/// A pack is as many elements as fill a vector of the widest type. Each row has a body of whole
+/// packs, which starts at an aligned element of the first target, and edge elements on both sides.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MapCover {
+    pub packs: Items,
+    /// The first blocks take these.
+    pub edges: Items,
+    pub edge_blocks: u32,
+    /// The blocks after them that have a pack for every thread.
+    pub full_blocks: u32,
+    /// The bits that are zero in the address of a body, if that settles where it starts.
+    pub alignment_mask: u32,
+    /// Elements from a row's first such address, or else from its start, to its body.
+    pub margin: u32,
+}
+
+#[repr(C)]
+pub struct MapParams {
+    pub cover: MapCover,
+    pub operands: [Lines; MOST_OPERANDS],
+    pub targets: [Lines; MOST_TARGETS],
+    pub settings: Settings,
+}
+
+/// The bytes of scratch in which a tile publishes its sum.
+pub const POST_BYTES: usize = 16;
+
+/// Indices count from the start of the vector that holds the destination's first element.
+#[repr(C)]
+pub struct RunningSumParams {
+    /// The addresses of index 0.
+    pub source: usize,
+    pub target: usize,
+    pub start: u64,
+    pub end: u64,
+    /// A post for each tile.
+    pub posts: usize,
+    pub tiles: u32,
+    /// What tells this call's posts from whatever else the scratch holds. Neither half is 0.
+    pub tag: [u64; 2],
+}

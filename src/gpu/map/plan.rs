@@ -1,0 +1,59 @@
+//! Cuts the rows into packs and edges.
+
+use super::params::*;
+use super::tuning::{LONE_ROW_ALIGNMENT, MAP_THREADS};
+use crate::gpu::params::VECTOR_BYTES;
+use crate::ops::Plane;
+use crate::ops::map::Job;
+
+const WORD_BYTES: usize = 4;
+
+/// The kernel's parameter, and its count of blocks.
+pub fn plan(job: &Job) -> (MapParams, u32) {
+    let (target, lone) = (job.target(), job.height == 1);
+    let widest = job.planes().map(|plane| plane.pixel_bytes).fold(1, usize::max);
+    let pack = VECTOR_BYTES / widest;
+    let alignment = pack * if lone { LONE_ROW_ALIGNMENT } else { 1 };
+
+    // Addresses and steps are counted in elements here, so that planes of any types compare.
+    let origin = |plane: &Plane| plane.origin >> plane.pixel_bytes.trailing_zeros();
+    let step = |plane: &Plane| {
+        if lone { 0 } else { (plane.step >> plane.pixel_bytes.trailing_zeros()) as usize }
+    };
+    let lines = |plane: Option<Plane>| {
+        let Some(plane) = plane else { return Lines::default() };
+        let skew = (origin(&plane) ^ origin(&target)) | (step(&plane) ^ step(&target));
+        let access = if skew & (pack - 1) == 0 { Access::Aligned } else { Access::Piecewise };
+        Lines { origin: plane.origin, step: plane.step, access }
+    };
+
+    // The words around a pack of narrow elements must lie inside the row too.
+    let overreads = |plane: &Plane| {
+        plane.pixel_bytes < WORD_BYTES && lines(Some(*plane)).access == Access::Piecewise
+    };
+    let (margin, end_margin) =
+        if job.operands.iter().flatten().any(overreads) { (alignment, WORD_BYTES) } else { (0, 0) };
+    let alike = step(&target) & (alignment - 1) == 0;
+    let longest_head = (alignment - 1) & if alike { origin(&target).wrapping_neg() } else { !0 };
+    let packs = job.width.saturating_sub(longest_head + margin + end_margin) / pack;
+
+    let items = |columns: usize| Items {
+        count: (columns * job.height) as u64,
+        columns: columns as u64,
+        reciprocal: if lone { 0 } else { u64::MAX / columns.max(1) as u64 },
+    };
+    // A plane holds at most 1 TiB, and a row has few edges, so these fit.
+    let blocks = |items: Items| items.count.div_ceil(MAP_THREADS.into()) as u32;
+    let edges = items(job.width - packs * pack);
+    let cover = MapCover {
+        packs: items(packs),
+        edges,
+        edge_blocks: blocks(edges),
+        full_blocks: (items(packs).count / u64::from(MAP_THREADS)) as u32,
+        alignment_mask: if alike { 0 } else { (alignment * target.pixel_bytes - 1) as u32 },
+        margin: (margin + if alike { longest_head } else { 0 }) as u32,
+    };
+    let (operands, targets) = (job.operands.map(lines), job.targets.map(lines));
+    let params = MapParams { cover, operands, targets, settings: job.settings };
+    (params, cover.edge_blocks + blocks(cover.packs))
+}
