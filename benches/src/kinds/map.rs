@@ -1,7 +1,111 @@
-//! What is timed.
+//! Elementwise functions, and the running sum.
 
 use super::Timed;
+use rnpp_catalog::map::{self, Operand, Row};
+use rnpp_catalog::{CType, Type};
+use rnpp_harness::call::{Buffer, Case};
+use rnpp_harness::input::Placement;
+use rnpp_harness::number::encode;
+
+/// The powers of two that every signal's length takes.
+const POWERS: [u32; 3] = [10, 20, 26];
+
+/// These are also timed with their sources out of step with the destination.
+const SKEWED: [&str; 5] =
+    ["nppsCopy_8u", "nppsAdd_8u_Sfs", "nppsMul_16s_Sfs", "nppsAdd_32f", "nppsConvert_16s32f"];
 
 pub fn functions() -> Vec<Timed> {
-    Vec::new()
+    let elementwise = |row: Row| Timed {
+        signature: row.signature.clone(),
+        cases: Box::new(
+            move |every| if row.layout.is_some() { images(&row) } else { signals(&row, every) },
+        ),
+    };
+    let running_sum = Timed { signature: map::running_sum(), cases: Box::new(running_sums) };
+    map::rows().into_iter().map(elementwise).chain([running_sum]).collect()
+}
+
+/// Random integers of the whole range, or floats from 0.5 to 100.
+fn source(element: Type, channels: usize, size: [usize; 2], seed: u64) -> Buffer {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let bytes = if element.is_float() {
+        encode(element.part(), &[(); 8192].map(|()| 0.5 + 99.5 * rng.f64()))
+    } else {
+        (0..1 << 15).map(|_| rng.u8(..)).collect()
+    };
+    Buffer::source(element, channels, size, bytes)
+}
+
+/// `placement` is the sources', and the padding the targets' too.
+fn case(row: &Row, name: String, size: [usize; 2], placement: Placement) -> Case {
+    let mut case = Case::new(name).with_size("oSizeROI", size[0], size[1]);
+    for (name, ctype) in &row.signature.params {
+        let read = row.operands.iter().find(|o| matches!(o, Operand::Source(n, _) if n == name));
+        let written = row.targets.contains(name);
+        case = match (ctype, read) {
+            _ if name == "nLength" => case.with_int(name, size[0] as i64),
+            (_, Some(operand)) => {
+                let seed = case.buffers.len() as u64;
+                let buffer = source(operand.element(), row.channels(), size, seed);
+                case.with_image(&name[1..], Buffer { written, placement, ..buffer })
+            }
+            _ if written => {
+                let placement = Placement { offset: 0, ..placement };
+                let buffer = Buffer::output(row.result, row.channels(), size).placed(placement);
+                case.with_image(&name[1..], buffer)
+            }
+            (CType::Element(element), _) => {
+                let level = if element.is_float() { 50.0 } else { 20_000.0 };
+                let parts = if name == "nLevel" { [level; 2] } else { [3.0, 2.0] };
+                case.with_element(name, *element, &parts)
+            }
+            (CType::Enum(_), _) => case.with_int(name, 0),
+            (CType::Int, _) if !name.ends_with("Step") => case.with_int(name, 1),
+            _ => case,
+        };
+    }
+    case
+}
+
+fn signals(row: &Row, every_shape: bool) -> Vec<Case> {
+    let name = &*row.signature.name;
+    let widest =
+        row.operands.iter().map(|o| o.element().bytes()).fold(row.result.bytes(), usize::max);
+    let large = 28 - widest.ilog2();
+    let mut powers = POWERS.to_vec();
+    // Narrow elements also fill 256 MiB. In place they have the same kernels.
+    powers.extend((large > 26 && (every_shape || !name.contains("_I"))).then_some(large));
+    let aligned =
+        |power: u32| case(row, format!("2^{power}"), [1 << power, 1], Placement::default());
+    let offset = Placement { offset: 1, ..Placement::default() };
+    let skewed = || case(row, format!("2^{large} skewed"), [1 << large, 1], offset);
+    powers
+        .into_iter()
+        .map(aligned)
+        .chain((every_shape || SKEWED.contains(&name)).then(skewed))
+        .collect()
+}
+
+fn images(row: &Row) -> Vec<Case> {
+    let dense = |[width, height]: [usize; 2]| {
+        case(row, format!("{width}x{height}"), [width, height], Placement::default())
+    };
+    let padded = Placement { offset: 0, padding: 193, ..Placement::default() };
+    vec![
+        dense([1920, 1080]),
+        dense([8192, 8192]),
+        case(row, "7999x8192 ROI".into(), [7999, 8192], padded),
+    ]
+}
+
+fn running_sums(_: bool) -> Vec<Case> {
+    let case = |power: u32| {
+        let size = [1 << power, 1];
+        Case::new(format!("2^{power}"))
+            .with_int("nLength", 1 << power)
+            .with_buffer("pSrc", source(Type::S32, 1, size, 0))
+            .with_buffer("pDst", Buffer::output(Type::S32, 1, size))
+            .with_buffer("pDeviceBuffer", Buffer::scratch(map::running_sum_query()))
+    };
+    [10, 16, 20, 23, 26, 28].map(case).into()
 }

@@ -20,6 +20,7 @@ fn allowance(Function { kind, signature, .. }: &Function) -> [i32; 2] {
         "reductions" => [1, 2],
         "histogram" => [2, 2],
         "integral" if signature.name.contains("Integral") => [2, 2],
+        "map" if signature.name == "nppsIntegral_32s" => [1, 2],
         _ => [1, 1],
     }
 }

@@ -1,0 +1,160 @@
+//! The cases of an elementwise function.
+
+use super::{inputs, values};
+use crate::subject::Purpose;
+use fastrand::Rng;
+use rnpp_catalog::map::Row;
+use rnpp_catalog::{CType, Type};
+use rnpp_harness::call::{Buffer, Case, Piece, Values};
+use rnpp_harness::input::Placement;
+use rnpp_harness::number::Number;
+
+/// The first are those at which NPP changes its rounding.
+const SCALES: [i32; 24] = [
+    0,
+    1,
+    -2,
+    2,
+    3,
+    -1,
+    8,
+    15,
+    16,
+    -8,
+    -15,
+    -16,
+    17,
+    31,
+    32,
+    33,
+    63,
+    64,
+    150,
+    -31,
+    -33,
+    -64,
+    i32::MAX,
+    i32::MIN,
+];
+
+/// Sources repeat after this many pixels. It is prime, so that a misplaced block shows.
+const PERIOD: usize = 2053;
+
+/// A generator that depends only on the function's name.
+pub fn rng(row: &Row) -> Rng {
+    let mix = |seed: u64, byte| seed.wrapping_mul(31).wrapping_add(u64::from(byte));
+    Rng::with_seed(row.signature.name.bytes().fold(0, mix))
+}
+
+pub fn of(row: &Row, purpose: Purpose) -> Vec<Case> {
+    let (mut rng, bytes) = (rng(row), row.result.bytes() * row.channels());
+    let sizes: Vec<[usize; 2]> = match (purpose, row.layout) {
+        (Purpose::Recorded, None) => {
+            let cases = if row.param("nScaleFactor").is_some() { 5 } else { 2 };
+            vec![[(64 / bytes).clamp(8, 40), 1]; cases]
+        }
+        (Purpose::Recorded, _) => vec![[3, 2], [4, 3]],
+        (Purpose::Host, None) => (0..SCALES.len()).map(|turn| [1 + 7 * turn, 1]).collect(),
+        (Purpose::Host, _) => vec![[5, 4], [1, 1], [33, 7], [1, 9], [16, 3], [40, 5]],
+        (Purpose::Gpu, None) => {
+            let short = [4096, 1023, 2049, 515, 1, 2, 3, 15, 16, 17, 33, 127, 129, 255, 257, 300];
+            // The last has more blocks than are prefetched ahead.
+            let long = [150, 271, 700, 1024, 4095, 4097, 5003, 1_200_007 / bytes];
+            short.into_iter().chain(long).map(|length| [length, 1]).collect()
+        }
+        (Purpose::Gpu, _) => {
+            let widths = [1, 2, 3, 5, 15, 16, 17, 31, 37, 64, 100, 257, 1031];
+            let sizes =
+                widths.into_iter().flat_map(|width| [1, 2, 7, 33].map(|rows| [width, rows]));
+            sizes.chain([[1, 70_001], [48, 3001], [1280, 720], [641, 480]]).collect()
+        }
+        (Purpose::Sanitizer, None) => vec![[512, 1], [3, 1], [333, 1], [9001, 1]],
+        (Purpose::Sanitizer, _) => vec![[64, 3], [3, 5], [61, 9], [37, 2], [333, 41]],
+    };
+    let case = |(turn, size): (usize, [usize; 2])| {
+        let values = |element, rng: &mut Rng| {
+            values::mixed(element, (size[0] * size[1]).min(PERIOD) * row.channels(), rng)
+        };
+        let sources = inputs::sources(row).iter().map(|&(_, ty)| values(ty, &mut rng)).collect();
+        let scalars =
+            scalars(row, turn, &mut rng).with_int("nScaleFactor", scale(row, turn).into());
+        // Buffers are aligned, then all alike, and then each in its own way.
+        let (alike, bottom_up) = (rng.usize(1..16), row.layout.is_some() && turn % 7 == 2);
+        let place = |rng: &mut Rng| match turn % 4 {
+            _ if row.layout.is_none() => {
+                let offset = [0, alike, rng.usize(..32), rng.usize(..32)][turn % 4];
+                Placement { offset, ..Placement::default() }
+            }
+            0 => Placement { padding: 16 - size[0] % 16, ..Placement::default() },
+            1 => Placement { offset: alike, padding: alike % 3, ..Placement::default() },
+            _ => Placement { offset: rng.usize(..17), padding: rng.usize(..9), skew: 0, bottom_up },
+        };
+        with_buffers(scalars, row, size, sources, || place(&mut rng))
+    };
+    let turn = |at: usize| if row.layout.is_some() { at + at / 4 } else { at };
+    sizes.into_iter().enumerate().map(|(at, size)| (turn(at), size)).map(case).collect()
+}
+
+fn scale(row: &Row, turn: usize) -> i32 {
+    row.param("nScaleFactor").map_or(0, |_| SCALES[turn % SCALES.len()])
+}
+
+/// `case` with a function's size and buffers. `sources` are for those that it reads, in order.
+pub fn with_buffers(
+    mut case: Case,
+    row: &Row,
+    size: [usize; 2],
+    sources: Vec<Vec<Number>>,
+    mut place: impl FnMut() -> Placement,
+) -> Case {
+    let read = inputs::sources(row);
+    let mut buffers = Vec::new();
+    for (&(name, element), numbers) in read.iter().zip(sources) {
+        let bytes = Values::of_numbers(element.part(), numbers).bytes;
+        let written = row.targets.iter().any(|target| target == name);
+        buffers.push((
+            name,
+            Buffer { written, ..Buffer::source(element, row.channels(), size, bytes) },
+        ));
+    }
+    let fresh = row.targets.iter().filter(|target| read.iter().all(|(name, _)| name != target));
+    buffers.extend(fresh.map(|name| (&**name, Buffer::output(row.result, row.channels(), size))));
+    case.name = format!("{}x{}", size[0], size[1]);
+    for (name, buffer) in buffers {
+        let placement = place();
+        case.name += &format!(", {name} at {} + {}", placement.offset, placement.padding);
+        case = case.with_image(&name[1..], buffer.placed(placement));
+    }
+    case.with_int("nLength", size[0] as i64).with_size("oSizeROI", size[0], size[1])
+}
+
+pub fn with_numbers(case: Case, name: &str, part: Type, numbers: Vec<Number>) -> Case {
+    case.with(name, Piece::Bytes(Values::of_numbers(part, numbers).bytes))
+}
+
+/// A case with every scalar but the scale factor.
+pub fn scalars(row: &Row, turn: usize, rng: &mut Rng) -> Case {
+    let mut case = Case::new("");
+    for (name, ctype) in &row.signature.params {
+        let mut of = |choices: &[i64]| choices[(turn / 3 + turn + rng.usize(..2)) % choices.len()];
+        case = match (&**name, ctype) {
+            ("eRoundMode", _) => case.with_int(name, of(&[0, 1, 2])),
+            ("nRndMode", _) => case.with_int(name, of(&[0, 1, 2, 3])),
+            ("nRelOp", _) => case.with_int(name, of(&[0, 4, 0, 2])),
+            ("nValue", CType::Int) => {
+                case.with_int(name, of(&[1, 3, 0, 7, 8, 15, 16, 31, 32, 257, -1]))
+            }
+            ("vDiv", CType::Int) => {
+                case.with_int(name, of(&[3, 2, -7, 1, 1000, 0, 100_003, -1 << 31]))
+            }
+            ("nLevel", CType::Element(part)) if row.result.is_pair() => {
+                case.with_element(name, *part, &[of(&[5, 1000, 1, 32767, 40, 12345]) as f64])
+            }
+            (_, CType::Element(element)) if name != "nLength" => {
+                with_numbers(case, name, element.part(), values::mixed(*element, 1, rng))
+            }
+            _ => case,
+        };
+    }
+    case
+}
