@@ -1,0 +1,83 @@
+// A block for a single window, with the template shared among its threads. This serves where there
+// are too few windows to fill the GPU with tiles.
+#pragma once
+
+#include "matching/measures.cuh"
+
+// Gives every thread the N sums that `add(source, pattern, sums)` makes over the first
+// `columns` of the block's window.
+template <class T, class Total, int N, class Add>
+DEVICE Array<Total, N> sum_window(const MatchParams& p, uint32_t channel, uint32_t columns,
+                                  Add add) {
+  const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
+  const uint32_t x = blockIdx.x - p.left, y = blockIdx.y - p.above;
+  // A word holds just one byte here.
+  const auto word = [](T value) { return Word<T>(If<IS_BYTE<T>, Npp8u, T>(value)); };
+  Array<Total, N> totals{};
+  for (uint32_t at = lane * p.channels; at < columns * p.channels; at += WARP * p.channels) {
+    Word<T> sums[N] = {};
+    for (uint32_t top = warp; top < p.pattern.height; top += SINGLE_BATCH * warps) {
+      // All of a batch's loads are under way before the first is used.
+      T source[SINGLE_BATCH], pattern[SINGLE_BATCH];
+      unrolled<SINGLE_BATCH>([&](int i) {
+        source[i] = sample<T>(p.source, x + at, y + top + i * warps);
+        pattern[i] = sample<T>(p.pattern, channel + at, top + i * warps);
+      });
+      unrolled<SINGLE_BATCH>([&](int i) {
+        if (top + i * warps < p.pattern.height) add(word(source[i]), word(pattern[i]), sums);
+      });
+    }
+    unrolled<N>([&](int i) { totals.at[i] += sums[i]; });
+  }
+
+  __shared__ Total of_warps[N][MOST_SINGLE_WARPS];
+  unrolled<N>([&](int i) {
+    const Total total = sum_of_lanes(totals.at[i]);
+    if (lane == 0) of_warps[i][warp] = total;
+  });
+  __syncthreads();
+  unrolled<N>([&](int i) { totals.at[i] = sum_of_lanes(lane < warps ? of_warps[i][lane] : 0); });
+  return totals;
+}
+
+template <class Measure>
+DEVICE void match_single(const MatchParams& p) {
+  using T = typename Measure::Element;
+  using W = Word<T>;
+  using Total = If<IS_BYTE<T>, double, W>;
+  const uint32_t channel = blockIdx.x % p.channels;
+  if (channel >= p.scored_channels) return;
+
+  // The means of the first columns, each found around a first sample so that a flat one is exact.
+  W pivot = 0, centre = 0;
+  if constexpr (IS_PIVOTED<Measure>) {
+    pivot = sample<T>(p.source, blockIdx.x - p.left, blockIdx.y - p.above);
+    centre = sample<T>(p.pattern, channel, 0);
+    const uint32_t columns = min(p.columns, uint32_t(WARP));
+    const auto offsets =
+        sum_window<T, Total, 2>(p, channel, columns, [&](W source, W pattern, W* sums) {
+          sums[0] += source - pivot;
+          sums[1] += pattern - centre;
+        });
+    const W share = __fdividef(1, columns * p.pattern.height);
+    pivot += offsets.at[0] * share;
+    centre += offsets.at[1] * share;
+  }
+
+  const auto sums =
+      sum_window<T, Total, 5>(p, channel, p.columns, [&](W source, W pattern, W* sums) {
+        source -= pivot, pattern -= centre;
+        sums[0] = Measure::add(source, pattern, sums[0]);
+        sums[1] = add_products(source, source, sums[1]);
+        sums[2] = add_products(pattern, pattern, sums[2]);
+        if (Measure::CENTRED) sums[3] = add_values(source, sums[3]);
+        if (Measure::CENTRED) sums[4] = add_values(pattern, sums[4]);
+      });
+  if (threadIdx.x != 0) return;
+  const auto [main, squares, pattern_squares, values, pattern_values] = sums.at;
+  auto summary = summary_of<Measure, Total>(p, centre, pattern_values, pattern_squares);
+  // The template was summed around `centre`, not the summary's own.
+  summary.residue = pattern_values * p.per_pixel;
+  const Real<T> score = Measure::score(p, Window<Total>{main, squares, values}, summary, pivot);
+  write_scores<T>(p, blockIdx.x, blockIdx.y, {score}, 1);
+}

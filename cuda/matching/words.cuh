@@ -1,0 +1,89 @@
+// The unit that the matching kernels multiply: a float, or four bytes that lie one above another.
+#pragma once
+
+#include "matching/params.h"
+#include "types.cuh"
+
+template <class T>
+constexpr bool IS_BYTE = sizeof(T) == 1;
+
+// The type of a score.
+template <class T>
+using Real = If<std::is_same_v<T, double>, double, float>;
+
+template <class T>
+using Word = If<IS_BYTE<T>, If<std::is_signed_v<T>, int, unsigned>, Real<T>>;
+
+// The rows in a word.
+template <class T>
+constexpr int DEPTH = IS_BYTE<T> ? 4 : 1;
+
+DEVICE int add_products(int a, int b, int sum) { return __dp4a(a, b, sum); }
+DEVICE unsigned add_products(unsigned a, unsigned b, unsigned sum) { return __dp4a(a, b, sum); }
+DEVICE float add_products(float a, float b, float sum) { return fmaf(a, b, sum); }
+DEVICE double add_products(double a, double b, double sum) { return fma(a, b, sum); }
+
+template <class W>
+DEVICE W add_values(W word, W sum) {
+  if constexpr (IS_FLOAT<W>) {
+    return word + sum;
+  } else {
+    return add_products(word, W(0x01010101), sum);
+  }
+}
+
+template <class T>
+DEVICE T& global(uintptr_t address) {
+  return *static_cast<T*>(__cvta_global_to_generic(address));
+}
+
+// Places left of an image and above it have wrapped around, so that one test finds both sides.
+template <class T>
+DEVICE uintptr_t address_of(const Samples& image, uint32_t x, uint32_t y) {
+  return image.origin + int64_t(int32_t(y)) * image.step + x * sizeof(T);
+}
+
+// Outside the image it is 0.
+template <class T>
+DEVICE T sample(const Samples& image, uint32_t x, uint32_t y) {
+  return x < image.width && y < image.height ? global<T>(address_of<T>(image, x, y)) : T(0);
+}
+
+// Samples that lie one above another, on their way from an image to shared memory. Those outside
+// the image stay 0.
+template <class T, int ROWS>
+struct Column {
+  Register<T> samples[ROWS] = {};
+
+  DEVICE void load(const Samples& image, uint32_t x, uint32_t y) {
+    static_assert(ROWS <= 32, "each row has a bit");
+    const auto low_bits = [](uint32_t count) { return __funnelshift_lc(~0u, 0, count); };
+    const bool reaches = x < image.width && int32_t(y) < int32_t(image.height);
+    const uint32_t above = int32_t(y) < 0 ? -y : 0;
+    const uint32_t inside = reaches ? low_bits(image.height - y) & ~low_bits(above) : 0;
+    uintptr_t address = address_of<T>(image, x, y);
+    unrolled<ROWS>([&](int row) {
+      if (inside >> row & 1) samples[row] = global<T>(address);
+      address += image.step;
+    });
+  }
+
+  // The word whose top is `row`.
+  DEVICE Word<T> word(int row) const {
+    if constexpr (IS_BYTE<T>) {
+      const auto pair = [&](int top) { return __byte_perm(samples[top], samples[top + 1], 0x40); };
+      return __byte_perm(pair(row), pair(row + 2), 0x5410);
+    } else {
+      return samples[row];
+    }
+  }
+};
+
+// Every lane gets the same bits.
+template <class Total>
+DEVICE Total sum_of_lanes(Total value) {
+  for (int distance = WARP / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(WHOLE_WARP, value, distance);
+  }
+  return value;
+}
