@@ -1,0 +1,77 @@
+//! Template matching.
+
+mod cases;
+mod judge;
+mod known;
+mod model;
+
+use crate::Suite;
+use crate::subject::faults::{self, SIZE_ERROR};
+use crate::subject::{Fault, Purpose, Subject};
+use anyhow::Result;
+use model::Model;
+use rnpp_catalog::matching::{self, Extent, Matching};
+use rnpp_catalog::{Abi, Signature};
+use rnpp_harness::call::{Case, Values};
+
+impl Subject for Matching {
+    fn signature(&self) -> Signature {
+        Matching::signature(self)
+    }
+
+    fn cases(&self, purpose: Purpose) -> Vec<Case> {
+        cases::cases(self, purpose)
+    }
+
+    fn model(&self, case: &Case) -> Option<Vec<Values>> {
+        Model::new(self, case).output().map(|scores| vec![scores])
+    }
+
+    fn admit(&self, case: &Case, got: &[Values], right: &[Values]) -> Result<()> {
+        judge::admit(&Model::new(self, case), got, right)
+    }
+
+    fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+        judge::against_npp(&Model::new(self, case), ours, npp)
+    }
+
+    /// The source is 4x4 and the template 2x3.
+    fn faults(&self, good: &Case) -> Vec<Fault> {
+        let source = |size: [i32; 2], status| Fault::ints("oSrcRoiSize", &size, status);
+        let template = |size: [i32; 2], status| Fault::ints("oTplRoiSize", &size, status);
+        let mut faults = faults::of_buffers(&self.signature(), good);
+        faults.extend([
+            source([-1, 4], SIZE_ERROR),
+            source([4, i32::MIN], SIZE_ERROR),
+            source([4, 1], SIZE_ERROR),
+            template([2, -1], SIZE_ERROR),
+            template([2, i32::MIN], SIZE_ERROR).ours_alone(),
+            template([2, 6], SIZE_ERROR),
+            template([2, i32::MAX], SIZE_ERROR).ours_alone(),
+            template([2, 0], 0),
+        ]);
+        // These leave no window to score.
+        let empty = |status| {
+            let one_taller = (self.extent == Extent::Valid).then(|| template([2, 5], status));
+            [source([0, 4], status), source([4, 0], status)].into_iter().chain(one_taller)
+        };
+        if self.advanced && self.extent != Extent::Full {
+            faults.extend(empty(SIZE_ERROR).map(|fault| fault.only_in(Abi::has_negative_steps)));
+            faults.extend(empty(0).map(|fault| fault.only_in(|abi| !abi.has_negative_steps())));
+        } else {
+            faults.extend(empty(0));
+        }
+        faults
+    }
+}
+
+pub fn subjects() -> Vec<Box<dyn Subject>> {
+    matching::rows().into_iter().map(|row| Box::new(row) as _).collect()
+}
+
+pub fn add_tests(suite: &mut Suite) {
+    suite.add_for_backends("matching::hand_worked", known::hand_worked);
+    suite.add_for_backends("matching::finds_its_own_place", known::finds_its_own_place);
+    suite.add_for_backends("matching::rows_far_apart", known::rows_far_apart);
+    suite.add_for_backends("matching::advanced_queries", known::advanced_queries);
+}
