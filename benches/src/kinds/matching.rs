@@ -1,7 +1,58 @@
-//! What is timed.
+//! Template matching, on a photograph with a template cut from it.
 
 use super::Timed;
+use rnpp_catalog::matching::{self, Extent, Matching};
+use rnpp_catalog::{Layout, Type};
+use rnpp_harness::call::{Buffer, Case};
+use rnpp_harness::{number, photograph};
+
+/// The sides of the source and of the template. NPP takes too long with larger pairs.
+const SHAPES: [[usize; 2]; 7] =
+    [[2048, 32], [2048, 3], [2048, 8], [2048, 16], [1024, 64], [512, 256], [280, 256]];
+
+/// The rows of the source that are repeated.
+const PATTERN_ROWS: usize = 64;
+
+fn case(row: &Matching, [source, template]: [usize; 2]) -> Case {
+    let channels = row.layout.channels();
+    let image = |corner, side: usize, rows| {
+        let bytes = photograph::region(corner, [side, rows], channels);
+        let least = if row.element == Type::S8 { -128.0 } else { 0.0 };
+        let values: Vec<_> = bytes.into_iter().map(|byte| least + f64::from(byte)).collect();
+        Buffer::source(row.element, channels, [side; 2], number::encode(row.element, &values))
+    };
+    let scores = row.extent.windows(source as i64, template as i64) as usize;
+    let case = Case::new(format!("{source}x{source} with {template}x{template}"))
+        .with_image("Src", image([0, 200], source, PATTERN_ROWS))
+        .with_image("Tpl", image([300, 200], template, template))
+        .with_image("Dst", Buffer::output(row.score, channels, [scores; 2]))
+        .with_size("oSrcRoiSize", source, source)
+        .with_size("oTplRoiSize", template, template)
+        .with_size("oSizeROI", source, source)
+        .with_int("nSizeofDstData", row.score.bytes() as i64)
+        .with_int("nSrcChannels", channels as i64)
+        .with_int("nScaleFactor", 0);
+    row.scratch().fold(case, |case, (name, query)| case.with_buffer(name, Buffer::scratch(query)))
+}
+
+/// The three extents share their kernels, so `Valid` usually stands for them all.
+fn usual_shapes(row: &Matching) -> usize {
+    let common = row.layout == Layout::C1
+        && matches!((row.element, row.score), (Type::U8 | Type::F32, Type::F32));
+    match (row.extent == Extent::Valid, common) {
+        (true, true) => SHAPES.len(),
+        (false, false) => 0,
+        _ => 2,
+    }
+}
 
 pub fn functions() -> Vec<Timed> {
-    Vec::new()
+    let timed = |row: Matching| {
+        let cases = move |every_shape| {
+            let count = if every_shape { SHAPES.len() } else { usual_shapes(&row) };
+            SHAPES[..count].iter().map(|&shape| case(&row, shape)).collect()
+        };
+        Timed { signature: row.signature(), cases: Box::new(cases) }
+    };
+    matching::rows().into_iter().map(timed).collect()
 }
