@@ -16,16 +16,19 @@ const WARP: u32 = 32;
 /// As for [`super::run`].
 pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
     let (batch, mut tilings) = (Batch::of(job), [Tiling::default(); MOST_SCALES]);
+    let scales = || (0..).zip(job.measure.scales(job.roi));
     // SAFETY: each kernel stays within the sources and the scales' places in scratch, and reads
     // there only what those before it wrote. The caller vouches for the memory.
     unsafe {
-        for (index, scale) in (0..).zip(job.measure.scales(job.roi)) {
-            // WMSSSIM's next scale is written while the one before it is scored.
+        // WMSSSIM's next scale is written while the one before it is scored.
+        for (index, scale) in scales() {
             match batch.metric {
                 Metric::Ssim if batch.first_factor > 1 => shrink(stream, batch, scale)?,
                 Metric::MsSsim if index > 0 => low_pass(stream, batch, index - 1, scale)?,
                 _ => {}
             }
+        }
+        for (index, scale) in scales() {
             tilings[index as usize] = score(stream, batch, index, scale)?;
         }
         let block = Block::of(WARP * definition::scale_count(batch.metric) as u32);
