@@ -17,21 +17,31 @@ class RangeBins : public Direct {
     Level next;
   };
 
+  // A lone channel has the room of all four, for when its levels are many.
+  template <int CHANNELS>
+  static constexpr unsigned MOST_CELLS = CHANNELS == 1 ? COUNTED_CHANNELS * CELLS : CELLS;
+
+  template <int CHANNELS>
+  static DEVICE unsigned cell_count(const Bins& bins) {
+    return bins.open < CELLS ? CELLS : MOST_CELLS<CHANNELS>;
+  }
+
+  template <int CHANNELS>
   struct Table {
-    Cell cells[CELLS + 1];
+    Cell cells[MOST_CELLS<CHANNELS> + 1];
     float base, scale;
     // The most levels in one cell, if that is more than one.
     unsigned crowd;
 
     // It never falls as the value rises, whatever the base and the scale are. NaN is in the first.
-    DEVICE unsigned cell(float value) const {
-      return min(__float2uint_rz((value - base) * scale), CELLS - 1);
+    DEVICE unsigned cell(const Bins& bins, float value) const {
+      return min(__float2uint_rz((value - base) * scale), cell_count<CHANNELS>(bins) - 1);
     }
   };
 
   template <int CHANNELS>
-  static DEVICE Table& table(int channel) {
-    __shared__ Table tables[CHANNELS];
+  static DEVICE Table<CHANNELS>& table(int channel) {
+    __shared__ Table<CHANNELS> tables[CHANNELS];
     return tables[channel];
   }
 
@@ -55,15 +65,16 @@ class RangeBins : public Direct {
   }
 
   // Outer levels are often far out, to catch all other values, so the cells span the inner ones.
-  static DEVICE void span(const Bins& bins, Table& table) {
-    const unsigned outer = bins.open > 2;
+  template <int CHANNELS>
+  static DEVICE void span(const Bins& bins, Table<CHANNELS>& table) {
+    const unsigned outer = bins.open > 2, cells = cell_count<CHANNELS>(bins);
     const float base = max(float(level(bins, outer)), float(Ends<T>::LEAST_FINITE));
     const float top = min(float(level(bins, bins.open - outer)), float(Ends<T>::GREATEST_FINITE));
     // A few cells on each side keep the outer levels from the inner ones.
-    const float margin = (top - base) * (1.f / 128), scale = CELLS / (top - base + 2 * margin);
+    const float margin = (top - base) * (1.f / 128), scale = cells / (top - base + 2 * margin);
     table.base = base - margin, table.scale = scale > 0 && scale < INFINITY ? scale : 0;
     table.crowd = 0;
-    table.cells[CELLS].before = bins.open + 1;
+    table.cells[cells].before = bins.open + 1;
   }
 
  public:
@@ -77,34 +88,34 @@ class RangeBins : public Direct {
     const unsigned channel = threadIdx.x / SHARE, thread = threadIdx.x % SHARE;
     const Bins& bins = counting.channels[channel];
     const unsigned levels = bins.open == 0 ? 0 : bins.open + 1;
-    Table& own = table<CHANNELS>(channel % CHANNELS);
+    auto& own = table<CHANNELS>(channel % CHANNELS);
     if (thread * WARP < levels) prefetch_near(bins.levels + thread * WARP * sizeof(Level));
     if (thread == SHARE - 1 && levels != 0) span(bins, own);
     __syncthreads();
-    Array<unsigned, OWN> before{};
-    if (levels != 0) {
+    const unsigned cells = levels == 0 ? 0 : cell_count<CHANNELS>(bins);
+    for (unsigned first = thread; first < cells; first += CELLS) {
+      Array<unsigned, OWN> before{};
       search(
           bins, before, levels, [&](int) { return levels; },
-          [&](int i, Level level) { return own.cell(level) < i * SHARE + thread; });
+          [&](int i, Level level) { return own.cell(bins, level) < first + i * SHARE; });
       unrolled<OWN>([&](int i) {
-        own.cells[i * SHARE + thread] = {before.at[i], level(bins, min(before.at[i], bins.open))};
+        own.cells[first + i * SHARE] = {before.at[i], level(bins, min(before.at[i], bins.open))};
       });
     }
     __syncthreads();
-    if (levels == 0) return;
     int crowd = 0;
-    unrolled<OWN>([&](int i) {
-      crowd = max(crowd, int(own.cells[i * SHARE + thread + 1].before - before.at[i]));
-    });
+    for (unsigned cell = thread; cell < cells; cell += SHARE) {
+      crowd = max(crowd, int(own.cells[cell + 1].before - own.cells[cell].before));
+    }
     if (crowd > 1) atomicMax(&own.crowd, crowd);
   }
 
   template <int CHANNELS, int N>
   static DEVICE Array<unsigned, N> find(const Bins& bins, int channel,
                                         const Array<Level, N>& values) {
-    const Table& own = table<CHANNELS>(channel);
+    const auto& own = table<CHANNELS>(channel);
     const Cell* cells[N];
-    unrolled<N>([&](int i) { cells[i] = own.cells + own.cell(values.at[i]); });
+    unrolled<N>([&](int i) { cells[i] = own.cells + own.cell(bins, values.at[i]); });
     // First the count of levels up to each value.
     Array<unsigned, N> found;
     if (own.crowd == 0) {
