@@ -13,11 +13,15 @@ class RowPair {
   unsigned width, height, left;
   // Whether no lane of the warp crosses an edge.
   bool inside;
+  // Whether its bytes are aligned too. They then come in two words a row.
+  bool packed;
   Loaded<T> loaded[2][LANE_PIXELS];
 
   DEVICE void load_inside(Loaded<T>* to, const T* from) {
     if constexpr (IS_FLOAT<T>) {
       unrolled<LANE_PIXELS / 4>([&](int i) { Loaded<T>::load_vector(to + 4 * i, from + 4 * i); });
+    } else if (packed) {
+      Loaded<T>::load_words(to, from);
     } else {
       unrolled<LANE_PIXELS>([&](int i) { to[i].load(from + i); });
     }
@@ -27,6 +31,7 @@ class RowPair {
   DEVICE RowPair(Plane<T> plane, const Scale& scale, unsigned left)
       : plane(plane), width(scale.width), height(scale.height), left(left) {
     inside = __all_sync(WHOLE_WARP, left <= width - LANE_PIXELS);
+    packed = !IS_FLOAT<T> && inside && (uintptr_t(plane.origin) | plane.step) % LANE_PIXELS == 0;
   }
 
   DEVICE void load(unsigned top) {
@@ -50,7 +55,11 @@ class RowPair {
 
   DEVICE LanePixels row(int odd) const {
     LanePixels pixels;
-    unrolled<LANE_PIXELS>([&](int i) { pixels.at[i] = loaded[odd][i].value(); });
+    if (packed) {
+      unrolled<LANE_PIXELS>([&](int i) { pixels.at[i] = loaded[odd][i / 4].byte(i % 4); });
+    } else {
+      unrolled<LANE_PIXELS>([&](int i) { pixels.at[i] = loaded[odd][i].value(); });
+    }
     return pixels;
   }
 };

@@ -36,6 +36,15 @@ class Loaded {
                  : "l"(pixels));
   }
 
+  // For bytes: eight of them, from an aligned one, as two words.
+  static DEVICE void load_words(Loaded* two, const T* pixels) {
+    asm volatile("ld.global.v2.u32 {%0, %1}, [%2];"
+                 : "=r"(two[0].bits), "=r"(two[1].bits)
+                 : "l"(pixels));
+  }
+
+  DEVICE float byte(int index) const { return uint8_t(bits >> 8 * index); }
+
   DEVICE float value() const {
     float value = __uint_as_float(bits);
     // Left to itself, the compiler converts a byte again for each step that uses it.
