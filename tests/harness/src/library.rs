@@ -23,7 +23,7 @@ pub struct Context {
     pub reserved: i32,
 }
 
-/// rnpp or NVIDIA's NPP. It stays loaded for the life of the process.
+/// rnpp or NVIDIA's NPP. It stays loaded until it is closed by name.
 pub struct Npp {
     files: Vec<ManuallyDrop<Library>>,
     pub abi: Abi,
@@ -88,6 +88,12 @@ impl Npp {
     /// A library with some of NPP's symbols, in the newest ABI.
     pub fn imitation(path: &Path, label: &str) -> Result<Npp> {
         Ok(Npp { files: vec![open(path)?], abi: Abi::ALL[Abi::ALL.len() - 1], label: label.into() })
+    }
+
+    /// # Safety
+    /// Nothing calls its functions afterwards.
+    pub unsafe fn close(self) {
+        self.files.into_iter().map(ManuallyDrop::into_inner).for_each(drop);
     }
 
     pub fn is_nvidia(&self) -> bool {

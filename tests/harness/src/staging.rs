@@ -172,6 +172,11 @@ impl<'a> Staged<'a> {
             == self.written_before)
     }
 
+    /// The address and the size of the outputs, with their guard bytes.
+    pub fn outputs(&self) -> (u64, usize) {
+        (self.written_block, self.scratch_range.start)
+    }
+
     /// Puts guard bytes back in the outputs. Scratch stays as the last call left it.
     pub fn wipe_outputs(&self, memory: &dyn Memory) -> Result<()> {
         // SAFETY: this is the start of the block.

@@ -21,6 +21,11 @@ fn allowance(Function { kind, signature, .. }: &Function) -> [i32; 2] {
         "histogram" => [2, 2],
         "integral" if signature.name.contains("Integral") => [2, 2],
         "map" if signature.name == "nppsIntegral_32s" => [1, 2],
+        // A batch may take no more than one pair.
+        "quality" if signature.name.starts_with("nppiMSSSIM") => [10, 10],
+        "quality" if signature.name.starts_with("nppiWMSSSIM") => [6, 6],
+        "quality" if signature.name.starts_with("nppiSSIM") => [3, 3],
+        "quality" => [1, 2],
         _ => [1, 1],
     }
 }

@@ -47,13 +47,15 @@ enum Needs {
 struct Suite {
     world: &'static World,
     trials: Vec<Trial>,
+    /// Those of [`callers::FUNCTIONS`] so far.
+    traversals: Vec<callers::Function>,
 }
 
 /// A test that holds a stream or captures globally writes to this; the others read it.
 static GPU_TO_ITSELF: RwLock<()> = RwLock::new(());
 
 fn runs_alone(name: &str) -> bool {
-    name.starts_with("gpu::callers")
+    name.starts_with("gpu::callers") || name == "soak"
 }
 
 impl Suite {
@@ -148,9 +150,12 @@ impl Suite {
     /// The tests of streams and contexts, which do not depend on the operator.
     fn add_callers(&mut self, function: callers::Function) {
         let name = function.name();
+        if !callers::FUNCTIONS.contains(&&*name) {
+            return;
+        }
+        self.traversals.push(function);
         for (case, needs, test) in callers::CASES {
-            let exists = case != "plain_stream" || function.has_plain_form();
-            if exists && callers::FUNCTIONS.contains(&&*name) {
+            if case != "plain_stream" || function.has_plain_form() {
                 self.add(format!("gpu::callers::{case}::{name}"), needs, move |world| {
                     test(world, function)
                 });
@@ -171,6 +176,9 @@ fn main() -> Result<ExitCode> {
         Ok("fuzz") => return run(fuzz::trials()?),
         _ => {}
     }
+    if let Ok(case) = env::var("LIFETIME") {
+        return callers::lifetime::run(&case).and(Ok(ExitCode::SUCCESS));
+    }
     let world = Box::leak(Box::new(World::new()?));
     let rows: &[Reduction] = rnpp_catalog::reductions().leak();
     if env::args().nth(1).as_deref() == Some("record") {
@@ -185,7 +193,7 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let mut suite = Suite { world, trials: Vec::new() };
+    let mut suite = Suite { world, trials: Vec::new(), traversals: Vec::new() };
     let mut operators = BTreeSet::new();
     for row in rows {
         suite.add_row(row);
@@ -204,6 +212,12 @@ fn main() -> Result<ExitCode> {
     for (name, test) in hand_worked::CASES {
         suite.add_for_backends(&format!("hand_worked::{name}"), test);
     }
+    for (case, _) in callers::lifetime::CASES {
+        suite.add(format!("gpu::lifetime::{case}"), Needs::Gpu, |_| {
+            callers::lifetime::in_new_process(case)
+        });
+    }
+
     // KIND names the kinds to test, with commas between them.
     let chosen = env::var("KIND").unwrap_or_default();
     let is_chosen = |name| chosen.is_empty() || chosen.split(',').any(|kind| kind == name);
@@ -217,6 +231,9 @@ fn main() -> Result<ExitCode> {
         }
         (kind.add_tests)(&mut suite);
     }
+
+    let traversals = suite.traversals.clone();
+    suite.add("soak".into(), Needs::Gpu, move |world| callers::soak::run(world, &traversals));
 
     // Tests that run alone go last: waiting among the others, they would idle every thread but one.
     suite.trials.sort_by_cached_key(|trial| (runs_alone(trial.name()), trial.name().to_owned()));

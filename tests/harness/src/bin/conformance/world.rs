@@ -67,6 +67,11 @@ impl World {
         Ok((gpu, npp))
     }
 
+    /// rnpp on the GPU, with no change of context.
+    pub fn gpu_library(&self) -> Result<&Npp> {
+        Ok(&self.gpu.as_ref().context("this needs a GPU")?.1)
+    }
+
     pub fn nvidia(&self) -> Result<&Npp> {
         self.nvidia.as_ref().context("this needs NVIDIA's NPP: set NPP_LIBRARY_DIR")
     }
@@ -98,7 +103,11 @@ impl World {
 
     /// Counts one comparison for the summary.
     pub fn count(&self, what: &str) {
-        *self.tally.lock().unwrap().entry(what.into()).or_default() += 1;
+        self.count_many(what, 1);
+    }
+
+    pub fn count_many(&self, what: &str, count: usize) {
+        *self.tally.lock().unwrap().entry(what.into()).or_default() += count;
     }
 
     pub fn summary(&self) -> String {

@@ -2,6 +2,8 @@
 //! the GPU to itself.
 
 mod gate;
+pub mod lifetime;
+pub mod soak;
 mod work;
 
 use crate::Needs;

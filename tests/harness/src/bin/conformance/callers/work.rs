@@ -28,6 +28,9 @@ pub trait Work: Sync {
 
     /// The address and the bytes of the block with the first source.
     fn source(&self) -> (u64, &[u8]);
+
+    /// The address and the size of a range that holds an output, and no scratch.
+    fn output(&self) -> (u64, usize);
 }
 
 impl Function {
@@ -115,6 +118,10 @@ impl Work for (staging::Staged<'static>, Expected) {
         let (block, plane) = &self.0.planes[0];
         (*block, &plane.bytes)
     }
+
+    fn output(&self) -> (u64, usize) {
+        self.0.outputs()
+    }
 }
 
 struct OfSubject {
@@ -148,5 +155,10 @@ impl Work for OfSubject {
 
     fn source(&self) -> (u64, &[u8]) {
         (self.staged.blocks[0].address, &self.staged.blocks[0].bytes)
+    }
+
+    fn output(&self) -> (u64, usize) {
+        let block = self.staged.blocks.iter().find(|block| block.output.is_some());
+        block.map_or((0, 0), |block| (block.address, block.bytes.len()))
     }
 }

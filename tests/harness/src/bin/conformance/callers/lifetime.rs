@@ -1,0 +1,125 @@
+//! Calls at the edges of a process's life. Each gives a right result or a status, never a crash or
+//! a hang. Each has a process of its own, in which `LIFETIME` names it.
+
+use super::{Function, Job};
+use crate::statuses::LAUNCH_ERROR;
+use crate::world::World;
+use anyhow::{Context, Result, ensure};
+use rnpp_harness::cu;
+use rnpp_harness::library::{self, Npp};
+use std::cell::Cell;
+use std::env;
+use std::process::Command;
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
+
+type Test = fn(&World, Function) -> Result<()>;
+
+pub const CASES: [(&str, Test); 4] =
+    [("reset", reset), ("reopen", reopen), ("exit", exit), ("fork", fork)];
+
+/// What a process may take before it counts as hung.
+const SECONDS: u32 = 60;
+
+pub fn in_new_process(case: &str) -> Result<()> {
+    let output = Command::new(env::current_exe()?).env("LIFETIME", case).output()?;
+    ensure!(
+        output.status.success(),
+        "{}: {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(())
+}
+
+/// The whole work of such a process.
+pub fn run(case: &str) -> Result<()> {
+    // SAFETY: the handler is a plain function. It is the first, so it runs after the driver's own.
+    unsafe {
+        libc::alarm(SECONDS);
+        libc::atexit(at_exit);
+    }
+    let test = CASES.iter().find(|(name, _)| *name == case).context("no such case")?.1;
+    test(
+        Box::leak(Box::new(World::new()?)),
+        Function::Reduction(crate::hand_worked::row("nppiMinMax_8u_C1R")?),
+    )
+}
+
+/// Contexts are destroyed and made again, the primary one as by `cudaDeviceReset`.
+fn reset(world: &World, function: Function) -> Result<()> {
+    let (gpu, npp) = world.gpu()?;
+    let once = |seed| {
+        Job::new(world, npp, function, gpu.stream()?, seed).and_then(|job| job.verify(job.call()))
+    };
+    for seed in 0..2 {
+        let mut context = null_mut();
+        // SAFETY: each job has ended, with all its memory, before its context does.
+        unsafe {
+            cu!(cuCtxCreate_v2(&mut context, 0, 0));
+            once(seed)?;
+            cu!(cuCtxDestroy_v2(context));
+            once(seed)?;
+            cu!(cuDevicePrimaryCtxReset_v2(0));
+            cu!(cuDevicePrimaryCtxRetain(&mut context, 0));
+            cu!(cuCtxSetCurrent(context));
+        }
+    }
+    once(2)
+}
+
+/// The library is closed while its kernel may still run, and opened again.
+fn reopen(world: &World, function: Function) -> Result<()> {
+    for seed in 0..3 {
+        let npp = Npp::rnpp(&library::rnpp_path()?)?;
+        let job = Job::new(world, &npp, function, world.gpu()?.0.stream()?, seed)?;
+        let status = job.call();
+        // SAFETY: the job makes no further call.
+        unsafe { npp.close() };
+        job.verify(status)?;
+    }
+    Ok(())
+}
+
+static AT_EXIT: AtomicPtr<[Job; 2]> = AtomicPtr::new(null_mut());
+
+extern "C" fn at_exit() {
+    // SAFETY: it is null, or `exit` leaked the jobs.
+    for job in unsafe { AT_EXIT.load(SeqCst).as_ref() }.into_iter().flatten() {
+        let status = job.call();
+        // Once the driver has shut down, there is no result to read.
+        let is_wrong =
+            status == 0 && job.device.stream.wait().is_ok() && job.verify(status).is_err();
+        if is_wrong || ![0, LAUNCH_ERROR].contains(&status) {
+            std::process::abort();
+        }
+    }
+}
+
+/// Handlers call before and after the driver's own, on a library in use and on a new one.
+fn exit(world: &World, function: Function) -> Result<()> {
+    let used = Job::on_new_stream(world, function, 0)?;
+    used.verify(used.call())?;
+    let unused = Job::new(world, &Npp::fresh_rnpp()?, function, world.gpu()?.0.stream()?, 1)?;
+    AT_EXIT.store(Box::into_raw(Box::new([used, unused])), SeqCst);
+    // SAFETY: the handler is a plain function.
+    unsafe { libc::atexit(at_exit) };
+    Ok(())
+}
+
+/// A child cannot use its parent's CUDA. It gets a status, and the parent goes on.
+fn fork(world: &World, function: Function) -> Result<()> {
+    let (job, ending) = (Job::on_new_stream(world, function, 0)?, Cell::new(-1));
+    job.verify(job.call())?;
+    // SAFETY: this is the only thread of the tests, and the child leaves without cleaning up.
+    unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            libc::alarm(SECONDS);
+            libc::_exit((job.call() != LAUNCH_ERROR).into());
+        }
+        libc::waitpid(child, ending.as_ptr(), 0);
+    }
+    ensure!(ending.get() == 0, "the child ended with {:#x}", ending.get());
+    job.verify(job.call())
+}
