@@ -48,10 +48,8 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
     for (header, source) in functions {
         let mut config = public_config(header, "nppdefs.h")?;
         // These two must also compile beside NVIDIA's headers.
-        match header {
-            EXTENSIONS => config.includes = vec!["rnpp_signals.h".into()],
-            SIGNAL_EXTENSIONS => config.includes.clear(),
-            _ => {}
+        if [EXTENSIONS, SIGNAL_EXTENSIONS].contains(&header) {
+            config.includes = vec!["rnpp_signals.h".into()];
         }
         let bindings = prototypes(config, &source.replace(CORE_PREFIX, ""))?;
         bindings.write_to_file(folder.join(header));
