@@ -7,6 +7,15 @@
 #include "rnpp_limits.h"
 
 /**
+ * How a fraction becomes an integer: ties to even, ties away from zero, or towards zero.
+ */
+typedef enum {
+  NPP_RND_NEAR,
+  NPP_RND_FINANCIAL,
+  NPP_RND_ZERO,
+} NppRoundMode;
+
+/**
  * What a call returns: 0 for success, below 0 for an error, above 0 for a warning.
  */
 typedef enum {
@@ -160,6 +169,17 @@ typedef enum {
   nppZCC,
 } NppsZCType;
 
+/**
+ * A comparison with a threshold.
+ */
+typedef enum {
+  NPP_CMP_LESS,
+  NPP_CMP_LESS_EQ,
+  NPP_CMP_EQ,
+  NPP_CMP_GREATER_EQ,
+  NPP_CMP_GREATER,
+} NppCmpOp;
+
 typedef unsigned char Npp8u;
 
 typedef signed char Npp8s;
@@ -285,6 +305,40 @@ typedef struct {
 } NppiRect;
 
 /**
+ * A position between pixels.
+ */
+typedef struct {
+  Npp32f x;
+  Npp32f y;
+} NppiPoint32f;
+
+/**
+ * The pixels of one ring of a radial profile.
+ */
+typedef struct {
+  int nPixels;
+  Npp32f nMeanIntensity;
+  Npp32f nStdDevIntensity;
+} NppiProfileData;
+
+/**
+ * One image of a batch.
+ */
+typedef struct {
+  void *pData;
+  int nStep;
+  NppiSize oSize;
+} NppiImageDescriptor;
+
+/**
+ * The scratch for one image of a batch.
+ */
+typedef struct {
+  void *pData;
+  int nBufferSize;
+} NppiBufferDescriptor;
+
+/**
  * A release of NPP.
  */
 typedef struct {
@@ -308,6 +362,21 @@ typedef struct {
   unsigned int nStreamFlags;
   int nReserved0;
 } NppStreamContext;
+
+/**
+ * Another name for NPP_RND_NEAR.
+ */
+#define NPP_ROUND_NEAREST_TIES_TO_EVEN NPP_RND_NEAR
+
+/**
+ * Another name for NPP_RND_FINANCIAL.
+ */
+#define NPP_ROUND_NEAREST_TIES_AWAY_FROM_ZERO NPP_RND_FINANCIAL
+
+/**
+ * Another name for NPP_RND_ZERO.
+ */
+#define NPP_ROUND_TOWARD_ZERO NPP_RND_ZERO
 
 /**
  * Another name for NPP_SUCCESS.

@@ -20448,6 +20448,10168 @@ NppStatus nppiPSNR_8u_C3R_Ctx(const Npp8u *pSrc1,
                               Npp8u *pDeviceBuffer,
                               NppStreamContext nppStreamCtx);
 
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_8u32f_C1R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_8u32f_C1R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images.
+ */
+NppStatus nppiQualityIndex_8u32f_C1R(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp32f *pDst,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images.
+ */
+NppStatus nppiQualityIndex_8u32f_C1R_Ctx(const Npp8u *pSrc1,
+                                         int nSrc1Step,
+                                         const Npp8u *pSrc2,
+                                         int nSrc2Step,
+                                         NppiSize oSizeROI,
+                                         Npp32f *pDst,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_8u32f_C3R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_8u32f_C3R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images, for each channel.
+ */
+NppStatus nppiQualityIndex_8u32f_C3R(const Npp8u *pSrc1,
+                                     int nSrc1Step,
+                                     const Npp8u *pSrc2,
+                                     int nSrc2Step,
+                                     NppiSize oSizeROI,
+                                     Npp32f *aDst,
+                                     Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images, for each channel.
+ */
+NppStatus nppiQualityIndex_8u32f_C3R_Ctx(const Npp8u *pSrc1,
+                                         int nSrc1Step,
+                                         const Npp8u *pSrc2,
+                                         int nSrc2Step,
+                                         NppiSize oSizeROI,
+                                         Npp32f *aDst,
+                                         Npp8u *pDeviceBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_8u32f_AC4R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_8u32f_AC4R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images, for each channel but alpha.
+ */
+NppStatus nppiQualityIndex_8u32f_AC4R(const Npp8u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp8u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp32f *aDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images, for each channel but alpha.
+ */
+NppStatus nppiQualityIndex_8u32f_AC4R_Ctx(const Npp8u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp8u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp32f *aDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_16u32f_C1R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_16u32f_C1R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images.
+ */
+NppStatus nppiQualityIndex_16u32f_C1R(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp32f *pDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images.
+ */
+NppStatus nppiQualityIndex_16u32f_C1R_Ctx(const Npp16u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp16u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp32f *pDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_16u32f_C3R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_16u32f_C3R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images, for each channel.
+ */
+NppStatus nppiQualityIndex_16u32f_C3R(const Npp16u *pSrc1,
+                                      int nSrc1Step,
+                                      const Npp16u *pSrc2,
+                                      int nSrc2Step,
+                                      NppiSize oSizeROI,
+                                      Npp32f *aDst,
+                                      Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images, for each channel.
+ */
+NppStatus nppiQualityIndex_16u32f_C3R_Ctx(const Npp16u *pSrc1,
+                                          int nSrc1Step,
+                                          const Npp16u *pSrc2,
+                                          int nSrc2Step,
+                                          NppiSize oSizeROI,
+                                          Npp32f *aDst,
+                                          Npp8u *pDeviceBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_16u32f_AC4R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_16u32f_AC4R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images, for each channel but alpha.
+ */
+NppStatus nppiQualityIndex_16u32f_AC4R(const Npp16u *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp16u *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp32f *aDst,
+                                       Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images, for each channel but alpha.
+ */
+NppStatus nppiQualityIndex_16u32f_AC4R_Ctx(const Npp16u *pSrc1,
+                                           int nSrc1Step,
+                                           const Npp16u *pSrc2,
+                                           int nSrc2Step,
+                                           NppiSize oSizeROI,
+                                           Npp32f *aDst,
+                                           Npp8u *pDeviceBuffer,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_32f_C1R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_32f_C1R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images.
+ */
+NppStatus nppiQualityIndex_32f_C1R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp32f *pDst,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images.
+ */
+NppStatus nppiQualityIndex_32f_C1R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp32f *pDst,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_32f_C3R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_32f_C3R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                        RnppSize *hpBufferSize,
+                                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images, for each channel.
+ */
+NppStatus nppiQualityIndex_32f_C3R(const Npp32f *pSrc1,
+                                   int nSrc1Step,
+                                   const Npp32f *pSrc2,
+                                   int nSrc2Step,
+                                   NppiSize oSizeROI,
+                                   Npp32f *aDst,
+                                   Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images, for each channel.
+ */
+NppStatus nppiQualityIndex_32f_C3R_Ctx(const Npp32f *pSrc1,
+                                       int nSrc1Step,
+                                       const Npp32f *pSrc2,
+                                       int nSrc2Step,
+                                       NppiSize oSizeROI,
+                                       Npp32f *aDst,
+                                       Npp8u *pDeviceBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_32f_AC4R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiQualityIndex_32f_AC4R needs.
+ */
+NppStatus nppiQualityIndexGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the universal quality index of two images, for each channel but alpha.
+ */
+NppStatus nppiQualityIndex_32f_AC4R(const Npp32f *pSrc1,
+                                    int nSrc1Step,
+                                    const Npp32f *pSrc2,
+                                    int nSrc2Step,
+                                    NppiSize oSizeROI,
+                                    Npp32f *aDst,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the universal quality index of two images, for each channel but alpha.
+ */
+NppStatus nppiQualityIndex_32f_AC4R_Ctx(const Npp32f *pSrc1,
+                                        int nSrc1Step,
+                                        const Npp32f *pSrc2,
+                                        int nSrc2Step,
+                                        NppiSize oSizeROI,
+                                        Npp32f *aDst,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory nLevels levels from the lower to the upper, the wider gaps first.
+ */
+NppStatus nppiEvenLevelsHost_32s(Npp32s *hpLevels,
+                                 int nLevels,
+                                 Npp32s nLowerLevel,
+                                 Npp32s nUpperLevel);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C1R(NppiSize oSizeROI,
+                                                int nLevels,
+                                                RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                    int nLevels,
+                                                    RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                    int nLevels,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level.
+ */
+NppStatus nppiHistogramEven_8u_C1R(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp32s *pHist,
+                                   int nLevels,
+                                   Npp32s nLowerLevel,
+                                   Npp32s nUpperLevel,
+                                   Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level.
+ */
+NppStatus nppiHistogramEven_8u_C1R_Ctx(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s *pHist,
+                                       int nLevels,
+                                       Npp32s nLowerLevel,
+                                       Npp32s nUpperLevel,
+                                       Npp8u *pBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C3R(NppiSize oSizeROI,
+                                                int *nLevels,
+                                                RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                    int *nLevels,
+                                                    RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                    int *nLevels,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_8u_C3R(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp32s **pHist,
+                                   int *nLevels,
+                                   Npp32s *nLowerLevel,
+                                   Npp32s *nUpperLevel,
+                                   Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_8u_C3R_Ctx(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s **pHist,
+                                       int *nLevels,
+                                       Npp32s *nLowerLevel,
+                                       Npp32s *nUpperLevel,
+                                       Npp8u *pBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C4R(NppiSize oSizeROI,
+                                                int *nLevels,
+                                                RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                    int *nLevels,
+                                                    RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                    int *nLevels,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_8u_C4R(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   NppiSize oSizeROI,
+                                   Npp32s **pHist,
+                                   int *nLevels,
+                                   Npp32s *nLowerLevel,
+                                   Npp32s *nUpperLevel,
+                                   Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_8u_C4R_Ctx(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s **pHist,
+                                       int *nLevels,
+                                       Npp32s *nLowerLevel,
+                                       Npp32s *nUpperLevel,
+                                       Npp8u *pBuffer,
+                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
+ */
+NppStatus nppiHistogramEven_8u_AC4R(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    int *nLevels,
+                                    Npp32s *nLowerLevel,
+                                    Npp32s *nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
+ */
+NppStatus nppiHistogramEven_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        int *nLevels,
+                                        Npp32s *nLowerLevel,
+                                        Npp32s *nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C1R(NppiSize oSizeROI,
+                                                 int nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                     int nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                     int nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level.
+ */
+NppStatus nppiHistogramEven_16u_C1R(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s *pHist,
+                                    int nLevels,
+                                    Npp32s nLowerLevel,
+                                    Npp32s nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level.
+ */
+NppStatus nppiHistogramEven_16u_C1R_Ctx(const Npp16u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s *pHist,
+                                        int nLevels,
+                                        Npp32s nLowerLevel,
+                                        Npp32s nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C3R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16u_C3R(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    int *nLevels,
+                                    Npp32s *nLowerLevel,
+                                    Npp32s *nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16u_C3R_Ctx(const Npp16u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        int *nLevels,
+                                        Npp32s *nLowerLevel,
+                                        Npp32s *nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C4R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16u_C4R(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    int *nLevels,
+                                    Npp32s *nLowerLevel,
+                                    Npp32s *nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16u_C4R_Ctx(const Npp16u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        int *nLevels,
+                                        Npp32s *nLowerLevel,
+                                        Npp32s *nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
+ */
+NppStatus nppiHistogramEven_16u_AC4R(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     int *nLevels,
+                                     Npp32s *nLowerLevel,
+                                     Npp32s *nUpperLevel,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
+ */
+NppStatus nppiHistogramEven_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         int *nLevels,
+                                         Npp32s *nLowerLevel,
+                                         Npp32s *nUpperLevel,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C1R(NppiSize oSizeROI,
+                                                 int nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                     int nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C1R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                     int nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level.
+ */
+NppStatus nppiHistogramEven_16s_C1R(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s *pHist,
+                                    int nLevels,
+                                    Npp32s nLowerLevel,
+                                    Npp32s nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level.
+ */
+NppStatus nppiHistogramEven_16s_C1R_Ctx(const Npp16s *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s *pHist,
+                                        int nLevels,
+                                        Npp32s nLowerLevel,
+                                        Npp32s nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C3R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C3R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16s_C3R(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    int *nLevels,
+                                    Npp32s *nLowerLevel,
+                                    Npp32s *nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16s_C3R_Ctx(const Npp16s *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        int *nLevels,
+                                        Npp32s *nLowerLevel,
+                                        Npp32s *nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C4R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16s_C4R(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    int *nLevels,
+                                    Npp32s *nLowerLevel,
+                                    Npp32s *nUpperLevel,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
+ */
+NppStatus nppiHistogramEven_16s_C4R_Ctx(const Npp16s *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        int *nLevels,
+                                        Npp32s *nLowerLevel,
+                                        Npp32s *nUpperLevel,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_AC4R needs.
+ */
+NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
+ */
+NppStatus nppiHistogramEven_16s_AC4R(const Npp16s *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     int *nLevels,
+                                     Npp32s *nLowerLevel,
+                                     Npp32s *nUpperLevel,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
+ */
+NppStatus nppiHistogramEven_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         int *nLevels,
+                                         Npp32s *nLowerLevel,
+                                         Npp32s *nUpperLevel,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C1R(NppiSize oSizeROI,
+                                                 int nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     int nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                     int nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_8u_C1R(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s *pHist,
+                                    const Npp32s *pLevels,
+                                    int nLevels,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_8u_C1R_Ctx(const Npp8u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s *pHist,
+                                        const Npp32s *pLevels,
+                                        int nLevels,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C3R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_8u_C3R(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    const Npp32s **pLevels,
+                                    int *nLevels,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_8u_C3R_Ctx(const Npp8u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        const Npp32s **pLevels,
+                                        int *nLevels,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C4R(NppiSize oSizeROI,
+                                                 int *nLevels,
+                                                 RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                     int *nLevels,
+                                                     RnppSize *hpBufferSize,
+                                                     NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_8u_C4R(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s **pHist,
+                                    const Npp32s **pLevels,
+                                    int *nLevels,
+                                    Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_8u_C4R_Ctx(const Npp8u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s **pHist,
+                                        const Npp32s **pLevels,
+                                        int *nLevels,
+                                        Npp8u *pBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_8u_AC4R(const Npp8u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32s **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_8u_AC4R_Ctx(const Npp8u *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32s **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C1R(NppiSize oSizeROI,
+                                                  int nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      int nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
+                                                      int nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_16u_C1R(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s *pHist,
+                                     const Npp32s *pLevels,
+                                     int nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_16u_C1R_Ctx(const Npp16u *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s *pHist,
+                                         const Npp32s *pLevels,
+                                         int nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C3R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16u_C3R(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32s **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16u_C3R_Ctx(const Npp16u *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32s **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C4R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16u_C4R(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32s **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16u_C4R_Ctx(const Npp16u *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32s **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R(NppiSize oSizeROI,
+                                                   int *nLevels,
+                                                   RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                       int *nLevels,
+                                                       RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
+                                                       int *nLevels,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_16u_AC4R(const Npp16u *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp32s **pHist,
+                                      const Npp32s **pLevels,
+                                      int *nLevels,
+                                      Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_16u_AC4R_Ctx(const Npp16u *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSizeROI,
+                                          Npp32s **pHist,
+                                          const Npp32s **pLevels,
+                                          int *nLevels,
+                                          Npp8u *pBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C1R(NppiSize oSizeROI,
+                                                  int nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                      int nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
+                                                      int nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_16s_C1R(const Npp16s *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s *pHist,
+                                     const Npp32s *pLevels,
+                                     int nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_16s_C1R_Ctx(const Npp16s *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s *pHist,
+                                         const Npp32s *pLevels,
+                                         int nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C3R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16s_C3R(const Npp16s *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32s **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16s_C3R_Ctx(const Npp16s *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32s **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C4R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16s_C4R(const Npp16s *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32s **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_16s_C4R_Ctx(const Npp16s *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32s **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R(NppiSize oSizeROI,
+                                                   int *nLevels,
+                                                   RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                       int *nLevels,
+                                                       RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
+                                                       int *nLevels,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_16s_AC4R(const Npp16s *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp32s **pHist,
+                                      const Npp32s **pLevels,
+                                      int *nLevels,
+                                      Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_16s_AC4R_Ctx(const Npp16s *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSizeROI,
+                                          Npp32s **pHist,
+                                          const Npp32s **pLevels,
+                                          int *nLevels,
+                                          Npp8u *pBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C1R(NppiSize oSizeROI,
+                                                  int nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      int nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C1R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                      int nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_32f_C1R(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s *pHist,
+                                     const Npp32f *pLevels,
+                                     int nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next.
+ */
+NppStatus nppiHistogramRange_32f_C1R_Ctx(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s *pHist,
+                                         const Npp32f *pLevels,
+                                         int nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C3R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C3R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_32f_C3R(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32f **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_32f_C3R_Ctx(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32f **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C4R(NppiSize oSizeROI,
+                                                  int *nLevels,
+                                                  RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                      int *nLevels,
+                                                      RnppSize *hpBufferSize,
+                                                      NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_32f_C4R(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s **pHist,
+                                     const Npp32f **pLevels,
+                                     int *nLevels,
+                                     Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel.
+ */
+NppStatus nppiHistogramRange_32f_C4R_Ctx(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSizeROI,
+                                         Npp32s **pHist,
+                                         const Npp32f **pLevels,
+                                         int *nLevels,
+                                         Npp8u *pBuffer,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R(NppiSize oSizeROI,
+                                                   int *nLevels,
+                                                   RnppSize *hpBufferSize);
+
+#if defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       int *nLevels,
+                                                       RnppSize *hpBufferSize);
+#endif
+
+#if !defined(RNPP_BARE_QUERIES)
+/**
+ * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_AC4R needs.
+ */
+NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                       int *nLevels,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+#endif
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_32f_AC4R(const Npp32f *pSrc,
+                                      int nSrcStep,
+                                      NppiSize oSizeROI,
+                                      Npp32s **pHist,
+                                      const Npp32f **pLevels,
+                                      int *nLevels,
+                                      Npp8u *pBuffer);
+
+/**
+ * Counts the pixels from each level up to the next, for each channel but alpha.
+ */
+NppStatus nppiHistogramRange_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSizeROI,
+                                          Npp32s **pHist,
+                                          const Npp32f **pLevels,
+                                          int *nLevels,
+                                          Npp8u *pBuffer,
+                                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes nVal plus the sum of the pixels above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiIntegral_8u32s_C1R(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 Npp32s *pDst,
+                                 int nDstStep,
+                                 NppiSize oSizeROI,
+                                 Npp32s nVal);
+
+/**
+ * Writes nVal plus the sum of the pixels above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiIntegral_8u32s_C1R_Ctx(const Npp8u *pSrc,
+                                     int nSrcStep,
+                                     Npp32s *pDst,
+                                     int nDstStep,
+                                     NppiSize oSizeROI,
+                                     Npp32s nVal,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes nVal plus the sum of the pixels above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiIntegral_8u32f_C1R(const Npp8u *pSrc,
+                                 int nSrcStep,
+                                 Npp32f *pDst,
+                                 int nDstStep,
+                                 NppiSize oSizeROI,
+                                 Npp32f nVal);
+
+/**
+ * Writes nVal plus the sum of the pixels above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiIntegral_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                     int nSrcStep,
+                                     Npp32f *pDst,
+                                     int nDstStep,
+                                     NppiSize oSizeROI,
+                                     Npp32f nVal,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sums of the pixels and of their squares above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiSqrIntegral_8u32s_C1R(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    Npp32s *pDst,
+                                    int nDstStep,
+                                    Npp32s *pSqr,
+                                    int nSqrStep,
+                                    NppiSize oSizeROI,
+                                    Npp32s nVal,
+                                    Npp32s nValSqr);
+
+/**
+ * Writes the sums of the pixels and of their squares above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiSqrIntegral_8u32s_C1R_Ctx(const Npp8u *pSrc,
+                                        int nSrcStep,
+                                        Npp32s *pDst,
+                                        int nDstStep,
+                                        Npp32s *pSqr,
+                                        int nSqrStep,
+                                        NppiSize oSizeROI,
+                                        Npp32s nVal,
+                                        Npp32s nValSqr,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sums of the pixels and of their squares above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiSqrIntegral_8u32s64f_C1R(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       Npp32s *pDst,
+                                       int nDstStep,
+                                       Npp64f *pSqr,
+                                       int nSqrStep,
+                                       NppiSize oSizeROI,
+                                       Npp32s nVal,
+                                       Npp64f nValSqr);
+
+/**
+ * Writes the sums of the pixels and of their squares above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiSqrIntegral_8u32s64f_C1R_Ctx(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           Npp32s *pDst,
+                                           int nDstStep,
+                                           Npp64f *pSqr,
+                                           int nSqrStep,
+                                           NppiSize oSizeROI,
+                                           Npp32s nVal,
+                                           Npp64f nValSqr,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sums of the pixels and of their squares above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiSqrIntegral_8u32f64f_C1R(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       Npp32f *pDst,
+                                       int nDstStep,
+                                       Npp64f *pSqr,
+                                       int nSqrStep,
+                                       NppiSize oSizeROI,
+                                       Npp32f nVal,
+                                       Npp64f nValSqr);
+
+/**
+ * Writes the sums of the pixels and of their squares above and to the left of each corner, in one more row and column.
+ */
+NppStatus nppiSqrIntegral_8u32f64f_C1R_Ctx(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           Npp32f *pDst,
+                                           int nDstStep,
+                                           Npp64f *pSqr,
+                                           int nSqrStep,
+                                           NppiSize oSizeROI,
+                                           Npp32f nVal,
+                                           Npp64f nValSqr,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation in oRect, moved to each pixel, from two integral images.
+ */
+NppStatus nppiRectStdDev_32f_C1R(const Npp32f *pSrc,
+                                 int nSrcStep,
+                                 const Npp64f *pSqr,
+                                 int nSqrStep,
+                                 Npp32f *pDst,
+                                 int nDstStep,
+                                 NppiSize oSizeROI,
+                                 NppiRect oRect);
+
+/**
+ * Writes the standard deviation in oRect, moved to each pixel, from two integral images.
+ */
+NppStatus nppiRectStdDev_32f_C1R_Ctx(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     const Npp64f *pSqr,
+                                     int nSqrStep,
+                                     Npp32f *pDst,
+                                     int nDstStep,
+                                     NppiSize oSizeROI,
+                                     NppiRect oRect,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation in oRect, moved to each pixel, from two integral images.
+ */
+NppStatus nppiRectStdDev_32s32f_C1R(const Npp32s *pSrc,
+                                    int nSrcStep,
+                                    const Npp64f *pSqr,
+                                    int nSqrStep,
+                                    Npp32f *pDst,
+                                    int nDstStep,
+                                    NppiSize oSizeROI,
+                                    NppiRect oRect);
+
+/**
+ * Writes the standard deviation in oRect, moved to each pixel, from two integral images.
+ */
+NppStatus nppiRectStdDev_32s32f_C1R_Ctx(const Npp32s *pSrc,
+                                        int nSrcStep,
+                                        const Npp64f *pSqr,
+                                        int nSqrStep,
+                                        Npp32f *pDst,
+                                        int nDstStep,
+                                        NppiSize oSizeROI,
+                                        NppiRect oRect,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the standard deviation in oRect, moved to each pixel, from two integral images.
+ */
+NppStatus nppiRectStdDev_32s_C1RSfs(const Npp32s *pSrc,
+                                    int nSrcStep,
+                                    const Npp32s *pSqr,
+                                    int nSqrStep,
+                                    Npp32s *pDst,
+                                    int nDstStep,
+                                    NppiSize oSizeROI,
+                                    NppiRect oRect,
+                                    int nScaleFactor);
+
+/**
+ * Writes the standard deviation in oRect, moved to each pixel, from two integral images.
+ */
+NppStatus nppiRectStdDev_32s_C1RSfs_Ctx(const Npp32s *pSrc,
+                                        int nSrcStep,
+                                        const Npp32s *pSqr,
+                                        int nSqrStep,
+                                        Npp32s *pDst,
+                                        int nDstStep,
+                                        NppiSize oSizeROI,
+                                        NppiRect oRect,
+                                        int nScaleFactor,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_C1IR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               Npp8u *pSrcDst,
+                               int nSrcDstStep,
+                               NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_C1IR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   Npp8u *pSrcDst,
+                                   int nSrcDstStep,
+                                   NppiSize oSizeROI,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_C3IR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               Npp8u *pSrcDst,
+                               int nSrcDstStep,
+                               NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_C3IR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   Npp8u *pSrcDst,
+                                   int nSrcDstStep,
+                                   NppiSize oSizeROI,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_C4IR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               Npp8u *pSrcDst,
+                               int nSrcDstStep,
+                               NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_C4IR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   Npp8u *pSrcDst,
+                                   int nSrcDstStep,
+                                   NppiSize oSizeROI,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_C1IR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                Npp16u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_C1IR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    Npp16u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_C3IR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                Npp16u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_C3IR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    Npp16u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_C4IR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                Npp16u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_C4IR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    Npp16u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_C1IR(const Npp16s *pSrc,
+                                int nSrcStep,
+                                Npp16s *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_C1IR_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    Npp16s *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_C3IR(const Npp16s *pSrc,
+                                int nSrcStep,
+                                Npp16s *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_C3IR_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    Npp16s *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_C4IR(const Npp16s *pSrc,
+                                int nSrcStep,
+                                Npp16s *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_C4IR_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    Npp16s *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_C1IR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                Npp32f *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_C1IR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    Npp32f *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_C3IR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                Npp32f *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_C3IR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    Npp32f *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_C4IR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                Npp32f *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_C4IR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    Npp32f *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_AC4IR(const Npp8u *pSrc,
+                                int nSrcStep,
+                                Npp8u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_8u_AC4IR_Ctx(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    Npp8u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_AC4IR(const Npp16u *pSrc,
+                                 int nSrcStep,
+                                 Npp16u *pSrcDst,
+                                 int nSrcDstStep,
+                                 NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16u_AC4IR_Ctx(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     Npp16u *pSrcDst,
+                                     int nSrcDstStep,
+                                     NppiSize oSizeROI,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_AC4IR(const Npp16s *pSrc,
+                                 int nSrcStep,
+                                 Npp16s *pSrcDst,
+                                 int nSrcDstStep,
+                                 NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_16s_AC4IR_Ctx(const Npp16s *pSrc,
+                                     int nSrcStep,
+                                     Npp16s *pSrcDst,
+                                     int nSrcDstStep,
+                                     NppiSize oSizeROI,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_AC4IR(const Npp32f *pSrc,
+                                 int nSrcStep,
+                                 Npp32f *pSrcDst,
+                                 int nSrcDstStep,
+                                 NppiSize oSizeROI);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppiMinEvery_32f_AC4IR_Ctx(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     Npp32f *pSrcDst,
+                                     int nSrcDstStep,
+                                     NppiSize oSizeROI,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_C1IR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               Npp8u *pSrcDst,
+                               int nSrcDstStep,
+                               NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_C1IR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   Npp8u *pSrcDst,
+                                   int nSrcDstStep,
+                                   NppiSize oSizeROI,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_C3IR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               Npp8u *pSrcDst,
+                               int nSrcDstStep,
+                               NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_C3IR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   Npp8u *pSrcDst,
+                                   int nSrcDstStep,
+                                   NppiSize oSizeROI,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_C4IR(const Npp8u *pSrc,
+                               int nSrcStep,
+                               Npp8u *pSrcDst,
+                               int nSrcDstStep,
+                               NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_C4IR_Ctx(const Npp8u *pSrc,
+                                   int nSrcStep,
+                                   Npp8u *pSrcDst,
+                                   int nSrcDstStep,
+                                   NppiSize oSizeROI,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_C1IR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                Npp16u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_C1IR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    Npp16u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_C3IR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                Npp16u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_C3IR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    Npp16u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_C4IR(const Npp16u *pSrc,
+                                int nSrcStep,
+                                Npp16u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_C4IR_Ctx(const Npp16u *pSrc,
+                                    int nSrcStep,
+                                    Npp16u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_C1IR(const Npp16s *pSrc,
+                                int nSrcStep,
+                                Npp16s *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_C1IR_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    Npp16s *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_C3IR(const Npp16s *pSrc,
+                                int nSrcStep,
+                                Npp16s *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_C3IR_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    Npp16s *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_C4IR(const Npp16s *pSrc,
+                                int nSrcStep,
+                                Npp16s *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_C4IR_Ctx(const Npp16s *pSrc,
+                                    int nSrcStep,
+                                    Npp16s *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_C1IR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                Npp32f *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_C1IR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    Npp32f *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_C3IR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                Npp32f *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_C3IR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    Npp32f *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_C4IR(const Npp32f *pSrc,
+                                int nSrcStep,
+                                Npp32f *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_C4IR_Ctx(const Npp32f *pSrc,
+                                    int nSrcStep,
+                                    Npp32f *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_AC4IR(const Npp8u *pSrc,
+                                int nSrcStep,
+                                Npp8u *pSrcDst,
+                                int nSrcDstStep,
+                                NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_8u_AC4IR_Ctx(const Npp8u *pSrc,
+                                    int nSrcStep,
+                                    Npp8u *pSrcDst,
+                                    int nSrcDstStep,
+                                    NppiSize oSizeROI,
+                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_AC4IR(const Npp16u *pSrc,
+                                 int nSrcStep,
+                                 Npp16u *pSrcDst,
+                                 int nSrcDstStep,
+                                 NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16u_AC4IR_Ctx(const Npp16u *pSrc,
+                                     int nSrcStep,
+                                     Npp16u *pSrcDst,
+                                     int nSrcDstStep,
+                                     NppiSize oSizeROI,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_AC4IR(const Npp16s *pSrc,
+                                 int nSrcStep,
+                                 Npp16s *pSrcDst,
+                                 int nSrcDstStep,
+                                 NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_16s_AC4IR_Ctx(const Npp16s *pSrc,
+                                     int nSrcStep,
+                                     Npp16s *pSrcDst,
+                                     int nSrcDstStep,
+                                     NppiSize oSizeROI,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_AC4IR(const Npp32f *pSrc,
+                                 int nSrcStep,
+                                 Npp32f *pSrcDst,
+                                 int nSrcDstStep,
+                                 NppiSize oSizeROI);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppiMaxEvery_32f_AC4IR_Ctx(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     Npp32f *pSrcDst,
+                                     int nSrcDstStep,
+                                     NppiSize oSizeROI,
+                                     NppStreamContext nppStreamCtx);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_8u32f_C1R(const Npp8u *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSrcRoiSize,
+                                       const Npp8u *pTpl,
+                                       int nTplStep,
+                                       NppiSize oTplRoiSize,
+                                       Npp32f *pDst,
+                                       int nDstStep);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_8s32f_C1R(const Npp8s *pSrc,
+                                       int nSrcStep,
+                                       NppiSize oSrcRoiSize,
+                                       const Npp8s *pTpl,
+                                       int nTplStep,
+                                       NppiSize oTplRoiSize,
+                                       Npp32f *pDst,
+                                       int nDstStep);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_16u32f_C1R(const Npp16u *pSrc,
+                                        int nSrcStep,
+                                        NppiSize oSrcRoiSize,
+                                        const Npp16u *pTpl,
+                                        int nTplStep,
+                                        NppiSize oTplRoiSize,
+                                        Npp32f *pDst,
+                                        int nDstStep);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_32f_C1R(const Npp32f *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSrcRoiSize,
+                                     const Npp32f *pTpl,
+                                     int nTplStep,
+                                     NppiSize oTplRoiSize,
+                                     Npp32f *pDst,
+                                     int nDstStep);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_32f_C1R_Ctx(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_64f_C1R(const Npp64f *pSrc,
+                                     int nSrcStep,
+                                     NppiSize oSrcRoiSize,
+                                     const Npp64f *pTpl,
+                                     int nTplStep,
+                                     NppiSize oTplRoiSize,
+                                     Npp64f *pDst,
+                                     int nDstStep);
+
+/**
+ * The cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_64f_C1R_Ctx(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep,
+                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_C1RSfs(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp8u *pDst,
+                                           int nDstStep,
+                                           int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_C3RSfs(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp8u *pDst,
+                                           int nDstStep,
+                                           int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_C4RSfs(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp8u *pDst,
+                                           int nDstStep,
+                                           int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_AC4RSfs(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp8u *pDst,
+                                            int nDstStep,
+                                            int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_C1R(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_C3R(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_C4R(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_AC4R(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_C1R(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_C3R(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_C4R(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_AC4R(const Npp8s *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8s *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_C1R(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_C3R(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_C4R(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_AC4R(const Npp16u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp16u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_C1R(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_C1R_Ctx(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_C3R(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_C3R_Ctx(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_C4R(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_C4R_Ctx(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_AC4R(const Npp32f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp32f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp32f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_C1R(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_C1R_Ctx(const Npp64f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp64f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp64f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_C3R(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_C3R_Ctx(const Npp64f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp64f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp64f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_C4R(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_C4R_Ctx(const Npp64f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp64f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp64f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_AC4R(const Npp64f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp64f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp64f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_Norm_64f_AC4R_Ctx(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_C1RSfs(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp8u *pDst,
+                                           int nDstStep,
+                                           int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_C3RSfs(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp8u *pDst,
+                                           int nDstStep,
+                                           int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_C4RSfs(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp8u *pDst,
+                                           int nDstStep,
+                                           int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_AC4RSfs(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp8u *pDst,
+                                            int nDstStep,
+                                            int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_C1R(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_C3R(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_C4R(const Npp8u *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8u *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_AC4R(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_C1R(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_C3R(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_C4R(const Npp8s *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp8s *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_AC4R(const Npp8s *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8s *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_C1R(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_C3R(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_C4R(const Npp16u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp16u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_AC4R(const Npp16u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp16u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_C1R(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_C1R_Ctx(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_C3R(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_C3R_Ctx(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_C4R(const Npp32f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp32f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp32f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_C4R_Ctx(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_AC4R(const Npp32f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp32f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp32f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_C1R(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_C1R_Ctx(const Npp64f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp64f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp64f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_C3R(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_C3R_Ctx(const Npp64f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp64f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp64f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_C4R(const Npp64f *pSrc,
+                                         int nSrcStep,
+                                         NppiSize oSrcRoiSize,
+                                         const Npp64f *pTpl,
+                                         int nTplStep,
+                                         NppiSize oTplRoiSize,
+                                         Npp64f *pDst,
+                                         int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_C4R_Ctx(const Npp64f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp64f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp64f *pDst,
+                                             int nDstStep,
+                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_AC4R(const Npp64f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp64f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp64f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_Norm_64f_AC4R_Ctx(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_C1RSfs(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp8u *pDst,
+                                            int nDstStep,
+                                            int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_C3RSfs(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp8u *pDst,
+                                            int nDstStep,
+                                            int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_C4RSfs(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp8u *pDst,
+                                            int nDstStep,
+                                            int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_AC4RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_C1R(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_C3R(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_C4R(const Npp8u *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8u *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_AC4R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_C1R(const Npp8s *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8s *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_C3R(const Npp8s *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8s *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_C4R(const Npp8s *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp8s *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_AC4R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_C1R(const Npp16u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp16u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_C3R(const Npp16u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp16u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_C4R(const Npp16u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp16u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_AC4R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_C1R(const Npp32f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp32f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp32f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_C1R_Ctx(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_C3R(const Npp32f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp32f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp32f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_C3R_Ctx(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_C4R(const Npp32f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp32f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp32f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_C4R_Ctx(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_AC4R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_C1R(const Npp64f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp64f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp64f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_C1R_Ctx(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_C3R(const Npp64f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp64f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp64f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_C3R_Ctx(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_C4R(const Npp64f *pSrc,
+                                          int nSrcStep,
+                                          NppiSize oSrcRoiSize,
+                                          const Npp64f *pTpl,
+                                          int nTplStep,
+                                          NppiSize oTplRoiSize,
+                                          Npp64f *pDst,
+                                          int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_C4R_Ctx(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_AC4R(const Npp64f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp64f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp64f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised cross-correlation of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_Norm_64f_AC4R_Ctx(const Npp64f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp64f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp64f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_C1RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_C3RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_C4RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_AC4RSfs(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp8u *pDst,
+                                              int nDstStep,
+                                              int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp8u *pDst,
+                                                  int nDstStep,
+                                                  int nScaleFactor,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C1R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C3R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C4R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_AC4R(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C1R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C3R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C4R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_AC4R(const Npp8s *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8s *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8s *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C1R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C3R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C4R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_AC4R(const Npp16u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp16u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp16u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_C1R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_C1R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_C3R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_C3R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_C4R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_C4R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_AC4R(const Npp32f *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp32f *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window that touches the source.
+ */
+NppStatus nppiSqrDistanceFull_Norm_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp32f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_C1RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_C3RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_C4RSfs(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp8u *pDst,
+                                             int nDstStep,
+                                             int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_AC4RSfs(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp8u *pDst,
+                                              int nDstStep,
+                                              int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp8u *pDst,
+                                                  int nDstStep,
+                                                  int nScaleFactor,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C1R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C3R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C4R(const Npp8u *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8u *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_AC4R(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C1R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C3R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C4R(const Npp8s *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp8s *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_AC4R(const Npp8s *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8s *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8s *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C1R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C3R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C4R(const Npp16u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp16u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_AC4R(const Npp16u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp16u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp16u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_C1R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_C1R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_C3R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_C3R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_C4R(const Npp32f *pSrc,
+                                           int nSrcStep,
+                                           NppiSize oSrcRoiSize,
+                                           const Npp32f *pTpl,
+                                           int nTplStep,
+                                           NppiSize oTplRoiSize,
+                                           Npp32f *pDst,
+                                           int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_C4R_Ctx(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_AC4R(const Npp32f *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp32f *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window centred in the source.
+ */
+NppStatus nppiSqrDistanceSame_Norm_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp32f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_C1RSfs(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp8u *pDst,
+                                              int nDstStep,
+                                              int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp8u *pDst,
+                                                  int nDstStep,
+                                                  int nScaleFactor,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_C3RSfs(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp8u *pDst,
+                                              int nDstStep,
+                                              int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp8u *pDst,
+                                                  int nDstStep,
+                                                  int nScaleFactor,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_C4RSfs(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp8u *pDst,
+                                              int nDstStep,
+                                              int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp8u *pDst,
+                                                  int nDstStep,
+                                                  int nScaleFactor,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_AC4RSfs(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp8u *pDst,
+                                               int nDstStep,
+                                               int nScaleFactor);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp8u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp8u *pDst,
+                                                   int nDstStep,
+                                                   int nScaleFactor,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C1R(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C3R(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C4R(const Npp8u *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8u *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_AC4R(const Npp8u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp8u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C1R(const Npp8s *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8s *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8s *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C3R(const Npp8s *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8s *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8s *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C4R(const Npp8s *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp8s *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8s *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_AC4R(const Npp8s *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp8s *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp8s *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C1R(const Npp16u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp16u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp16u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C3R(const Npp16u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp16u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp16u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C4R(const Npp16u *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp16u *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp16u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_AC4R(const Npp16u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp16u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp16u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_C1R(const Npp32f *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp32f *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp32f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_C3R(const Npp32f *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp32f *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp32f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_C4R(const Npp32f *pSrc,
+                                            int nSrcStep,
+                                            NppiSize oSrcRoiSize,
+                                            const Npp32f *pTpl,
+                                            int nTplStep,
+                                            NppiSize oTplRoiSize,
+                                            Npp32f *pDst,
+                                            int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp32f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_AC4R(const Npp32f *pSrc,
+                                             int nSrcStep,
+                                             NppiSize oSrcRoiSize,
+                                             const Npp32f *pTpl,
+                                             int nTplStep,
+                                             NppiSize oTplRoiSize,
+                                             Npp32f *pDst,
+                                             int nDstStep);
+
+/**
+ * The normalised squared distance of a template and each window within the source.
+ */
+NppStatus nppiSqrDistanceValid_Norm_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp32f *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_C1RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C1RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_C1RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C1RSfs_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_C1RSfs(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp8u *pDst,
+                                                    int nDstStep,
+                                                    int nScaleFactor,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_C3RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C3RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_C3RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C3RSfs_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_C3RSfs(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp8u *pDst,
+                                                    int nDstStep,
+                                                    int nScaleFactor,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_C4RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_C4RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C4RSfs_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_C4RSfs(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp8u *pDst,
+                                                    int nDstStep,
+                                                    int nScaleFactor,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_AC4RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_AC4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u_AC4RSfs needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_AC4RSfs_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_AC4RSfs(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp8u *pDst,
+                                                     int nDstStep,
+                                                     int nScaleFactor,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C1R(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C3R(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C4R(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8u32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_AC4R(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C1R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C1R(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8s *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C3R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C3R(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8s *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C4R(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8s *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_8s32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_AC4R(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8s *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C1R(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp16u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C3R(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp16u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C4R(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp16u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_16u32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_AC4R(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp16u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_C1R(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp32f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_C3R(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp32f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_C4R(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp32f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_32f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_AC4R(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp32f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_C1R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_C1R(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_C1R_Ctx(const Npp64f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp64f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp64f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_C3R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_C3R(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_C3R_Ctx(const Npp64f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp64f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp64f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_C4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_C4R(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_C4R_Ctx(const Npp64f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp64f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp64f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrFull_NormLevel_64f_AC4R needs.
+ */
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_AC4R(const Npp64f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp64f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp64f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_64f_AC4R_Ctx(const Npp64f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp64f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp64f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_C1RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C1RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_C1RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C1RSfs_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_C1RSfs(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp8u *pDst,
+                                                    int nDstStep,
+                                                    int nScaleFactor,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_C3RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C3RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_C3RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C3RSfs_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_C3RSfs(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp8u *pDst,
+                                                    int nDstStep,
+                                                    int nScaleFactor,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_C4RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_C4RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C4RSfs_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_C4RSfs(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp8u *pDst,
+                                                int nDstStep,
+                                                int nScaleFactor,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp8u *pDst,
+                                                    int nDstStep,
+                                                    int nScaleFactor,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_AC4RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_AC4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u_AC4RSfs needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_AC4RSfs_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_AC4RSfs(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp8u *pDst,
+                                                     int nDstStep,
+                                                     int nScaleFactor,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C1R(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C3R(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C4R(const Npp8u *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8u *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8u *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8u32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_AC4R(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C1R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C1R(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8s *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C3R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C3R(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8s *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C4R(const Npp8s *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp8s *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp8s *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_8s32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_AC4R(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8s *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C1R(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp16u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C3R(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp16u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C4R(const Npp16u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp16u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp16u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_16u32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_AC4R(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp16u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_C1R(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp32f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_C3R(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp32f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_C4R(const Npp32f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp32f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp32f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp32f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_32f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_AC4R(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp32f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_C1R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_C1R(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_C1R_Ctx(const Npp64f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp64f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp64f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_C3R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_C3R(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_C3R_Ctx(const Npp64f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp64f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp64f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_C4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                         RnppSize *hpBufferSize,
+                                                         NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_C4R(const Npp64f *pSrc,
+                                              int nSrcStep,
+                                              NppiSize oSrcRoiSize,
+                                              const Npp64f *pTpl,
+                                              int nTplStep,
+                                              NppiSize oTplRoiSize,
+                                              Npp64f *pDst,
+                                              int nDstStep,
+                                              Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_C4R_Ctx(const Npp64f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp64f *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp64f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrSame_NormLevel_64f_AC4R needs.
+ */
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_AC4R(const Npp64f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp64f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp64f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_64f_AC4R_Ctx(const Npp64f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp64f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp64f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_C1RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C1RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_C1RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C1RSfs_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_C1RSfs(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_C1RSfs_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp8u *pDst,
+                                                     int nDstStep,
+                                                     int nScaleFactor,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_C3RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C3RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_C3RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C3RSfs_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_C3RSfs(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_C3RSfs_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp8u *pDst,
+                                                     int nDstStep,
+                                                     int nScaleFactor,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_C4RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_C4RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C4RSfs_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_C4RSfs(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp8u *pDst,
+                                                 int nDstStep,
+                                                 int nScaleFactor,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_C4RSfs_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp8u *pDst,
+                                                     int nDstStep,
+                                                     int nScaleFactor,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_AC4RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_AC4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u_AC4RSfs needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_AC4RSfs_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_AC4RSfs(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp8u *pDst,
+                                                  int nDstStep,
+                                                  int nScaleFactor,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u_AC4RSfs_Ctx(const Npp8u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp8u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp8u *pDst,
+                                                      int nDstStep,
+                                                      int nScaleFactor,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C1R(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C3R(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C4R(const Npp8u *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8u *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8u *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8u32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_AC4R(const Npp8u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_AC4R_Ctx(const Npp8u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp8u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C1R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C1R(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8s *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C3R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C3R(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8s *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C4R_Ctx(NppiSize oSizeROI,
+                                                            RnppSize *hpBufferSize,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C4R(const Npp8s *pSrc,
+                                                 int nSrcStep,
+                                                 NppiSize oSrcRoiSize,
+                                                 const Npp8s *pTpl,
+                                                 int nTplStep,
+                                                 NppiSize oTplRoiSize,
+                                                 Npp32f *pDst,
+                                                 int nDstStep,
+                                                 Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                     int nSrcStep,
+                                                     NppiSize oSrcRoiSize,
+                                                     const Npp8s *pTpl,
+                                                     int nTplStep,
+                                                     NppiSize oTplRoiSize,
+                                                     Npp32f *pDst,
+                                                     int nDstStep,
+                                                     Npp8u *pDeviceBuffer,
+                                                     NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_8s32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_AC4R(const Npp8s *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp8s *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_AC4R_Ctx(const Npp8s *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp8s *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C1R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C1R(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp16u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C3R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C3R(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp16u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C4R_Ctx(NppiSize oSizeROI,
+                                                             RnppSize *hpBufferSize,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C4R(const Npp16u *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSrcRoiSize,
+                                                  const Npp16u *pTpl,
+                                                  int nTplStep,
+                                                  NppiSize oTplRoiSize,
+                                                  Npp32f *pDst,
+                                                  int nDstStep,
+                                                  Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                      int nSrcStep,
+                                                      NppiSize oSrcRoiSize,
+                                                      const Npp16u *pTpl,
+                                                      int nTplStep,
+                                                      NppiSize oTplRoiSize,
+                                                      Npp32f *pDst,
+                                                      int nDstStep,
+                                                      Npp8u *pDeviceBuffer,
+                                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_16u32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                              RnppSize *hpBufferSize,
+                                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_AC4R(const Npp16u *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp16u *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_AC4R_Ctx(const Npp16u *pSrc,
+                                                       int nSrcStep,
+                                                       NppiSize oSrcRoiSize,
+                                                       const Npp16u *pTpl,
+                                                       int nTplStep,
+                                                       NppiSize oTplRoiSize,
+                                                       Npp32f *pDst,
+                                                       int nDstStep,
+                                                       Npp8u *pDeviceBuffer,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_C1R(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp32f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_C3R(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp32f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_C4R(const Npp32f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp32f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp32f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp32f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp32f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_32f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_AC4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_AC4R(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp32f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp32f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_32f_AC4R_Ctx(const Npp32f *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp32f *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp32f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_C1R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C1R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_C1R(const Npp64f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp64f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp64f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_C1R_Ctx(const Npp64f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp64f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp64f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_C3R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C3R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_C3R(const Npp64f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp64f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp64f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_C3R_Ctx(const Npp64f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp64f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp64f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_C4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C4R_Ctx(NppiSize oSizeROI,
+                                                          RnppSize *hpBufferSize,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_C4R(const Npp64f *pSrc,
+                                               int nSrcStep,
+                                               NppiSize oSrcRoiSize,
+                                               const Npp64f *pTpl,
+                                               int nTplStep,
+                                               NppiSize oTplRoiSize,
+                                               Npp64f *pDst,
+                                               int nDstStep,
+                                               Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_C4R_Ctx(const Npp64f *pSrc,
+                                                   int nSrcStep,
+                                                   NppiSize oSrcRoiSize,
+                                                   const Npp64f *pTpl,
+                                                   int nTplStep,
+                                                   NppiSize oTplRoiSize,
+                                                   Npp64f *pDst,
+                                                   int nDstStep,
+                                                   Npp8u *pDeviceBuffer,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiCrossCorrValid_NormLevel_64f_AC4R needs.
+ */
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_AC4R_Ctx(NppiSize oSizeROI,
+                                                           RnppSize *hpBufferSize,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_AC4R(const Npp64f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSrcRoiSize,
+                                                const Npp64f *pTpl,
+                                                int nTplStep,
+                                                NppiSize oTplRoiSize,
+                                                Npp64f *pDst,
+                                                int nDstStep,
+                                                Npp8u *pDeviceBuffer);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_64f_AC4R_Ctx(const Npp64f *pSrc,
+                                                    int nSrcStep,
+                                                    NppiSize oSrcRoiSize,
+                                                    const Npp64f *pTpl,
+                                                    int nTplStep,
+                                                    NppiSize oTplRoiSize,
+                                                    Npp64f *pDst,
+                                                    int nDstStep,
+                                                    Npp8u *pDeviceBuffer,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8u *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8u *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8u *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8s *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8s *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8s *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp16u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp16u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp16u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp32f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp32f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp32f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp32f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp32f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp32f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_64f_C1R_Ctx(const Npp64f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp64f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp64f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_64f_C3R_Ctx(const Npp64f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp64f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp64f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window that touches the source.
+ */
+NppStatus nppiCrossCorrFull_NormLevelAdvanced_64f_C4R_Ctx(const Npp64f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp64f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp64f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8u *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8u *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8u *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8s *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8s *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                            int nSrcStep,
+                                                            NppiSize oSrcRoiSize,
+                                                            const Npp8s *pTpl,
+                                                            int nTplStep,
+                                                            NppiSize oTplRoiSize,
+                                                            Npp32f *pDst,
+                                                            int nDstStep,
+                                                            Npp8u *pDeviceBuffer,
+                                                            Npp8u *pAdvancedScratchBuffer,
+                                                            NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp16u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp16u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp16u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp32f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp32f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp32f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp32f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp32f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp32f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_64f_C1R_Ctx(const Npp64f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp64f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp64f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_64f_C3R_Ctx(const Npp64f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp64f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp64f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window centred in the source.
+ */
+NppStatus nppiCrossCorrSame_NormLevelAdvanced_64f_C4R_Ctx(const Npp64f *pSrc,
+                                                          int nSrcStep,
+                                                          NppiSize oSrcRoiSize,
+                                                          const Npp64f *pTpl,
+                                                          int nTplStep,
+                                                          NppiSize oTplRoiSize,
+                                                          Npp64f *pDst,
+                                                          int nDstStep,
+                                                          Npp8u *pDeviceBuffer,
+                                                          Npp8u *pAdvancedScratchBuffer,
+                                                          NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_8u32f_C1R_Ctx(const Npp8u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp8u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_8u32f_C3R_Ctx(const Npp8u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp8u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_8u32f_C4R_Ctx(const Npp8u *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp8u *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_8s32f_C1R_Ctx(const Npp8s *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp8s *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_8s32f_C3R_Ctx(const Npp8s *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp8s *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_8s32f_C4R_Ctx(const Npp8s *pSrc,
+                                                             int nSrcStep,
+                                                             NppiSize oSrcRoiSize,
+                                                             const Npp8s *pTpl,
+                                                             int nTplStep,
+                                                             NppiSize oTplRoiSize,
+                                                             Npp32f *pDst,
+                                                             int nDstStep,
+                                                             Npp8u *pDeviceBuffer,
+                                                             Npp8u *pAdvancedScratchBuffer,
+                                                             NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_16u32f_C1R_Ctx(const Npp16u *pSrc,
+                                                              int nSrcStep,
+                                                              NppiSize oSrcRoiSize,
+                                                              const Npp16u *pTpl,
+                                                              int nTplStep,
+                                                              NppiSize oTplRoiSize,
+                                                              Npp32f *pDst,
+                                                              int nDstStep,
+                                                              Npp8u *pDeviceBuffer,
+                                                              Npp8u *pAdvancedScratchBuffer,
+                                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_16u32f_C3R_Ctx(const Npp16u *pSrc,
+                                                              int nSrcStep,
+                                                              NppiSize oSrcRoiSize,
+                                                              const Npp16u *pTpl,
+                                                              int nTplStep,
+                                                              NppiSize oTplRoiSize,
+                                                              Npp32f *pDst,
+                                                              int nDstStep,
+                                                              Npp8u *pDeviceBuffer,
+                                                              Npp8u *pAdvancedScratchBuffer,
+                                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_16u32f_C4R_Ctx(const Npp16u *pSrc,
+                                                              int nSrcStep,
+                                                              NppiSize oSrcRoiSize,
+                                                              const Npp16u *pTpl,
+                                                              int nTplStep,
+                                                              NppiSize oTplRoiSize,
+                                                              Npp32f *pDst,
+                                                              int nDstStep,
+                                                              Npp8u *pDeviceBuffer,
+                                                              Npp8u *pAdvancedScratchBuffer,
+                                                              NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                           int nSrcStep,
+                                                           NppiSize oSrcRoiSize,
+                                                           const Npp32f *pTpl,
+                                                           int nTplStep,
+                                                           NppiSize oTplRoiSize,
+                                                           Npp32f *pDst,
+                                                           int nDstStep,
+                                                           Npp8u *pDeviceBuffer,
+                                                           Npp8u *pAdvancedScratchBuffer,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_32f_C3R_Ctx(const Npp32f *pSrc,
+                                                           int nSrcStep,
+                                                           NppiSize oSrcRoiSize,
+                                                           const Npp32f *pTpl,
+                                                           int nTplStep,
+                                                           NppiSize oTplRoiSize,
+                                                           Npp32f *pDst,
+                                                           int nDstStep,
+                                                           Npp8u *pDeviceBuffer,
+                                                           Npp8u *pAdvancedScratchBuffer,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_32f_C4R_Ctx(const Npp32f *pSrc,
+                                                           int nSrcStep,
+                                                           NppiSize oSrcRoiSize,
+                                                           const Npp32f *pTpl,
+                                                           int nTplStep,
+                                                           NppiSize oTplRoiSize,
+                                                           Npp32f *pDst,
+                                                           int nDstStep,
+                                                           Npp8u *pDeviceBuffer,
+                                                           Npp8u *pAdvancedScratchBuffer,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_64f_C1R_Ctx(const Npp64f *pSrc,
+                                                           int nSrcStep,
+                                                           NppiSize oSrcRoiSize,
+                                                           const Npp64f *pTpl,
+                                                           int nTplStep,
+                                                           NppiSize oTplRoiSize,
+                                                           Npp64f *pDst,
+                                                           int nDstStep,
+                                                           Npp8u *pDeviceBuffer,
+                                                           Npp8u *pAdvancedScratchBuffer,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_64f_C3R_Ctx(const Npp64f *pSrc,
+                                                           int nSrcStep,
+                                                           NppiSize oSrcRoiSize,
+                                                           const Npp64f *pTpl,
+                                                           int nTplStep,
+                                                           NppiSize oTplRoiSize,
+                                                           Npp64f *pDst,
+                                                           int nDstStep,
+                                                           Npp8u *pDeviceBuffer,
+                                                           Npp8u *pAdvancedScratchBuffer,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * The correlation coefficient of a template and each window within the source.
+ */
+NppStatus nppiCrossCorrValid_NormLevelAdvanced_64f_C4R_Ctx(const Npp64f *pSrc,
+                                                           int nSrcStep,
+                                                           NppiSize oSrcRoiSize,
+                                                           const Npp64f *pTpl,
+                                                           int nTplStep,
+                                                           NppiSize oTplRoiSize,
+                                                           Npp64f *pDst,
+                                                           int nDstStep,
+                                                           Npp8u *pDeviceBuffer,
+                                                           Npp8u *pAdvancedScratchBuffer,
+                                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that the last buffer of nppiCrossCorrFull_NormLevelAdvanced needs.
+ */
+NppStatus nppiCrossCorrFull_NormLevel_GetAdvancedScratchBufferSize(NppiSize oSrcRoiSize,
+                                                                   NppiSize oTplRoiSize,
+                                                                   int nSizeofDstData,
+                                                                   int nSrcChannels,
+                                                                   RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that the last buffer of nppiCrossCorrSame_NormLevelAdvanced needs.
+ */
+NppStatus nppiCrossCorrSame_NormLevel_GetAdvancedScratchBufferSize(NppiSize oSrcRoiSize,
+                                                                   NppiSize oTplRoiSize,
+                                                                   int nSizeofDstData,
+                                                                   int nSrcChannels,
+                                                                   RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that the last buffer of nppiCrossCorrValid_NormLevelAdvanced needs.
+ */
+NppStatus nppiCrossCorrValid_NormLevel_GetAdvancedScratchBufferSize(NppiSize oSrcRoiSize,
+                                                                    NppiSize oTplRoiSize,
+                                                                    int nSizeofDstData,
+                                                                    int nSrcChannels,
+                                                                    RnppSize *hpBufferSize);
+
+/**
+ * Writes the count, the mean and the standard deviation of the pixels on each ring around oCenter.
+ */
+NppStatus nppiCircularRadialProfile_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                int nSrcStep,
+                                                NppiSize oSizeROI,
+                                                NppiPoint32f oCenter,
+                                                NppiProfileData *pProfileData,
+                                                Npp16u nProfileSamples,
+                                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the count, the mean and the standard deviation of the pixels on each ring around oCenter.
+ */
+NppStatus nppiEllipticalRadialProfile_32f_C1R_Ctx(const Npp32f *pSrc,
+                                                  int nSrcStep,
+                                                  NppiSize oSizeROI,
+                                                  NppiPoint32f oCenter,
+                                                  Npp32f nAstigmatismRatio,
+                                                  Npp32f nOrientationRadians,
+                                                  NppiProfileData *pProfileData,
+                                                  Npp16u nProfileSamples,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiMSEBatch_8u_C1R needs.
+ */
+NppStatus nppiMSEBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch.
+ */
+NppStatus nppiMSEBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
+                              const NppiImageDescriptor *pSrc2BatchList,
+                              int nBatchSize,
+                              NppiSize oSizeROI,
+                              Npp32f *pMSE,
+                              NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch.
+ */
+NppStatus nppiMSEBatch_8u_C1R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                  const NppiImageDescriptor *pSrc2BatchList,
+                                  int nBatchSize,
+                                  NppiSize oSizeROI,
+                                  Npp32f *pMSE,
+                                  NppiBufferDescriptor *pDeviceBufferList,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiMSEBatch_8u_C3R needs.
+ */
+NppStatus nppiMSEBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                   RnppSize *hpBufferSize,
+                                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch.
+ */
+NppStatus nppiMSEBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
+                              const NppiImageDescriptor *pSrc2BatchList,
+                              int nBatchSize,
+                              NppiSize oSizeROI,
+                              Npp32f *pMSE,
+                              NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch.
+ */
+NppStatus nppiMSEBatch_8u_C3R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                  const NppiImageDescriptor *pSrc2BatchList,
+                                  int nBatchSize,
+                                  NppiSize oSizeROI,
+                                  Npp32f *pMSE,
+                                  NppiBufferDescriptor *pDeviceBufferList,
+                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiMSEBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
+                                       const NppiImageDescriptor *pSrc2BatchList,
+                                       int nBatchSize,
+                                       NppiSize oMaxSizeROI,
+                                       Npp32f *pMSE,
+                                       NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiMSEBatch_8u_C1R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                           const NppiImageDescriptor *pSrc2BatchList,
+                                           int nBatchSize,
+                                           NppiSize oMaxSizeROI,
+                                           Npp32f *pMSE,
+                                           NppiBufferDescriptor *pDeviceBufferList,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiMSEBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
+                                       const NppiImageDescriptor *pSrc2BatchList,
+                                       int nBatchSize,
+                                       NppiSize oMaxSizeROI,
+                                       Npp32f *pMSE,
+                                       NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiMSEBatch_8u_C3R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                           const NppiImageDescriptor *pSrc2BatchList,
+                                           int nBatchSize,
+                                           NppiSize oMaxSizeROI,
+                                           Npp32f *pMSE,
+                                           NppiBufferDescriptor *pDeviceBufferList,
+                                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiPSNRBatch_8u_C1R needs.
+ */
+NppStatus nppiPSNRBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiPSNRBatch_8u_C1R needs.
+ */
+NppStatus nppiPSNRBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch.
+ */
+NppStatus nppiPSNRBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
+                               const NppiImageDescriptor *pSrc2BatchList,
+                               int nBatchSize,
+                               NppiSize oSizeROI,
+                               Npp32f *pPSNR,
+                               NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch.
+ */
+NppStatus nppiPSNRBatch_8u_C1R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                   const NppiImageDescriptor *pSrc2BatchList,
+                                   int nBatchSize,
+                                   NppiSize oSizeROI,
+                                   Npp32f *pPSNR,
+                                   NppiBufferDescriptor *pDeviceBufferList,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiPSNRBatch_8u_C3R needs.
+ */
+NppStatus nppiPSNRBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiPSNRBatch_8u_C3R needs.
+ */
+NppStatus nppiPSNRBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch.
+ */
+NppStatus nppiPSNRBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
+                               const NppiImageDescriptor *pSrc2BatchList,
+                               int nBatchSize,
+                               NppiSize oSizeROI,
+                               Npp32f *pPSNR,
+                               NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch.
+ */
+NppStatus nppiPSNRBatch_8u_C3R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                   const NppiImageDescriptor *pSrc2BatchList,
+                                   int nBatchSize,
+                                   NppiSize oSizeROI,
+                                   Npp32f *pPSNR,
+                                   NppiBufferDescriptor *pDeviceBufferList,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiPSNRBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
+                                        const NppiImageDescriptor *pSrc2BatchList,
+                                        int nBatchSize,
+                                        NppiSize oMaxSizeROI,
+                                        Npp32f *pPSNR,
+                                        NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiPSNRBatch_8u_C1R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                            const NppiImageDescriptor *pSrc2BatchList,
+                                            int nBatchSize,
+                                            NppiSize oMaxSizeROI,
+                                            Npp32f *pPSNR,
+                                            NppiBufferDescriptor *pDeviceBufferList,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiPSNRBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
+                                        const NppiImageDescriptor *pSrc2BatchList,
+                                        int nBatchSize,
+                                        NppiSize oMaxSizeROI,
+                                        Npp32f *pPSNR,
+                                        NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiPSNRBatch_8u_C3R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                            const NppiImageDescriptor *pSrc2BatchList,
+                                            int nBatchSize,
+                                            NppiSize oMaxSizeROI,
+                                            Npp32f *pPSNR,
+                                            NppiBufferDescriptor *pDeviceBufferList,
+                                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSSIM_8u_C1R needs.
+ */
+NppStatus nppiSSIMGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSSIM_8u_C1R needs.
+ */
+NppStatus nppiSSIMGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the structural similarity of two images.
+ */
+NppStatus nppiSSIM_8u_C1R(const Npp8u *pSrc1,
+                          int nSrc1Step,
+                          const Npp8u *pSrc2,
+                          int nSrc2Step,
+                          NppiSize oSizeROI,
+                          Npp32f *pSSIM,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes, for each channel, the structural similarity of two images.
+ */
+NppStatus nppiSSIM_8u_C1R_Ctx(const Npp8u *pSrc1,
+                              int nSrc1Step,
+                              const Npp8u *pSrc2,
+                              int nSrc2Step,
+                              NppiSize oSizeROI,
+                              Npp32f *pSSIM,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSSIM_8u_C3R needs.
+ */
+NppStatus nppiSSIMGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiSSIM_8u_C3R needs.
+ */
+NppStatus nppiSSIMGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                               RnppSize *hpBufferSize,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the structural similarity of two images.
+ */
+NppStatus nppiSSIM_8u_C3R(const Npp8u *pSrc1,
+                          int nSrc1Step,
+                          const Npp8u *pSrc2,
+                          int nSrc2Step,
+                          NppiSize oSizeROI,
+                          Npp32f *pSSIM,
+                          Npp8u *pDeviceBuffer);
+
+/**
+ * Writes, for each channel, the structural similarity of two images.
+ */
+NppStatus nppiSSIM_8u_C3R_Ctx(const Npp8u *pSrc1,
+                              int nSrc1Step,
+                              const Npp8u *pSrc2,
+                              int nSrc2Step,
+                              NppiSize oSizeROI,
+                              Npp32f *pSSIM,
+                              Npp8u *pDeviceBuffer,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiSSIMBatch_8u_C1R needs.
+ */
+NppStatus nppiSSIMBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiSSIMBatch_8u_C1R needs.
+ */
+NppStatus nppiSSIMBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
+                               const NppiImageDescriptor *pSrc2BatchList,
+                               int nBatchSize,
+                               NppiSize oSizeROI,
+                               Npp32f *pSSIM,
+                               NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiSSIMBatch_8u_C1R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                   const NppiImageDescriptor *pSrc2BatchList,
+                                   int nBatchSize,
+                                   NppiSize oSizeROI,
+                                   Npp32f *pSSIM,
+                                   NppiBufferDescriptor *pDeviceBufferList,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiSSIMBatch_8u_C3R needs.
+ */
+NppStatus nppiSSIMBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiSSIMBatch_8u_C3R needs.
+ */
+NppStatus nppiSSIMBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
+                               const NppiImageDescriptor *pSrc2BatchList,
+                               int nBatchSize,
+                               NppiSize oSizeROI,
+                               Npp32f *pSSIM,
+                               NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiSSIMBatch_8u_C3R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                   const NppiImageDescriptor *pSrc2BatchList,
+                                   int nBatchSize,
+                                   NppiSize oSizeROI,
+                                   Npp32f *pSSIM,
+                                   NppiBufferDescriptor *pDeviceBufferList,
+                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMSSSIM_8u_C1R needs.
+ */
+NppStatus nppiMSSSIMGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiMSSSIM_8u_C1R needs.
+ */
+NppStatus nppiMSSSIMGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                 RnppSize *hpBufferSize,
+                                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale similarity without constants, MS-SSIM*, of two images.
+ */
+NppStatus nppiMSSSIM_8u_C1R(const Npp8u *pSrc1,
+                            int nSrc1Step,
+                            const Npp8u *pSrc2,
+                            int nSrc2Step,
+                            NppiSize oSizeROI,
+                            Npp32f *pMSSSIM,
+                            Npp8u *pDeviceBuffer);
+
+/**
+ * Writes, for each channel, the multi-scale similarity without constants, MS-SSIM*, of two images.
+ */
+NppStatus nppiMSSSIM_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                int nSrc1Step,
+                                const Npp8u *pSrc2,
+                                int nSrc2Step,
+                                NppiSize oSizeROI,
+                                Npp32f *pMSSSIM,
+                                Npp8u *pDeviceBuffer,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiWMSSSIM_8u_C1R needs.
+ */
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiWMSSSIM_8u_C1R needs.
+ */
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of two images.
+ */
+NppStatus nppiWMSSSIM_8u_C1R(const Npp8u *pSrc1,
+                             int nSrc1Step,
+                             const Npp8u *pSrc2,
+                             int nSrc2Step,
+                             NppiSize oSizeROI,
+                             Npp32f *pMSSSIM,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of two images.
+ */
+NppStatus nppiWMSSSIM_8u_C1R_Ctx(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp32f *pMSSSIM,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiWMSSSIM_8u_C3R needs.
+ */
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiWMSSSIM_8u_C3R needs.
+ */
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of two images.
+ */
+NppStatus nppiWMSSSIM_8u_C3R(const Npp8u *pSrc1,
+                             int nSrc1Step,
+                             const Npp8u *pSrc2,
+                             int nSrc2Step,
+                             NppiSize oSizeROI,
+                             Npp32f *pMSSSIM,
+                             Npp8u *pDeviceBuffer);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of two images.
+ */
+NppStatus nppiWMSSSIM_8u_C3R_Ctx(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp32f *pMSSSIM,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppiWMSSSIM_8u_C4R needs.
+ */
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                  RnppSize *hpBufferSize,
+                                                  NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of two images.
+ */
+NppStatus nppiWMSSSIM_8u_C4R_Ctx(const Npp8u *pSrc1,
+                                 int nSrc1Step,
+                                 const Npp8u *pSrc2,
+                                 int nSrc2Step,
+                                 NppiSize oSizeROI,
+                                 Npp32f *pMSSSIM,
+                                 Npp8u *pDeviceBuffer,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiWMSSSIMBatch_8u_C1R needs.
+ */
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiWMSSSIMBatch_8u_C1R needs.
+ */
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
+                                  const NppiImageDescriptor *pSrc2BatchList,
+                                  int nBatchSize,
+                                  NppiSize oSizeROI,
+                                  Npp32f *pWMSSSIM,
+                                  NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C1R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                      const NppiImageDescriptor *pSrc2BatchList,
+                                      int nBatchSize,
+                                      NppiSize oSizeROI,
+                                      Npp32f *pWMSSSIM,
+                                      NppiBufferDescriptor *pDeviceBufferList,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiWMSSSIMBatch_8u_C3R needs.
+ */
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiWMSSSIMBatch_8u_C3R needs.
+ */
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
+                                  const NppiImageDescriptor *pSrc2BatchList,
+                                  int nBatchSize,
+                                  NppiSize oSizeROI,
+                                  Npp32f *pWMSSSIM,
+                                  NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C3R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                      const NppiImageDescriptor *pSrc2BatchList,
+                                      int nBatchSize,
+                                      NppiSize oSizeROI,
+                                      Npp32f *pWMSSSIM,
+                                      NppiBufferDescriptor *pDeviceBufferList,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiWMSSSIMBatch_8u_C4R needs.
+ */
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
+                                                       RnppSize *hpBufferSize,
+                                                       NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C4R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                      const NppiImageDescriptor *pSrc2BatchList,
+                                      int nBatchSize,
+                                      NppiSize oSizeROI,
+                                      Npp32f *pWMSSSIM,
+                                      NppiBufferDescriptor *pDeviceBufferList,
+                                      NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
+                                           const NppiImageDescriptor *pSrc2BatchList,
+                                           int nBatchSize,
+                                           NppiSize oMaxSizeROI,
+                                           Npp32f *pWMSSSIM,
+                                           NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C1R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                               const NppiImageDescriptor *pSrc2BatchList,
+                                               int nBatchSize,
+                                               NppiSize oMaxSizeROI,
+                                               Npp32f *pWMSSSIM,
+                                               NppiBufferDescriptor *pDeviceBufferList,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
+                                           const NppiImageDescriptor *pSrc2BatchList,
+                                           int nBatchSize,
+                                           NppiSize oMaxSizeROI,
+                                           Npp32f *pWMSSSIM,
+                                           NppiBufferDescriptor *pDeviceBufferList);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C3R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                               const NppiImageDescriptor *pSrc2BatchList,
+                                               int nBatchSize,
+                                               NppiSize oMaxSizeROI,
+                                               Npp32f *pWMSSSIM,
+                                               NppiBufferDescriptor *pDeviceBufferList,
+                                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ */
+NppStatus nppiWMSSSIMBatch_8u_C4R_Advanced_Ctx(const NppiImageDescriptor *pSrc1BatchList,
+                                               const NppiImageDescriptor *pSrc2BatchList,
+                                               int nBatchSize,
+                                               NppiSize oMaxSizeROI,
+                                               Npp32f *pWMSSSIM,
+                                               NppiBufferDescriptor *pDeviceBufferList,
+                                               NppStreamContext nppStreamCtx);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

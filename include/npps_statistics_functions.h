@@ -5833,6 +5833,149 @@ NppStatus nppsAverageRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
                                             Npp8u *pDeviceBuffer,
                                             NppStreamContext nppStreamCtx);
 
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_8u_I_Ctx(const Npp8u *pSrc,
+                                Npp8u *pSrcDst,
+                                RnppSize nLength,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_16u_I_Ctx(const Npp16u *pSrc,
+                                 Npp16u *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_16s_I_Ctx(const Npp16s *pSrc,
+                                 Npp16s *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_32s_I_Ctx(const Npp32s *pSrc,
+                                 Npp32s *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_32f_I_Ctx(const Npp32f *pSrc,
+                                 Npp32f *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the lesser of pSrc and pSrcDst.
+ */
+NppStatus nppsMinEvery_64f_I_Ctx(const Npp64f *pSrc,
+                                 Npp64f *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_8u_I_Ctx(const Npp8u *pSrc,
+                                Npp8u *pSrcDst,
+                                RnppSize nLength,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_16u_I_Ctx(const Npp16u *pSrc,
+                                 Npp16u *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_16s_I_Ctx(const Npp16s *pSrc,
+                                 Npp16s *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_32s_I_Ctx(const Npp32s *pSrc,
+                                 Npp32s *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+/**
+ * Writes for each element the greater of pSrc and pSrcDst.
+ */
+NppStatus nppsMaxEvery_32f_I_Ctx(const Npp32f *pSrc,
+                                 Npp32f *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

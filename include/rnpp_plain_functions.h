@@ -31,6 +31,10 @@ int nppGetGpuDeviceProperties(int *pMaxThreadsPerSM, int *pMaxThreadsPerBlock, i
 
 const char *nppGetGpuName(void);
 
+NppStatus nppiMagnitude_32fc32f_C1R(const Npp32fc *pSrc, int nSrcStep, Npp32f *pDst, int nDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMagnitudeSqr_32fc32f_C1R(const Npp32fc *pSrc, int nSrcStep, Npp32f *pDst, int nDstStep, NppiSize oSizeROI);
+
 NppStatus nppiNormInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
 NppStatus nppiNorm_Inf_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
@@ -2371,6 +2375,1826 @@ NppStatus nppiPSNRGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBuffer
 
 NppStatus nppiPSNR_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aPSNR, Npp8u *pDeviceBuffer);
 
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_8u32f_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_8u32f_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_8u32f_AC4R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_16u32f_C1R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_16u32f_C3R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_16u32f_AC4R(const Npp16u *pSrc1, int nSrc1Step, const Npp16u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_32f_C1R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_32f_C3R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiQualityIndexGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiQualityIndex_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_8u_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, int nLevels, Npp32s nLowerLevel, Npp32s nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_8u_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_8u_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16u_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, int nLevels, Npp32s nLowerLevel, Npp32s nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16u_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16u_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16s_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, int nLevels, Npp32s nLowerLevel, Npp32s nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16s_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16s_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramEven_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, int *nLevels, Npp32s *nLowerLevel, Npp32s *nUpperLevel, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_8u_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, const Npp32s *pLevels, int nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_8u_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_8u_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_8u_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_8u_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_8u_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16u_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16u_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, const Npp32s *pLevels, int nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16u_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16u_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16u_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16u_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16u_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16s_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16s_C1R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, const Npp32s *pLevels, int nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16s_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16s_C3R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16s_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16s_C4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_16s_AC4R(const Npp16s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32s **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_32f_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, const Npp32f *pLevels, int nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_32f_C3R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32f **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_32f_C4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32f **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R(NppiSize oSizeROI, int *nLevels, RnppSize *hpBufferSize);
+
+NppStatus nppiHistogramRange_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s **pHist, const Npp32f **pLevels, int *nLevels, Npp8u *pBuffer);
+
+NppStatus nppiIntegral_8u32s_C1R(const Npp8u *pSrc, int nSrcStep, Npp32s *pDst, int nDstStep, NppiSize oSizeROI, Npp32s nVal);
+
+NppStatus nppiIntegral_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, Npp32f *pDst, int nDstStep, NppiSize oSizeROI, Npp32f nVal);
+
+NppStatus nppiSqrIntegral_8u32s_C1R(const Npp8u *pSrc, int nSrcStep, Npp32s *pDst, int nDstStep, Npp32s *pSqr, int nSqrStep, NppiSize oSizeROI, Npp32s nVal, Npp32s nValSqr);
+
+NppStatus nppiSqrIntegral_8u32s64f_C1R(const Npp8u *pSrc, int nSrcStep, Npp32s *pDst, int nDstStep, Npp64f *pSqr, int nSqrStep, NppiSize oSizeROI, Npp32s nVal, Npp64f nValSqr);
+
+NppStatus nppiSqrIntegral_8u32f64f_C1R(const Npp8u *pSrc, int nSrcStep, Npp32f *pDst, int nDstStep, Npp64f *pSqr, int nSqrStep, NppiSize oSizeROI, Npp32f nVal, Npp64f nValSqr);
+
+NppStatus nppiRectStdDev_32f_C1R(const Npp32f *pSrc, int nSrcStep, const Npp64f *pSqr, int nSqrStep, Npp32f *pDst, int nDstStep, NppiSize oSizeROI, NppiRect oRect);
+
+NppStatus nppiRectStdDev_32s32f_C1R(const Npp32s *pSrc, int nSrcStep, const Npp64f *pSqr, int nSqrStep, Npp32f *pDst, int nDstStep, NppiSize oSizeROI, NppiRect oRect);
+
+NppStatus nppiRectStdDev_32s_C1RSfs(const Npp32s *pSrc, int nSrcStep, const Npp32s *pSqr, int nSqrStep, Npp32s *pDst, int nDstStep, NppiSize oSizeROI, NppiRect oRect, int nScaleFactor);
+
+NppStatus nppiMinEvery_8u_C1IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_8u_C3IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_8u_C4IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16u_C1IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16u_C3IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16u_C4IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16s_C1IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16s_C3IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16s_C4IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_32f_C1IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_32f_C3IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_32f_C4IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_8u_AC4IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16u_AC4IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_16s_AC4IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMinEvery_32f_AC4IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_8u_C1IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_8u_C3IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_8u_C4IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16u_C1IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16u_C3IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16u_C4IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16s_C1IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16s_C3IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16s_C4IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_32f_C1IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_32f_C3IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_32f_C4IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_8u_AC4IR(const Npp8u *pSrc, int nSrcStep, Npp8u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16u_AC4IR(const Npp16u *pSrc, int nSrcStep, Npp16u *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_16s_AC4IR(const Npp16s *pSrc, int nSrcStep, Npp16s *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiMaxEvery_32f_AC4IR(const Npp32f *pSrc, int nSrcStep, Npp32f *pSrcDst, int nSrcDstStep, NppiSize oSizeROI);
+
+NppStatus nppiCrossCorrValid_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrFull_Norm_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrFull_Norm_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrFull_Norm_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrFull_Norm_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_64f_C3R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_64f_C4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrFull_Norm_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrSame_Norm_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrSame_Norm_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrSame_Norm_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrSame_Norm_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_64f_C3R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_64f_C4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrSame_Norm_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrValid_Norm_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrValid_Norm_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrValid_Norm_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiCrossCorrValid_Norm_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_64f_C3R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_64f_C4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiCrossCorrValid_Norm_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceFull_Norm_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceFull_Norm_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceFull_Norm_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceFull_Norm_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceSame_Norm_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceSame_Norm_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceSame_Norm_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceSame_Norm_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceValid_Norm_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceValid_Norm_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceValid_Norm_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor);
+
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiSqrDistanceValid_Norm_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C1RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C3RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_C4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u_AC4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_8s32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_64f_C3R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_64f_C4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiFullNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrFull_NormLevel_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C1RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C3RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_C4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u_AC4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_8s32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_64f_C3R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_64f_C4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSameNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrSame_NormLevel_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C1RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u_C1RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C3RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u_C3RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_C4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u_C4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u_AC4RSfs(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u_AC4RSfs(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp8u *pDst, int nDstStep, int nScaleFactor, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C3R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_C4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8u32f_AC4R(const Npp8u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C1R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C3R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_C4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_8s32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_8s32f_AC4R(const Npp8s *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp8s *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C1R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C3R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_C4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_16u32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_16u32f_AC4R(const Npp16u *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp16u *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_32f_C1R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_32f_C3R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_32f_C4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_32f_AC4R(const Npp32f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp32f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp32f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_64f_C1R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_64f_C3R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_C4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_64f_C4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiValidNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiCrossCorrValid_NormLevel_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
+
+NppStatus nppiMSEBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pMSE, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiMSEBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pMSE, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiMSEBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oMaxSizeROI, Npp32f *pMSE, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiMSEBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oMaxSizeROI, Npp32f *pMSE, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiPSNRBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiPSNRBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pPSNR, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiPSNRBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiPSNRBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pPSNR, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiPSNRBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oMaxSizeROI, Npp32f *pPSNR, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiPSNRBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oMaxSizeROI, Npp32f *pPSNR, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiSSIMGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSSIM_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pSSIM, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSSIMGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSSIM_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pSSIM, Npp8u *pDeviceBuffer);
+
+NppStatus nppiSSIMBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pSSIM, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiSSIMBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pSSIM, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiMSSSIMGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiMSSSIM_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pMSSSIM, Npp8u *pDeviceBuffer);
+
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiWMSSSIM_8u_C1R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pMSSSIM, Npp8u *pDeviceBuffer);
+
+NppStatus nppiWMSSSIMGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiWMSSSIM_8u_C3R(const Npp8u *pSrc1, int nSrc1Step, const Npp8u *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *pMSSSIM, Npp8u *pDeviceBuffer);
+
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiWMSSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pWMSSSIM, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiWMSSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pWMSSSIM, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiWMSSSIMBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oMaxSizeROI, Npp32f *pWMSSSIM, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiWMSSSIMBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oMaxSizeROI, Npp32f *pWMSSSIM, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppsAdd_8u_Sfs(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16u_Sfs(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16sc_Sfs(const Npp16sc *pSrc1, const Npp16sc *pSrc2, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16sc_ISfs(const Npp16sc *pSrc, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_32sc_Sfs(const Npp32sc *pSrc1, const Npp32sc *pSrc2, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_32sc_ISfs(const Npp32sc *pSrc, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAdd_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAdd_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAdd_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAdd_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAdd_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_8u16u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_64s_Sfs(const Npp64s *pSrc1, const Npp64s *pSrc2, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAdd_16s32s_I(const Npp16s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAddC_8u_Sfs(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_16u_Sfs(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_16s_Sfs(const Npp16s *pSrc, Npp16s nValue, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_16sc_Sfs(const Npp16sc *pSrc, Npp16sc nValue, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_32s_Sfs(const Npp32s *pSrc, Npp32s nValue, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_32sc_Sfs(const Npp32sc *pSrc, Npp32sc nValue, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsAddC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAddC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsAddC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAddC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsAddC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAddC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsAddC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_8u_Sfs(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_16u_Sfs(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_16sc_Sfs(const Npp16sc *pSrc1, const Npp16sc *pSrc2, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_16sc_ISfs(const Npp16sc *pSrc, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_32sc_Sfs(const Npp32sc *pSrc1, const Npp32sc *pSrc2, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_32sc_ISfs(const Npp32sc *pSrc, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSub_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSub_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSub_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsSub_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsSub_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsSub_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSubC_8u_Sfs(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_16u_Sfs(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_16s_Sfs(const Npp16s *pSrc, Npp16s nValue, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_16sc_Sfs(const Npp16sc *pSrc, Npp16sc nValue, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_32s_Sfs(const Npp32s *pSrc, Npp32s nValue, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_32sc_Sfs(const Npp32sc *pSrc, Npp32sc nValue, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSubC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSubC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsSubC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsSubC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_8u_Sfs(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_16u_Sfs(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_16s_Sfs(const Npp16s *pSrc, Npp16s nValue, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_16sc_Sfs(const Npp16sc *pSrc, Npp16sc nValue, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_32s_Sfs(const Npp32s *pSrc, Npp32s nValue, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_32sc_Sfs(const Npp32sc *pSrc, Npp32sc nValue, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSubCRev_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAbs_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsAbs_16s_I(Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAbs_32s(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsAbs_32s_I(Npp32s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAbs_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsAbs_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAbs_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsAbs_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsMul_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_8u16u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsMul_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsMul_16s32s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_16u16s_Sfs(const Npp16u *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32s32sc_Sfs(const Npp32s *pSrc1, const Npp32sc *pSrc2, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32s32sc_ISfs(const Npp32s *pSrc, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32f32fc(const Npp32f *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsMul_32f32fc_I(const Npp32f *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_Low_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32f16s_Sfs(const Npp32f *pSrc, Npp32f nValue, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_Low_32f16s(const Npp32f *pSrc, Npp32f nValue, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsMulC_64f64s_ISfs(Npp64f nValue, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_16sc_Sfs(const Npp16sc *pSrc1, const Npp16sc *pSrc2, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsMul_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsMul_16sc_ISfs(const Npp16sc *pSrc, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMulC_16sc_Sfs(const Npp16sc *pSrc, Npp16sc nValue, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsMulC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMulC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsMulC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_32sc_Sfs(const Npp32sc *pSrc1, const Npp32sc *pSrc2, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32sc_ISfs(const Npp32sc *pSrc, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32sc_Sfs(const Npp32sc *pSrc, Npp32sc nValue, Npp32sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSqr_32fc_I(Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqr_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsSqr_64fc_I(Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqr_16sc_Sfs(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_16sc_ISfs(Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddProduct_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsAddProduct_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsAddProduct_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddProduct_16s32s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddProduct_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsAddProduct_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsAddProduct_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsAddProductC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsMul_8u_Sfs(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_16u_Sfs(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsMul_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsMul_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMulC_8u_Sfs(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_16u_Sfs(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_16s_Sfs(const Npp16s *pSrc, Npp16s nValue, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsMulC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMulC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsMulC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqr_8u_Sfs(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_8u_ISfs(Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_16u_Sfs(const Npp16u *pSrc, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_16u_ISfs(Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqr_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSqr_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqr_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsSqr_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMul_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMul_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32s_Sfs(const Npp32s *pSrc, Npp32s nValue, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsMulC_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_32s_Sfs(const Npp32s *pSrc1, const Npp32s *pSrc2, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_32s16s_Sfs(const Npp16s *pSrc1, const Npp32s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_Round_8u_Sfs(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength, NppRoundMode nRndMode, int nScaleFactor);
+
+NppStatus nppsDiv_Round_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, NppRoundMode nRndMode, int nScaleFactor);
+
+NppStatus nppsDiv_Round_16u_Sfs(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength, NppRoundMode nRndMode, int nScaleFactor);
+
+NppStatus nppsDiv_Round_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, NppRoundMode nRndMode, int nScaleFactor);
+
+NppStatus nppsDiv_Round_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, NppRoundMode nRndMode, int nScaleFactor);
+
+NppStatus nppsDiv_Round_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, NppRoundMode nRndMode, int nScaleFactor);
+
+NppStatus nppsDivCRev_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsDivCRev_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDivCRev_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsDivCRev_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsNormalize_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f vSub, Npp32f vDiv);
+
+NppStatus nppsNormalize_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32fc vSub, Npp32f vDiv);
+
+NppStatus nppsNormalize_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f vSub, Npp64f vDiv);
+
+NppStatus nppsNormalize_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64fc vSub, Npp64f vDiv);
+
+NppStatus nppsNormalize_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s vSub, int vDiv, int nScaleFactor);
+
+NppStatus nppsNormalize_16sc_Sfs(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, Npp16sc vSub, int vDiv, int nScaleFactor);
+
+NppStatus nppsDiv_8u_Sfs(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_16u_Sfs(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_16s_Sfs(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsDiv_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDiv_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsDiv_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDiv_16sc_Sfs(const Npp16sc *pSrc1, const Npp16sc *pSrc2, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_16sc_ISfs(const Npp16sc *pSrc, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDiv_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsDiv_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDiv_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsDiv_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDivC_8u_Sfs(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_16u_Sfs(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_16s_Sfs(const Npp16s *pSrc, Npp16s nValue, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsDivC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDivC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsDivC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDivC_16sc_Sfs(const Npp16sc *pSrc, Npp16sc nValue, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsDivC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsDivC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsDivC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsDivC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqrt_8u_Sfs(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_8u_ISfs(Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_16u_Sfs(const Npp16u *pSrc, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_16u_ISfs(Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_64s_Sfs(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_64s_ISfs(Npp64s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_64s16s_Sfs(const Npp64s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSqrt_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqrt_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsSqrt_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqrt_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSqrt_32fc_I(Npp32fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqrt_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsSqrt_64fc_I(Npp64fc *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqrt_16sc_Sfs(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_16sc_ISfs(Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsCubrt_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsCubrt_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsExp_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsExp_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsExp_32s_Sfs(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsExp_32s_ISfs(Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsExp_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsExp_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsExp_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsExp_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsExp_32f64f(const Npp32f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsExp_64s_Sfs(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsExp_64s_ISfs(Npp64s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsLn_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsLn_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsLn_32s_Sfs(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsLn_32s_ISfs(Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsLn_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsLn_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsLn_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLn_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsLn_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLn_64f32f(const Npp64f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus npps10Log10_32s_Sfs(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus npps10Log10_32s_ISfs(Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsArctan_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsArctan_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsArctan_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsArctan_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsCauchy_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nParam);
+
+NppStatus nppsCauchyD_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nParam);
+
+NppStatus nppsCauchyDD2_32f_I(Npp32f *pSrcDst, Npp32f *pD2FVal, RnppSize nLength, Npp32f nParam);
+
+NppStatus nppsAnd_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsAnd_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAnd_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsAnd_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAnd_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsAnd_32u_I(const Npp32u *pSrc, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAndC_8u(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsAndC_8u_I(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAndC_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsAndC_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAndC_32u(const Npp32u *pSrc, Npp32u nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsAndC_32u_I(Npp32u nValue, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsOr_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsOr_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsOr_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsOr_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsOr_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsOr_32u_I(const Npp32u *pSrc, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsOrC_8u(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsOrC_8u_I(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsOrC_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsOrC_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsOrC_32u(const Npp32u *pSrc, Npp32u nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsOrC_32u_I(Npp32u nValue, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsXor_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsXor_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsXor_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsXor_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsXor_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsXor_32u_I(const Npp32u *pSrc, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsXorC_8u(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsXorC_8u_I(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsXorC_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsXorC_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsXorC_32u(const Npp32u *pSrc, Npp32u nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsXorC_32u_I(Npp32u nValue, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsNot_8u(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsNot_8u_I(Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsNot_16u(const Npp16u *pSrc, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsNot_16u_I(Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsNot_32u(const Npp32u *pSrc, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsNot_32u_I(Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_8u(const Npp8u *pSrc, int nValue, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_8u_I(int nValue, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_16u(const Npp16u *pSrc, int nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_16u_I(int nValue, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_16s(const Npp16s *pSrc, int nValue, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_16s_I(int nValue, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_32u(const Npp32u *pSrc, int nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_32u_I(int nValue, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_32s(const Npp32s *pSrc, int nValue, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsLShiftC_32s_I(int nValue, Npp32s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_8u(const Npp8u *pSrc, int nValue, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_8u_I(int nValue, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_16u(const Npp16u *pSrc, int nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_16u_I(int nValue, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_16s(const Npp16s *pSrc, int nValue, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_16s_I(int nValue, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_32u(const Npp32u *pSrc, int nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_32u_I(int nValue, Npp32u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_32s(const Npp32s *pSrc, int nValue, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsRShiftC_32s_I(int nValue, Npp32s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsConvert_8s16s(const Npp8s *pSrc, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_8s32f(const Npp8s *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_8u32f(const Npp8u *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_16s32s(const Npp16s *pSrc, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_16s32f(const Npp16s *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_16u32f(const Npp16u *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_32s16s(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_32s32f(const Npp32s *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_16s32f_Sfs(const Npp16s *pSrc, Npp32f *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsConvert_32s32f_Sfs(const Npp32s *pSrc, Npp32f *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsConvert_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsConvert_32s64f(const Npp32s *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_32f64f(const Npp32f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_64s64f(const Npp64s *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_64f32f(const Npp64f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_16s64f_Sfs(const Npp16s *pSrc, Npp64f *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsConvert_32s64f_Sfs(const Npp32s *pSrc, Npp64f *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsConvert_32f8s_Sfs(const Npp32f *pSrc, Npp8s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_32f8u_Sfs(const Npp32f *pSrc, Npp8u *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_32f16s_Sfs(const Npp32f *pSrc, Npp16s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_32f16u_Sfs(const Npp32f *pSrc, Npp16u *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_32f32s_Sfs(const Npp32f *pSrc, Npp32s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_64f16s_Sfs(const Npp64f *pSrc, Npp16s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_64f32s_Sfs(const Npp64f *pSrc, Npp32s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_64f64s_Sfs(const Npp64f *pSrc, Npp64s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_16s8s_Sfs(const Npp16s *pSrc, Npp8s *pDst, Npp32u nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsConvert_64s32s_Sfs(const Npp64s *pSrc, Npp32s *pDst, RnppSize nLength, NppRoundMode eRoundMode, int nScaleFactor);
+
+NppStatus nppsThreshold_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, Npp16s nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel, NppCmpOp nRelOp);
+
+NppStatus nppsThreshold_LT_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_LT_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_LT_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_LT_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_LT_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_LT_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_LT_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_LT_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_LT_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_LT_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_LT_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_LT_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_GT_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_GT_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_GT_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_GT_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_GT_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_GT_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_GT_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_GT_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel);
+
+NppStatus nppsThreshold_GT_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_GT_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel);
+
+NppStatus nppsThreshold_GT_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_GT_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel);
+
+NppStatus nppsThreshold_LTVal_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel, Npp16s nValue);
+
+NppStatus nppsThreshold_LTVal_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel, Npp16s nValue);
+
+NppStatus nppsThreshold_LTVal_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel, Npp32f nValue);
+
+NppStatus nppsThreshold_LTVal_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel, Npp32f nValue);
+
+NppStatus nppsThreshold_LTVal_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel, Npp64f nValue);
+
+NppStatus nppsThreshold_LTVal_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel, Npp64f nValue);
+
+NppStatus nppsThreshold_LTVal_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, Npp16s nLevel, Npp16sc nValue);
+
+NppStatus nppsThreshold_LTVal_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel, Npp16sc nValue);
+
+NppStatus nppsThreshold_LTVal_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32f nLevel, Npp32fc nValue);
+
+NppStatus nppsThreshold_LTVal_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel, Npp32fc nValue);
+
+NppStatus nppsThreshold_LTVal_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64f nLevel, Npp64fc nValue);
+
+NppStatus nppsThreshold_LTVal_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel, Npp64fc nValue);
+
+NppStatus nppsThreshold_GTVal_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel, Npp16s nValue);
+
+NppStatus nppsThreshold_GTVal_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel, Npp16s nValue);
+
+NppStatus nppsThreshold_GTVal_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel, Npp32f nValue);
+
+NppStatus nppsThreshold_GTVal_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel, Npp32f nValue);
+
+NppStatus nppsThreshold_GTVal_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel, Npp64f nValue);
+
+NppStatus nppsThreshold_GTVal_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel, Npp64f nValue);
+
+NppStatus nppsThreshold_GTVal_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, Npp16s nLevel, Npp16sc nValue);
+
+NppStatus nppsThreshold_GTVal_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel, Npp16sc nValue);
+
+NppStatus nppsThreshold_GTVal_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32f nLevel, Npp32fc nValue);
+
+NppStatus nppsThreshold_GTVal_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel, Npp32fc nValue);
+
+NppStatus nppsThreshold_GTVal_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64f nLevel, Npp64fc nValue);
+
+NppStatus nppsThreshold_GTVal_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel, Npp64fc nValue);
+
+NppStatus nppsIntegral_32s(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, Npp8u *pDeviceBuffer);
+
+NppStatus nppsSet_8u(Npp8u nValue, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsSet_8s(Npp8s nValue, Npp8s *pDst, RnppSize nLength);
+
+NppStatus nppsSet_16u(Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsSet_16s(Npp16s nValue, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsSet_16sc(Npp16sc nValue, Npp16sc *pDst, RnppSize nLength);
+
+NppStatus nppsSet_32u(Npp32u nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsSet_32s(Npp32s nValue, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsSet_32sc(Npp32sc nValue, Npp32sc *pDst, RnppSize nLength);
+
+NppStatus nppsSet_32f(Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsSet_32fc(Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSet_64s(Npp64s nValue, Npp64s *pDst, RnppSize nLength);
+
+NppStatus nppsSet_64sc(Npp64sc nValue, Npp64sc *pDst, RnppSize nLength);
+
+NppStatus nppsSet_64f(Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsSet_64fc(Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsZero_8u(Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsZero_16s(Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsZero_16sc(Npp16sc *pDst, RnppSize nLength);
+
+NppStatus nppsZero_32s(Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsZero_32sc(Npp32sc *pDst, RnppSize nLength);
+
+NppStatus nppsZero_32f(Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsZero_32fc(Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsZero_64s(Npp64s *pDst, RnppSize nLength);
+
+NppStatus nppsZero_64sc(Npp64sc *pDst, RnppSize nLength);
+
+NppStatus nppsZero_64f(Npp64f *pDst, RnppSize nLength);
+
+NppStatus nppsZero_64fc(Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_8u(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_32s(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_32sc(const Npp32sc *pSrc, Npp32sc *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_64s(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_64sc(const Npp64sc *pSrc, Npp64sc *pDst, RnppSize nLength);
+
+NppStatus nppsCopy_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength);
+
 NppStatus nppsNormInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsNorm_Inf_16s32f(const Npp16s *pSrc, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
@@ -3130,6 +4954,44 @@ NppStatus nppsAverageRelativeError_64sc(const Npp64sc *pSrc1, const Npp64sc *pSr
 NppStatus nppsAverageRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsAverageRelativeError_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+
+NppStatus nppsMinEvery_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMinEvery_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMinEvery_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMinEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMinEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMinEvery_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMaxEvery_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMaxEvery_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMaxEvery_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMaxEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+
+NppStatus nppsMaxEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus rnppsLog1p_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus rnppsLog1p_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus rnppsLog1p_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus rnppsLog1p_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus rnppsCosPi_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+
+NppStatus rnppsCosPi_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+
+NppStatus rnppsCosPi_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+
+NppStatus rnppsCosPi_64f_I(Npp64f *pSrcDst, RnppSize nLength);
 
 #ifdef __cplusplus
 }  // extern "C"
