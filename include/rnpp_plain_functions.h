@@ -4977,22 +4977,6 @@ NppStatus nppsMaxEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLeng
 
 NppStatus nppsMaxEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
-NppStatus rnppsLog1p_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
-
-NppStatus rnppsLog1p_32f_I(Npp32f *pSrcDst, RnppSize nLength);
-
-NppStatus rnppsLog1p_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
-
-NppStatus rnppsLog1p_64f_I(Npp64f *pSrcDst, RnppSize nLength);
-
-NppStatus rnppsCosPi_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
-
-NppStatus rnppsCosPi_32f_I(Npp32f *pSrcDst, RnppSize nLength);
-
-NppStatus rnppsCosPi_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
-
-NppStatus rnppsCosPi_64f_I(Npp64f *pSrcDst, RnppSize nLength);
-
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

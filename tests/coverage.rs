@@ -1,4 +1,5 @@
-//! `docs/coverage.md` is what the catalog serves of NPP's symbols, and of real programs' imports.
+//! The catalog serves all of NPP's symbols and of real programs' imports, and `docs/coverage.md`
+//! lists them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -8,9 +9,8 @@ const PAGE: &str = "docs/coverage.md";
 
 const INTRODUCTION: &str = "# Coverage
 
-rnpp exports a symbol only when it works. Under `LD_PRELOAD`, NVIDIA's library serves the rest; a
-program that is linked with rnpp alone needs every symbol that it imports. `rnpp check PROGRAM`
-lists yours.
+rnpp serves every symbol that NPP 11.8, 12.4 or 13.2 declares and exports in libnpps and libnppist,
+in every ABI. `rnpp check PROGRAM` lists those that your program imports.
 
 This page is generated from the catalog by `make headers`.
 ";
@@ -25,18 +25,16 @@ fn lists(folder: &str) -> BTreeMap<String, Vec<String>> {
     fs::read_dir(folder).unwrap().map(list).collect()
 }
 
+/// Without rnpp's own extensions.
 fn served() -> BTreeSet<String> {
     let functions =
         rnpp_catalog::signatures().into_iter().flat_map(|signature| signature.symbols());
-    let functions = functions.filter(|symbol| !symbol.starts_with("rnpp"));
     let allocators = rnpp_catalog::allocators().into_iter().map(|allocator| allocator.name);
-    functions.chain(allocators).chain(["nppsFree".into()]).collect()
-}
-
-/// A function's name without its types and layout. A size query has none.
-fn family(symbol: &str) -> Option<&str> {
-    let name = rnpp_catalog::family_of(symbol);
-    (!name.contains("Buffer") && !name.contains("Scratch")).then_some(name)
+    functions
+        .filter(|symbol| !symbol.starts_with("rnpp"))
+        .chain(allocators)
+        .chain(["nppsFree".into()])
+        .collect()
 }
 
 fn page() -> Result<String, std::fmt::Error> {
@@ -45,57 +43,36 @@ fn page() -> Result<String, std::fmt::Error> {
         page,
         "\n## Real programs\n\nThe symbols of these two libraries that each program's source calls (`tests/imports/`).\n"
     )?;
-    writeln!(
-        page,
-        "| Program | Imports | Served | Share | Missing functions |\n|---|--:|--:|--:|---|"
-    )?;
+    writeln!(page, "| Program | Imports | Served |\n|---|--:|--:|")?;
     for (program, imports) in lists("tests/imports") {
-        let missing: Vec<_> = imports.iter().filter(|symbol| !served.contains(*symbol)).collect();
-        let families: BTreeSet<_> = missing.iter().filter_map(|symbol| family(symbol)).collect();
-        let (all, have) = (imports.len(), imports.len() - missing.len());
-        writeln!(
-            page,
-            "| {program} | {all} | {have} | {}% | {} |",
-            100 * have / all,
-            quoted(families)
-        )?;
+        let have = imports.iter().filter(|symbol| served.contains(*symbol)).count();
+        writeln!(page, "| {program} | {} | {have} |", imports.len())?;
     }
     for (library, symbols) in lists("tests/symbols") {
-        let have = symbols.iter().filter(|symbol| served.contains(*symbol)).count();
+        let mut families: BTreeMap<_, usize> = BTreeMap::new();
+        for symbol in symbols.iter().filter(|symbol| !symbol.contains("Buffer")) {
+            *families.entry(rnpp_catalog::family_of(symbol)).or_default() += 1;
+        }
+        let families: Vec<_> =
+            families.iter().map(|(name, count)| format!("`{name}` {count}")).collect();
         writeln!(
             page,
-            "\n## {library}\n\n{have} of the {} symbols of NPP 11.8, 12.4 and 13.2 are served.",
+            "\n## {library}\n\nIt has {} symbols. These are its functions, plain and `_Ctx`, without their size queries:\n",
             symbols.len()
         )?;
         writeln!(
             page,
-            "The counts below are of functions, plain and `_Ctx`, without their size queries.\n"
+            "{}.",
+            families.chunks(4).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
         )?;
-        let mut families: BTreeMap<_, (usize, usize)> = BTreeMap::new();
-        for (symbol, family) in symbols.iter().filter_map(|symbol| Some((symbol, family(symbol)?)))
-        {
-            let (have, all) = families.entry(family).or_default();
-            (*have, *all) = (*have + usize::from(served.contains(symbol)), *all + 1);
-        }
-        writeln!(page, "| Family | In NPP | Served |\n|---|--:|--:|")?;
-        for (family, (have, all)) in families.iter().filter(|(_, (have, _))| *have > 0) {
-            writeln!(page, "| `{family}` | {all} | {have} |")?;
-        }
-        let missing =
-            families.iter().filter(|(_, (have, _))| *have == 0).map(|(family, _)| *family);
-        writeln!(page, "\nNot served: {}.", quoted(missing))?;
     }
     Ok(page)
 }
 
-fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
-}
-
 #[test]
-fn every_served_symbol_is_one_of_npp_s() {
+fn the_served_symbols_are_npp_s() {
     let known: BTreeSet<_> = lists("tests/symbols").into_values().flatten().collect();
-    assert_eq!(served().difference(&known).collect::<Vec<_>>(), Vec::<&String>::new());
+    assert_eq!(served().symmetric_difference(&known).collect::<Vec<_>>(), Vec::<&String>::new());
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 #include "launch.cuh"
 #include "map/params.h"
+#include "scan.cuh"
 
 // A post is two words. Each has half of the sum, whether that covers all earlier tiles too, and 46
 // bits of the call's tag, so scratch need not be cleared and a torn read shows.
@@ -42,15 +43,6 @@ class Posts {
   }
 };
 
-// The sum of `value` over this lane and those before it.
-DEVICE uint32_t sum_through_lane(uint32_t value) {
-  unrolled<5>([&](int level) {
-    const uint32_t before = __shfl_up_sync(WHOLE_WARP, value, 1 << level);
-    if (threadIdx.x % WARP >= 1 << level) value += before;
-  });
-  return value;
-}
-
 DEVICE uint32_t of_last_lane(uint32_t value) { return __shfl_sync(WHOLE_WARP, value, WARP - 1); }
 
 // Posts this tile's sum, and gives that of all tiles before it. One whole warp calls it.
@@ -67,7 +59,7 @@ DEVICE uint32_t look_back(const RunningSumParams& params, uint32_t own) {
     // The nearest post that covers all counts, and those nearer still.
     if ((covering & ((1u << lane) - 1)) == 0) before += post.sum;
   }
-  before = of_last_lane(sum_through_lane(before));
+  before = of_last_lane(scan_warp(before));
   if (lane == 0) posts.write(tile, {before + own, true});
   return before;
 }
@@ -134,7 +126,7 @@ class Share {
   DEVICE uint32_t sum_within_warp() {
     uint32_t total = 0;
     unrolled<SCAN_VECTORS>([&](int row) {
-      const uint32_t through = sum_through_lane(at[row][0] + at[row][1] + at[row][2] + at[row][3]);
+      const uint32_t through = scan_warp(at[row][0] + at[row][1] + at[row][2] + at[row][3]);
       uint32_t sum = total + through;
       unrolled<VECTOR>([&](int i) { at[row][VECTOR - 1 - i] = sum -= at[row][VECTOR - 1 - i]; });
       total += of_last_lane(through);
@@ -159,7 +151,7 @@ extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
 
   if (threadIdx.x < WARP) {
     const uint32_t own = threadIdx.x < WARPS ? of_warps[threadIdx.x] : 0;
-    const uint32_t through = sum_through_lane(own);
+    const uint32_t through = scan_warp(own);
     const uint32_t before = look_back(params, of_last_lane(through));
     if (threadIdx.x < WARPS) of_warps[threadIdx.x] = before + through - own;
   }

@@ -102,8 +102,11 @@ impl RawPlane {
     /// The view of a plane that is not empty, if it passes [`RawPlane::check`] and can be addressed.
     pub fn checked(&self, width: usize, height: usize) -> Result<Plane> {
         self.check(width)?;
-        let RawPlane { pointer, step, pixel_bytes } = *self;
-        Plane { origin: pointer.address, step: step.bytes, pixel_bytes }.addressable(width, height)
+        self.view().addressable(width, height)
+    }
+
+    pub fn view(&self) -> Plane {
+        Plane { origin: self.pointer.address, step: self.step.bytes, pixel_bytes: self.pixel_bytes }
     }
 }
 

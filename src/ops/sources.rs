@@ -64,15 +64,21 @@ impl Sources {
 
     /// Refuses planes that are too large, and joins rows that lie end to end.
     pub fn addressable(self) -> Result<Sources> {
-        let mut dense = true;
-        for plane in self.planes() {
-            plane.addressable(self.width, self.height)?;
-            dense &= i64::from(plane.step) == (self.width * plane.pixel_bytes) as i64;
-        }
-        Ok(if dense {
-            Sources { width: self.width * self.height, height: 1, ..self }
-        } else {
-            self
-        })
+        let (width, height) = joined(self.planes(), self.width, self.height)?;
+        Ok(Sources { width, height, ..self })
     }
+}
+
+/// The size of planes that can be addressed: one long row, if all their rows lie end to end.
+pub fn joined(
+    planes: impl Iterator<Item = Plane>,
+    width: usize,
+    height: usize,
+) -> Result<(usize, usize)> {
+    let mut dense = true;
+    for plane in planes {
+        plane.addressable(width, height)?;
+        dense &= i64::from(plane.step) == (width * plane.pixel_bytes) as i64;
+    }
+    Ok(if dense { (width * height, 1) } else { (width, height) })
 }

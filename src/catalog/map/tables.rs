@@ -41,7 +41,7 @@ pub fn all() -> Vec<Line> {
         within("npps", "npps_statistics_functions.h", signal_extremes()),
         within("nppi", "nppi_statistics_functions.h", image_extremes()),
         within("nppi", "nppi_linear_transforms.h", magnitudes),
-        within("rnpps", "rnpp_signals.h", extensions),
+        within("rnpps", "rnpp_signal_functions.h", extensions),
     ]
     .concat()
 }

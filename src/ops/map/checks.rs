@@ -5,7 +5,7 @@ use super::{Job, Settings};
 use crate::abi::NppStatus::*;
 use crate::abi::types::NppiSize;
 use crate::abi::{Error, Result};
-use crate::ops::{Plane, RawPlane, check};
+use crate::ops::{Plane, RawPlane, check, sources};
 use rnpp_catalog::map::Checks;
 
 impl Map {
@@ -19,19 +19,10 @@ impl Map {
         if width == 0 || height == 0 {
             return Ok(None);
         }
-        let view = |raw: RawPlane| Plane {
-            origin: raw.pointer.address,
-            step: raw.step.bytes,
-            pixel_bytes: raw.pixel_bytes,
-        };
-        let mut dense = true;
-        for plane in self.raw_planes().copied().map(view) {
-            plane.addressable(width, height)?;
-            dense &= i64::from(plane.step) == (width * plane.pixel_bytes) as i64;
-        }
-        let (width, height) = if dense { (width * height, 1) } else { (width, height) };
+        let (width, height) =
+            sources::joined(self.raw_planes().map(RawPlane::view), width, height)?;
         let split = |raw: Option<RawPlane>| {
-            raw.map(|raw| Plane { pixel_bytes: raw.pixel_bytes / self.lanes, ..view(raw) })
+            raw.map(|raw| Plane { pixel_bytes: raw.pixel_bytes / self.lanes, ..raw.view() })
         };
         let rounding = self.rounding[(self.settings.scale.signum() + 1) as usize];
         let unknown = || Error::new(NPP_ROUND_MODE_NOT_SUPPORTED_ERROR, "eRoundMode is unknown");

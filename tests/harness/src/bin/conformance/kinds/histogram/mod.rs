@@ -1,15 +1,16 @@
-//! Histograms, and `nppiEvenLevelsHost`.
+//! Histograms.
+
+mod even_levels;
 
 use crate::subject::faults::{self, *};
 use crate::subject::{Purpose, Subject, compare, images};
 use crate::world::{World, abi};
 use crate::{Needs, Suite};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fastrand::Rng;
 use rnpp_catalog::histogram::{self, Histogram, Levels};
 use rnpp_catalog::{Layout, Signature, Type};
-use rnpp_harness::call::{Buffer, Callable, Case, Piece, Values};
-use rnpp_harness::library::Npp;
+use rnpp_harness::call::{Buffer, Case, Piece, Values};
 use rnpp_harness::number::{self, Number};
 
 const LEVELS_ERROR: i32 = -107;
@@ -243,38 +244,6 @@ impl Subject for Histogram {
     }
 }
 
-/// The status of `nppiEvenLevelsHost`, and what it leaves in an array of 12 that held 77s.
-fn even_levels(npp: &Npp, [count, lower, upper]: [i32; 3]) -> Result<(i32, Vec<f64>)> {
-    let case = Case::new("levels")
-        .with_host_array("hpLevels", vec![Piece::ints(&[77; 12])])
-        .with_ints("nLevels", &[count])
-        .with_ints("nLowerLevel", &[lower])
-        .with_ints("nUpperLevel", &[upper]);
-    let callable = Callable::new(npp, &histogram::even_levels(), true, &case, &Default::default())?;
-    // SAFETY: no count in these tests is above 12.
-    let status = unsafe { callable.call(&Default::default()) };
-    Ok((status, Values { part: Type::S32, bytes: callable.host_arrays[0].clone() }.reals()))
-}
-
-fn even_levels_by_hand(world: &World) -> Result<()> {
-    let (status, levels) = even_levels(&world.host, [7, -10, 0])?;
-    ensure!(status == 0 && levels[..8] == [-10., -8., -6., -4., -2., -1., 0., 77.], "{levels:?}");
-    ensure!(even_levels(&world.host, [1, 0, 9])? == (LEVELS_ERROR, vec![77.0; 12]));
-    Ok(())
-}
-
-fn even_levels_as_nvidia_s(world: &World) -> Result<()> {
-    let mut rng = Rng::with_seed(5);
-    (0..5000).try_for_each(|_| {
-        let shift = rng.u32(..32);
-        let arguments = [rng.i32(-1..=12), rng.i32(..) >> shift, rng.i32(..) >> shift];
-        let (ours, theirs) =
-            (even_levels(&world.host, arguments)?, even_levels(world.nvidia()?, arguments)?);
-        ensure!(ours == theirs, "{arguments:?}: rnpp gives {ours:?}, NPP {theirs:?}");
-        Ok(())
-    })
-}
-
 /// An image of over 2^32 bytes, whose last pixel has a bin to itself.
 fn past_four_gib(world: &World) -> Result<()> {
     let row = Histogram { levels: Levels::Even, element: Type::U8, layout: Layout::C1 };
@@ -309,11 +278,11 @@ fn past_four_gib(world: &World) -> Result<()> {
 }
 
 pub fn add_tests(suite: &mut Suite) {
-    suite.add("host::hand_worked::even_levels".into(), Needs::Nothing, even_levels_by_hand);
+    suite.add("host::hand_worked::even_levels".into(), Needs::Nothing, even_levels::by_hand);
     suite.add(
         "statuses::nppiEvenLevelsHost_32s".into(),
         Needs::NvidiaAlone,
-        even_levels_as_nvidia_s,
+        even_levels::as_nvidia_s,
     );
     suite.add("gpu::large::nppiHistogramEven_8u_C1R".into(), Needs::Gpu, past_four_gib);
 }
