@@ -65,7 +65,12 @@ pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
 }
 
 pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
-    let (mut ours, mut theirs) = (world.on_gpu()?, world.on_nvidia_for(row)?);
+    let nvidia = if rnpp_harness::needs_null_stream(row) {
+        World::on_nvidia_s_null_stream
+    } else {
+        World::on_nvidia
+    };
+    let (mut ours, mut theirs) = (world.on_gpu()?, nvidia(world)?);
     // The recorded results cover every kind of value, so most functions get a share of the cases.
     let stride = if rnpp_harness::is_core(row) { 1 } else { 3 };
     let mut failures = Vec::new();

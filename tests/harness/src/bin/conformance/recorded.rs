@@ -34,8 +34,8 @@ pub fn heading(world: &World) -> Result<String> {
 
 pub fn record(world: &World, rows: &[Reduction]) -> Result<String> {
     let mut file = heading(world)?;
+    let mut nvidia = world.on_nvidia_s_null_stream()?;
     for row in rows {
-        let mut nvidia = world.on_nvidia_for(row)?;
         write!(file, "{}|{}", row.name, inputs_checksum(row))?;
         for case in cases(row) {
             write!(file, "|{}", nvidia.run(row, &case.input(row), case.placement)?)?;

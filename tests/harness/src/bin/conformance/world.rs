@@ -93,10 +93,7 @@ impl World {
         Ok(Backend { npp: self.nvidia()?, ..self.on_gpu()? })
     }
 
-    pub fn on_nvidia_for(&self, row: &Reduction) -> Result<Backend<'_>> {
-        if !rnpp_harness::needs_null_stream(row) {
-            return self.on_nvidia();
-        }
+    pub fn on_nvidia_s_null_stream(&self) -> Result<Backend<'_>> {
         let memory = Box::new(Device::new(self.gpu()?.0.default_stream(Stream::NULL))?);
         Ok(Backend { world: self, npp: self.nvidia()?, memory })
     }

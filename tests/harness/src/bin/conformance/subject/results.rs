@@ -82,5 +82,7 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
 
 /// What a comparison with NPP is counted as.
 pub fn verdict(difference: Option<&str>) -> String {
-    difference.map_or("results equal to NPP's".into(), |name| format!("known difference: {name}"))
+    let known =
+        |name: &str| format!("known differences: {}{}", name[..1].to_lowercase(), &name[1..]);
+    difference.map_or("results equal to NPP's".into(), known)
 }
