@@ -1,8 +1,11 @@
 //! The results of a run, as CSV.
 
 use anyhow::{Context, Result};
+use rnpp_catalog::{histogram, integral, map, matching, profile, quality};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// One line of the file. Times are microseconds a call.
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,6 +50,10 @@ impl Case {
         rnpp_catalog::family_of(&self.rnpp.function)
     }
 
+    pub fn group(&self) -> &str {
+        GROUPS.get(&self.rnpp.function).unwrap_or(&REDUCTIONS)
+    }
+
     /// How many times as fast as NPP, queued.
     pub fn speedup(&self) -> f64 {
         self.npp.queued / self.rnpp.queued
@@ -62,17 +69,40 @@ impl Case {
     }
 }
 
-/// The cases of each family, in the order of the run.
-pub fn families(cases: &[Case]) -> Vec<(&str, Vec<&Case>)> {
-    let mut families: Vec<(&str, Vec<&Case>)> = Vec::new();
+/// The cases with each key, in the order of the run.
+pub fn grouped<'a>(
+    cases: impl IntoIterator<Item = &'a Case>,
+    key: fn(&'a Case) -> &'a str,
+) -> Vec<(&'a str, Vec<&'a Case>)> {
+    let mut groups: Vec<(&str, Vec<&Case>)> = Vec::new();
     for case in cases {
-        match families.iter_mut().find(|(name, _)| *name == case.family()) {
+        match groups.iter_mut().find(|(name, _)| *name == key(case)) {
             Some((_, members)) => members.push(case),
-            None => families.push((case.family(), vec![case])),
+            None => groups.push((key(case), vec![case])),
         }
     }
-    families
+    groups
 }
+
+pub const REDUCTIONS: &str = "Reductions";
+pub const ELEMENTWISE: &str = "Elementwise";
+pub const MATCHING: &str = "Template matching";
+
+/// Each function's group. A reduction is in none of these.
+static GROUPS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+    let groups = [
+        ("Histograms", histogram::signatures()),
+        ("Integrals and RectStdDev", integral::signatures()),
+        ("Radial profiles", profile::signatures()),
+        ("Quality metrics", quality::signatures()),
+        (MATCHING, matching::signatures()),
+        (ELEMENTWISE, map::signatures()),
+    ];
+    groups
+        .into_iter()
+        .flat_map(|(group, all)| all.into_iter().map(move |one| (one.name, group)))
+        .collect()
+});
 
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) =

@@ -2,7 +2,7 @@
 
 use rnpp_catalog::{Domain, Reduction};
 
-pub const VIDEO: [(u64, u64); 3] = [(640, 480), (1920, 1080), (3840, 2160)];
+const VIDEO: [(u64, u64); 3] = [(640, 480), (1920, 1080), (3840, 2160)];
 const OTHER_IMAGES: [(u64, u64); 3] = [(16384, 16384), (16, 65535), (1_048_576, 4)];
 
 /// A padded ROI starts this many pixels into rows whose step is a multiple of [`PITCH`].

@@ -66,6 +66,8 @@ class RowPair {
 
 template <class T, class Filter>
 DEVICE void low_pass(const LowPassParams& params) {
+  // The last filter is small, and leaves room for the scoring to start.
+  if (params.scale == MOST_SCALES - 2) admit_next_kernel();
   Filter filter(params.filter);
   const Pair pair(params.batch, 0);
   const Scale from(params.batch, pair, params.scale), to = from.next();

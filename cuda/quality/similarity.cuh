@@ -29,12 +29,13 @@ DEVICE void in_turn(const Params&, Body body) {
   body();
 }
 
-// MS-SSIM*'s scales are all made before any is scored, so their kernels run side by side. Each
-// still ends after the one before it.
+// MS-SSIM*'s scales are all made before any is scored, so their kernels run side by side. The first
+// scores the sources, so it starts beside the last filter, and one block holds back the rest until
+// that is done. Each kernel still ends after the one before it.
 template <class Body>
 DEVICE void in_turn(const ScoreParams& params, Body body) {
-  const bool overlaps = params.batch.metric == Metric::MsSsim,
-             follows = overlaps && params.scale > 0;
+  const bool overlaps = params.batch.metric == Metric::MsSsim;
+  const bool follows = overlaps && (params.scale > 0 || blockIdx.x > 0);
   follows ? __threadfence() : wait_for_previous_kernel();
   if (overlaps && !params.is_last) admit_next_kernel();
   body();

@@ -51,6 +51,13 @@ fn counters(job: &Job, values: u64, most_bytes: u32) -> Counting {
     // Channels of few bins leave their room to the others.
     let mut order: Vec<_> = job.channels.iter().map(bins).enumerate().collect();
     order.sort_by_key(|(_, bins)| bins.open);
+    let levels: u64 = order
+        .iter()
+        .filter(|(_, bins)| bins.levels != 0)
+        .map(|(_, bins)| u64::from(bins.open))
+        .sum();
+    let is_searched = !of_bytes && 4 * levels > most_bytes.into();
+    let most_bytes = if is_searched { most_bytes.min(SEARCHED_COUNTER_BYTES) } else { most_bytes };
     let (mut words, room) = (0, most_bytes / 16 * 4);
     for (left, (index, bins)) in (1..=order.len() as u32).rev().zip(order) {
         let spare = u32::from(!of_bytes);

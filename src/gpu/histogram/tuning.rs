@@ -14,3 +14,7 @@ pub const CELLS: u32 = 1024;
 
 /// The most bins that the first block clears. More get a launch of their own.
 pub const CLEARED_BY_ONE_BLOCK: u64 = 16 << 10;
+
+/// Where uneven levels are too many for their counters to fit, L1 serves better as their cache.
+/// 65,536 bins of 16u at 1920x1080: 133, and 158 with all shared memory.
+pub const SEARCHED_COUNTER_BYTES: u32 = 32 << 10;
