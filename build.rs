@@ -54,7 +54,6 @@ fn choose_abi(nvcc: &nvcc::Nvcc) -> Result<Abi> {
 fn configure(abi: Abi) {
     for (name, set) in [
         ("int_lengths", abi.has_int_lengths()),
-        ("bare_queries", abi.has_bare_queries()),
         ("exact_bins", abi.has_exact_bins()),
         ("negative_steps", abi.has_negative_steps()),
         ("renumbered_statuses", abi.has_renumbered_statuses()),

@@ -53,12 +53,6 @@ fn forms(Export { signature, body }: &Export) -> String {
         Forms::Plain => form("", false),
         Forms::Ctx => form("_Ctx", true),
         Forms::Both => form("", false) + &form("_Ctx", true),
-        Forms::BothFromCuda12 => format!(
-            "{}#[cfg(bare_queries)]\n{}#[cfg(not(bare_queries))]\n{}",
-            form("", false),
-            form("_Ctx", false),
-            form("_Ctx", true)
-        ),
     };
     format!(
         "#[inline(never)]\nunsafe fn run_{name}({params}call: ops::Call) -> NppStatus {{

@@ -30,6 +30,8 @@ const DEFINITIONS: [&str; 2] = ["src/abi/types.rs", "src/abi/status.rs"];
 
 /// Writes the generated part of `include/` into `folder`.
 pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
+    // A header of an earlier build would be taken for a current one.
+    let _ = fs::remove_dir_all(folder);
     fs::create_dir_all(folder)?;
     let mut config = public_config("nppdefs.h", "rnpp_abi.h")?;
     config.includes.push("rnpp_limits.h".into());

@@ -20778,16 +20778,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_C1R(NppiSize oSizeROI,
                                                 int nLevels,
                                                 RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C1R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
-                                                    int nLevels,
-                                                    RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C1R needs.
  */
@@ -20795,7 +20785,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                     int nLevels,
                                                     RnppSize *hpBufferSize,
                                                     NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level.
@@ -20829,16 +20818,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_C3R(NppiSize oSizeROI,
                                                 int *nLevels,
                                                 RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C3R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
-                                                    int *nLevels,
-                                                    RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C3R needs.
  */
@@ -20846,7 +20825,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                     int *nLevels,
                                                     RnppSize *hpBufferSize,
                                                     NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
@@ -20880,16 +20858,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_C4R(NppiSize oSizeROI,
                                                 int *nLevels,
                                                 RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C4R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
-                                                    int *nLevels,
-                                                    RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C4R needs.
  */
@@ -20897,7 +20865,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
                                                     int *nLevels,
                                                     RnppSize *hpBufferSize,
                                                     NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
@@ -20931,16 +20898,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_AC4R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_AC4R needs.
  */
@@ -20948,7 +20905,6 @@ NppStatus nppiHistogramEvenGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
@@ -20982,16 +20938,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_C1R(NppiSize oSizeROI,
                                                  int nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C1R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
-                                                     int nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C1R needs.
  */
@@ -20999,7 +20945,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
                                                      int nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level.
@@ -21033,16 +20978,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_C3R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C3R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C3R needs.
  */
@@ -21050,7 +20985,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
@@ -21084,16 +21018,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_C4R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C4R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_C4R needs.
  */
@@ -21101,7 +21025,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
@@ -21135,16 +21058,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_AC4R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16u_AC4R needs.
  */
@@ -21152,7 +21065,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
@@ -21186,16 +21098,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_C1R(NppiSize oSizeROI,
                                                  int nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C1R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
-                                                     int nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C1R needs.
  */
@@ -21203,7 +21105,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
                                                      int nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level.
@@ -21237,16 +21138,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_C3R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C3R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C3R needs.
  */
@@ -21254,7 +21145,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
@@ -21288,16 +21178,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_C4R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C4R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_C4R needs.
  */
@@ -21305,7 +21185,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel.
@@ -21339,16 +21218,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_AC4R needs.
- */
-NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_16s_AC4R needs.
  */
@@ -21356,7 +21225,6 @@ NppStatus nppiHistogramEvenGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels in nLevels - 1 even bins from the lower level, for each channel but alpha.
@@ -21390,16 +21258,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_C1R(NppiSize oSizeROI,
                                                  int nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C1R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
-                                                     int nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C1R needs.
  */
@@ -21407,7 +21265,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                      int nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next.
@@ -21439,16 +21296,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_C3R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C3R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C3R needs.
  */
@@ -21456,7 +21303,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -21488,16 +21334,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_C4R(NppiSize oSizeROI,
                                                  int *nLevels,
                                                  RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
-                                                     int *nLevels,
-                                                     RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_C4R needs.
  */
@@ -21505,7 +21341,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_C4R_Ctx(NppiSize oSizeROI,
                                                      int *nLevels,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -21537,16 +21372,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_AC4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_8u_AC4R needs.
  */
@@ -21554,7 +21379,6 @@ NppStatus nppiHistogramRangeGetBufferSize_8u_AC4R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel but alpha.
@@ -21586,16 +21410,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_C1R(NppiSize oSizeROI,
                                                   int nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C1R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
-                                                      int nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C1R needs.
  */
@@ -21603,7 +21417,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_C1R_Ctx(NppiSize oSizeROI,
                                                       int nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next.
@@ -21635,16 +21448,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_C3R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C3R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C3R needs.
  */
@@ -21652,7 +21455,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_C3R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -21684,16 +21486,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_C4R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_C4R needs.
  */
@@ -21701,7 +21493,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_C4R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -21733,16 +21524,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R(NppiSize oSizeROI,
                                                    int *nLevels,
                                                    RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_AC4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
-                                                       int *nLevels,
-                                                       RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16u_AC4R needs.
  */
@@ -21750,7 +21531,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16u_AC4R_Ctx(NppiSize oSizeROI,
                                                        int *nLevels,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel but alpha.
@@ -21782,16 +21562,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_C1R(NppiSize oSizeROI,
                                                   int nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C1R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
-                                                      int nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C1R needs.
  */
@@ -21799,7 +21569,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_C1R_Ctx(NppiSize oSizeROI,
                                                       int nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next.
@@ -21831,16 +21600,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_C3R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C3R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C3R needs.
  */
@@ -21848,7 +21607,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_C3R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -21880,16 +21638,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_C4R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_C4R needs.
  */
@@ -21897,7 +21645,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_C4R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -21929,16 +21676,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R(NppiSize oSizeROI,
                                                    int *nLevels,
                                                    RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_AC4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
-                                                       int *nLevels,
-                                                       RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_16s_AC4R needs.
  */
@@ -21946,7 +21683,6 @@ NppStatus nppiHistogramRangeGetBufferSize_16s_AC4R_Ctx(NppiSize oSizeROI,
                                                        int *nLevels,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel but alpha.
@@ -21978,16 +21714,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_C1R(NppiSize oSizeROI,
                                                   int nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C1R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_32f_C1R_Ctx(NppiSize oSizeROI,
-                                                      int nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C1R needs.
  */
@@ -21995,7 +21721,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_C1R_Ctx(NppiSize oSizeROI,
                                                       int nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next.
@@ -22027,16 +21752,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_C3R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C3R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_32f_C3R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C3R needs.
  */
@@ -22044,7 +21759,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_C3R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -22076,16 +21790,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_C4R(NppiSize oSizeROI,
                                                   int *nLevels,
                                                   RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_32f_C4R_Ctx(NppiSize oSizeROI,
-                                                      int *nLevels,
-                                                      RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_C4R needs.
  */
@@ -22093,7 +21797,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_C4R_Ctx(NppiSize oSizeROI,
                                                       int *nLevels,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel.
@@ -22125,16 +21828,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R(NppiSize oSizeROI,
                                                    int *nLevels,
                                                    RnppSize *hpBufferSize);
 
-#if defined(RNPP_BARE_QUERIES)
-/**
- * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_AC4R needs.
- */
-NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R_Ctx(NppiSize oSizeROI,
-                                                       int *nLevels,
-                                                       RnppSize *hpBufferSize);
-#endif
-
-#if !defined(RNPP_BARE_QUERIES)
 /**
  * Writes to host memory the bytes of scratch that nppiHistogramRange_32f_AC4R needs.
  */
@@ -22142,7 +21835,6 @@ NppStatus nppiHistogramRangeGetBufferSize_32f_AC4R_Ctx(NppiSize oSizeROI,
                                                        int *nLevels,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
-#endif
 
 /**
  * Counts the pixels from each level up to the next, for each channel but alpha.

@@ -51,10 +51,6 @@ extern "C"
 #define RNPP_INT_LENGTHS
 #endif
 
-#if RNPP_ABI < 12000
-#define RNPP_BARE_QUERIES
-#endif
-
 #if RNPP_ABI >= 13040
 #define RNPP_RENUMBERED_STATUSES
 #endif

@@ -66,11 +66,6 @@ impl Abi {
         self.toolkit >= (12, 0)
     }
 
-    /// Whether the histograms' `_Ctx` size queries are declared without a context.
-    pub fn has_bare_queries(self) -> bool {
-        self.toolkit < (12, 0)
-    }
-
     /// Whether even histogram bins share their range exactly, rather than have one whole width.
     pub fn has_exact_bins(self) -> bool {
         self.toolkit >= (13, 4)

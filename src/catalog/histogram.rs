@@ -89,6 +89,5 @@ impl Histogram {
     pub fn size_query(self) -> Signature {
         let params = [("oSizeROI", CType::ROI), ("nLevels", self.for_each_channel(CType::Int))];
         Signature::size_query(self.name("GetBufferSize"), &self.name(""), &params)
-            .in_forms(Forms::BothFromCuda12)
     }
 }

@@ -60,8 +60,6 @@ pub enum Forms {
     Both,
     Plain,
     Ctx,
-    /// Both, but before CUDA 12 the `_Ctx` form is declared without its context.
-    BothFromCuda12,
 }
 
 /// A function that returns a status.

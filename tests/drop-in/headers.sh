@@ -3,11 +3,19 @@
 # shellcheck source=tests/drop-in/common.sh
 source "${tests:?}/common.sh"
 
+# The radial profiles came with NPP 12.4.
+has_profiles() { grep -q NppiProfileData "$toolkit/include/nppdefs.h"; }
+
 # Ours are declared again after NVIDIA's and in their types, where any difference is an error.
 prototypes_agree() {
   {
     echo '#include <npp.h>'
     echo '#define RNPP_NPPDEFS_H'
+    # NPP 11 declares these without their context, and does not export them.
+    if ((major < 12)); then
+      functions_in npp.h "${our_headers[@]}" | sed -n 's/^nppiHistogram.*BufferSize.*_Ctx$/#define & &_ours/p'
+    fi
+    has_profiles || echo 'struct NppiProfileData;'
     cc -E -P -include nppdefs.h "${our_headers[@]}" -xc /dev/null | grep -E '^typedef .* Rnpp\w+;'
     echo "#include \"$prefix/include/rnpp/npp.h\""
   } >both.cpp
@@ -23,6 +31,7 @@ types_statuses_and_limits_agree() {
   # A status that only later releases have is compared with those.
   statuses=$(tr -d '\n' <theirs.i | grep -oP '\{[^{}]*\}\s*NppStatus\b' | grep -oP '\bNPP_\w+')
   grep -vE '^VALUE\(NPP_\w+_(ERROR|WARNING)\)$' all.inc >facts.inc
+  has_profiles || sed -i /NppiProfileData/d facts.inc
   # shellcheck disable=SC2086 # One word for each status.
   printf 'VALUE(%s)\n' $statuses >>facts.inc
   (($(grep -c ^FIELD facts.inc) > 30 && $(grep -c ^VALUE facts.inc) > 80))
@@ -45,7 +54,7 @@ compile_beside_the_cuda_runtime() {
 plain_header_follows_nvidias() {
   for language in c c++; do
     cc -fsyntax-only "${strict[@]}" -pedantic -I"$prefix/include" "${their_headers[@]}" -x"$language" - \
-      <<<$'#include <npp.h>\n#include <rnpp/rnpp_plain.h>\n#include <rnpp/rnpp.h>'
+      <<<$'#include <npp.h>\n#include <rnpp/rnpp_plain.h>\n#include <rnpp/rnpp.h>\nNppStatus (*extension)(Npp32f*, RnppSize, NppStreamContext) = rnppsLog1p_32f_I_Ctx;'
   done
   # Nothing that rnpp serves is left undeclared, but _Ctx forms that this release lacks.
   same "" "$(comm -23 <(functions_in npp.h "${our_headers[@]}" | grep -v _Ctx) \
