@@ -28,9 +28,9 @@ use libtest_mimic::{Arguments, Trial};
 use rnpp_catalog::Reduction;
 use rnpp_harness::Shard;
 use std::collections::BTreeSet;
-use std::env;
 use std::process::ExitCode;
 use std::sync::RwLock;
+use std::{env, panic, thread};
 use subject::Subject;
 use world::{Backend, World};
 
@@ -77,7 +77,11 @@ impl Suite {
         let body = move || {
             let _shared = (!alone).then(|| GPU_TO_ITSELF.read());
             let _alone = alone.then(|| GPU_TO_ITSELF.write());
-            test(world).map_err(|error| format!("{error:#}").into())
+            // A launch that NPP leaves failed makes its next call on that thread fail too.
+            let outcome = thread::scope(|scope| scope.spawn(|| test(world)).join());
+            outcome
+                .unwrap_or_else(|panic| panic::resume_unwind(panic))
+                .map_err(|error| format!("{error:#}").into())
         };
         self.trials.push(Trial::test(name, body).with_ignored_flag(!runs));
     }

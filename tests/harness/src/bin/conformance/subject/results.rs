@@ -82,7 +82,6 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
 
 /// What a comparison with NPP is counted as.
 pub fn verdict(difference: Option<&str>) -> String {
-    let known =
-        |name: &str| format!("known differences: {}{}", name[..1].to_lowercase(), &name[1..]);
+    let known = |name| format!("known differences: {name}");
     difference.map_or("results equal to NPP's".into(), known)
 }

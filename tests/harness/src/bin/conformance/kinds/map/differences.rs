@@ -8,11 +8,11 @@ use rnpp_catalog::map::Row;
 use rnpp_harness::call::Case;
 use rnpp_harness::number::Number;
 
-const OVERFLOW: &str = "Elementwise integers that overflow on the way";
-const SCALED_UP: &str = "Integer results that are scaled up";
-const BY_ZERO: &str = "Integer division by zero";
-const RANGE: &str = "Overflow and underflow on the way";
-const CANCELLATION: &str = "Small results that cancel";
+const OVERFLOW: &str = "elementwise integers that overflow on the way";
+const SCALED_UP: &str = "integer results that are scaled up";
+const BY_ZERO: &str = "integer division by zero";
+const RANGE: &str = "overflow and underflow on the way";
+const CANCELLATION: &str = "small results that cancel";
 
 /// The heading that explains why NPP's value for `element` is ours plus `error`.
 pub fn explain(row: &Row, element: &Element, error: f64) -> Option<&'static str> {
@@ -48,8 +48,8 @@ fn of_integer(row: &Row, element: &Element, error: f64) -> Option<&'static str> 
         _ => product(x, y)[part] + z[part],
     };
     let (applies, heading) = match (row.family, row.result) {
-        ("Mul", _) if has("16u16s") => (x[0] > 32767, "The unsigned source of nppsMul_16u16s_Sfs"),
-        ("MulC", S64) => (scale != 0, "The scale factor of nppsMulC_64f64s_ISfs"),
+        ("Mul", _) if has("16u16s") => (x[0] > 32767, "the unsigned source of nppsMul_16u16s_Sfs"),
+        ("MulC", S64) => (scale != 0, "the scale factor of nppsMulC_64f64s_ISfs"),
         ("MulC", S16) if has("32f16s") => (scale < 0, SCALED_UP),
         ("Mul" | "MulC" | "Sqr", U8) => (scale == 0 && leaves(16, exact()), OVERFLOW),
         ("Mul" | "MulC" | "Sqr", S16C) => (leaves(32, exact()), OVERFLOW),
@@ -68,7 +68,7 @@ fn of_integer(row: &Row, element: &Element, error: f64) -> Option<&'static str> 
                 2.. => quotient % 2.0 == 1.0,
                 _ => (quotient.fract() - 0.5).abs() < 1e-4,
             };
-            (doubtful && error.abs() == 1.0, "Quotients of 32s that are off by one")
+            (doubtful && error.abs() == 1.0, "quotients of 32s that are off by one")
         }
         _ => return None,
     };
@@ -98,7 +98,7 @@ fn of_float(row: &Row, element: &Element, error: f64) -> Option<&'static str> {
         Some("nppsLn_64f32f")
     } else if row.signature.name.contains("32f32fc") {
         let other_part = element.sources[1][1 - element.part].value();
-        (!other_part.is_finite()).then_some("Infinities that cancel")
+        (!other_part.is_finite()).then_some("infinities that cancel")
     } else if extreme && (squares || family == "Normalize") {
         Some(RANGE)
     } else {

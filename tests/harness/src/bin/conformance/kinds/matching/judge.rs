@@ -70,20 +70,20 @@ fn known_difference(model: &Model, index: usize, npp: f64) -> Option<&'static st
         values.iter().all(|value| (value - values[0]).abs() < peak / 30.0) && !is_flat(values)
     };
     if coefficient && !row.advanced && *at_border && width > 16 && height > 16 {
-        Some("Coefficients at the border, with a large template")
+        Some("coefficients at the border, with a large template")
     } else if row.advanced && !npp.is_finite() && !model.source_is_finite {
         Some("NaN and infinity in the Advanced forms")
     } else if row.advanced && row.extent == Extent::Valid && width == 1 && height > 1 {
-        Some("Valid Advanced forms with a template one pixel wide")
+        Some("valid Advanced forms with a template one pixel wide")
     } else if coefficient && (is_rounded(source) || is_rounded(template)) {
         (npp.abs() < 1e-2 || npp.abs() >= model.greatest())
-            .then_some("Flat windows and templates whose sums round")
+            .then_some("flat windows and templates whose sums round")
     } else if coefficient && (is_faint(source) || is_faint(template)) {
-        Some("Coefficients of faint detail on a high level")
+        Some("coefficients of faint detail on a high level")
     } else if row.is_scaled() && row.measure == Measure::Correlation && energy >= 2f64.powi(32) {
-        Some("Correlations of bytes whose sums pass 32 bits")
+        Some("correlations of bytes whose sums pass 32 bits")
     } else if row.is_scaled() && model.scale_factor > 55 && model.score(&window) > 1e38 {
-        Some("Infinite scores that are scaled far down")
+        Some("infinite scores that are scaled far down")
     } else {
         None
     }
@@ -94,7 +94,7 @@ pub fn against_npp(model: &Model, ours: &[Values], npp: &[Values]) -> Result<Opt
     compare::each(npp, ours, |_, index, npp, ours| {
         let (npp, ours) = (npp.value(), ours.value());
         let known = if was_cut_first(model, npp, ours) {
-            Some("Integer results that are scaled up")
+            Some("integer results that are scaled up")
         } else if is_near(model, index, [npp, ours], npp_tolerance(model)) {
             return true;
         } else {
