@@ -9,7 +9,7 @@ use crate::subject::Purpose;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use libtest_mimic::Trial;
-use rnpp_catalog::{CType, Forms, Signature};
+use rnpp_catalog::{CType, Forms, Signature, histogram};
 use rnpp_harness::call::{Argument, Callable, Case, Contents, Piece, Staged};
 use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::memory::Host;
@@ -133,17 +133,58 @@ fn fuzz_query(npp: &Npp, query: &Signature, good: &Case, rng: &mut Rng) -> Resul
     Ok(())
 }
 
+/// The exports that take no image or signal.
+fn fuzz_the_rest(npp: &Npp, seed: u64) -> Result<()> {
+    let mut rng = Rng::with_seed(seed);
+    for _ in 0..1000 {
+        let count = rng.i32(-2..40);
+        let case = Case::new("levels")
+            .with_host_array("hpLevels", vec![Piece::ints(&vec![0; count.max(0) as usize])])
+            .with_ints("nLevels", &[count])
+            .with("nLowerLevel", wild_bytes(&mut rng))
+            .with("nUpperLevel", wild_bytes(&mut rng));
+        let levels =
+            Callable::new(npp, &histogram::even_levels(), true, &case, &Default::default())?;
+        // SAFETY: the array has `count` places.
+        let status = unsafe { levels.call(&Context::default()) };
+        ensure!(status != NPP_ERROR, "it panicked on {:?}", case.arguments);
+    }
+    let free = npp.function("nppsFree")?;
+    for allocator in rnpp_catalog::allocators() {
+        for length in [0, 1, rng.u64(..1000), u64::MAX, 1 << 63, u64::MAX / 8 + 2] {
+            // SAFETY: these are their signatures, and the bytes are those that were asked for.
+            unsafe {
+                let signal = npp.function(&allocator.name)?.call(&[length], None);
+                if signal != 0 {
+                    let length = if npp.abi.has_int_lengths() {
+                        length as u32 as usize
+                    } else {
+                        length as usize
+                    };
+                    ensure!(length < 1000, "{} gave {length} elements", allocator.name);
+                    (signal as *mut u8).write_bytes(1, length * allocator.element.bytes());
+                }
+                free.call(&[signal], None);
+            }
+        }
+    }
+    Ok(())
+}
+
 /// `FUZZ_SEED` gives other calls. Call this before any thread starts.
 pub fn trials() -> Result<Vec<Trial>> {
     // SAFETY: no other thread reads the environment yet.
     unsafe { env::set_var("RNPP_BACKEND", "host") };
     let npp: &Npp = Box::leak(Box::new(Npp::rnpp(&rnpp_harness::library::rnpp_path()?)?));
-    let trial = |function: Function| {
-        let (name, mut seed) = (format!("fuzz::{}", function.signature.name), DefaultHasher::new());
-        (&name, env::var("FUZZ_SEED").ok()).hash(&mut seed);
-        Trial::test(name, move || {
-            fuzz(npp, &function, seed.finish()).map_err(|error| format!("{error:#}").into())
-        })
+    let fuzzer = |function: Function| {
+        trial(&function.signature.name.clone(), move |seed| fuzz(npp, &function, seed))
     };
-    Ok(any::functions().into_iter().map(trial).collect())
+    let rest = trial("the_rest", |seed| fuzz_the_rest(npp, seed));
+    Ok(any::functions().into_iter().map(fuzzer).chain([rest]).collect())
+}
+
+fn trial(name: &str, test: impl FnOnce(u64) -> Result<()> + Send + 'static) -> Trial {
+    let (name, mut seed) = (format!("fuzz::{name}"), DefaultHasher::new());
+    (&name, env::var("FUZZ_SEED").ok()).hash(&mut seed);
+    Trial::test(name, move || test(seed.finish()).map_err(|error| format!("{error:#}").into()))
 }

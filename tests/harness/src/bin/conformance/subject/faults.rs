@@ -152,7 +152,8 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
     report(failures)
 }
 
-/// Both forms of each size query agree, and refuse a null result or a negative size.
+/// Both forms of each size query agree, refuse a null result or a negative size, and grow no faster
+/// than the input.
 pub fn size_queries(world: &World, subject: &dyn Subject) -> Result<()> {
     let (npp, good, context) = (&world.host, good_case(subject)?, Default::default());
     for query in queries(&good) {
@@ -168,8 +169,23 @@ pub fn size_queries(world: &World, subject: &dyn Subject) -> Result<()> {
             let refused = ask(false, &good.clone().with_ints(name, &[-1, 3]))?;
             ensure!(refused == (SIZE_ERROR, u64::MAX), "{} accepts a negative {name}", query.name);
         }
+        // An int may be too narrow for the larger answer.
+        if !npp.abi.has_int_lengths() {
+            let bytes =
+                |times| Callable::scratch_bytes(npp, query, &enlarged(&good, times), &context);
+            let (once, tenfold) = (bytes(1)?, bytes(10)?);
+            ensure!(tenfold <= 10 * once + 4096, "{} grows from {once} to {tenfold}", query.name);
+        }
     }
     Ok(())
+}
+
+/// With an input of `times` 8192x8192 elements, as far as a size query can tell.
+fn enlarged(case: &Case, times: usize) -> Case {
+    let signal = case.clone().with_int("nLength", (times << 26) as i64);
+    ["oSizeROI", "oSrcRoiSize"]
+        .iter()
+        .fold(signal, |case, name| case.with_size(name, 8192, 8192 * times))
 }
 
 pub fn has_size_queries(subject: &dyn Subject) -> bool {
