@@ -106,15 +106,13 @@ pub fn write_kernel_params(folder: &Path) -> Result<()> {
         let kind = entry?.file_name().to_string_lossy().into_owned();
         let own = ["params", "tuning"].map(|file| format!("src/gpu/{kind}/{file}.rs"));
         let mut sources: Vec<_> = own.iter().map(String::as_str).collect();
-        if kind == "reduce" {
-            sources.extend(["src/ops/results.rs", "src/catalog/statistic.rs"]);
-        }
-        if kind == "quality" {
-            sources.push("src/catalog/quality/metric.rs");
-        }
-        if kind == "map" {
-            sources.push("src/catalog/map/rounding.rs");
-        }
+        // Types from elsewhere that a kind's parameters hold.
+        sources.extend(match &*kind {
+            "reduce" => &["src/ops/results.rs", "src/catalog/statistic.rs"][..],
+            "quality" => &["src/catalog/quality/metric.rs"],
+            "map" => &["src/catalog/map/rounding.rs"],
+            _ => &[],
+        });
         sources.retain(|source| Path::new(source).exists());
         if !sources.is_empty() {
             write(&sources, &folder.join(&kind).join(KERNEL_PARAMS), Some("../params.h"))?;

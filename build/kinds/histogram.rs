@@ -29,7 +29,7 @@ pub fn generate() -> Kind {
         };
         let body = format!(
             "ops::histogram::Histogram {{
-            source: {source}, roi: oSizeROI, channels: {counted}, counts: {counts},
+            source: {source}, roi: oSizeROI, stored: {channels}, channels: {counted}, counts: {counts},
             level_counts: {level_counts}, levels: ops::histogram::RawLevels::{levels}, scratch: pBuffer,
         }}.run(call, &kernels::{kernel}, host::histogram::count::<Npp{element}, Npp{level}>)",
             source = plane("Src", channels),

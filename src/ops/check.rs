@@ -25,6 +25,12 @@ impl Pointer {
         Pointer::new(name, pointer.cast::<u8>())
     }
 
+    /// Checks that it is not null, and then that it is aligned.
+    pub fn check(&self) -> Result<()> {
+        self.check_not_null()?;
+        self.check_aligned()
+    }
+
     pub fn check_not_null(&self) -> Result<()> {
         if self.address == 0 {
             return Err(Error::new(NPP_NULL_POINTER_ERROR, format_args!("{} is null", self.name)));

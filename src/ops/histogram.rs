@@ -12,6 +12,8 @@ use crate::gpu::{self, Kernel};
 pub struct Histogram {
     pub source: RawPlane,
     pub roi: NppiSize,
+    /// Channels in a pixel.
+    pub stored: usize,
     /// How many channels, from the first, are counted.
     pub channels: usize,
     pub counts: *const *mut i32,
@@ -81,21 +83,14 @@ impl Histogram {
             channels.push(unsafe { self.channel(index)? });
         }
         let sources = Sources { first, second: None, mask: None, width, height }.addressable()?;
-        let stored = if self.source.pixel_bytes.is_multiple_of(3) {
-            3
-        } else {
-            self.channels.next_power_of_two()
-        };
-        Ok(Job { sources, stored, channels })
+        Ok(Job { sources, stored: self.stored, channels })
     }
 
     /// # Safety
     /// The host arrays are null or have an item at `index`.
     unsafe fn channel(&self, index: usize) -> Result<Channel> {
-        let words = |name, address| {
-            let pointer = Pointer { name, address, alignment: 4 };
-            pointer.check_not_null().and(pointer.check_aligned()).and(Ok(address))
-        };
+        let words =
+            |name, address| Pointer { name, address, alignment: 4 }.check().and(Ok(address));
         // SAFETY: the caller vouches for the arrays.
         unsafe {
             let counts = words("pHist", item("pHist", self.counts, index)? as usize)?;

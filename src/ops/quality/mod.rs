@@ -75,9 +75,7 @@ impl Measure {
             }
             let images = [sources[0].checked(width, height)?, sources[1].checked(width, height)?];
             Pointer::of_bytes("pDeviceBuffer", scratch).check_not_null()?;
-            let output = Pointer::new(scores_name, scores);
-            output.check_not_null()?;
-            output.check_aligned()?;
+            Pointer::new(scores_name, scores).check()?;
             self.check_least_side(roi)?;
             let pairs = Pairs::One { images, scratch: scratch as usize };
             // SAFETY: the caller vouches for the memory.

@@ -71,10 +71,7 @@ impl Reduction {
         }
         self.raw_planes().iter().try_for_each(|plane| plane.check(width))?;
         self.scratch.check_not_null()?;
-        for output in self.wanted_outputs() {
-            output.check_not_null()?;
-            output.check_aligned()?;
-        }
+        self.wanted_outputs().try_for_each(Pointer::check)?;
         if let Some(channel) =
             self.channel.filter(|channel| !(1..=self.channels as i32).contains(channel))
         {
@@ -101,8 +98,8 @@ impl Reduction {
             if self.pooled { (1, self.channels) } else { (self.channels, 1) };
         let width = roi_width * widening;
         let plane = |index: usize| {
-            let RawPlane { pointer, step, pixel_bytes } = self.planes[index];
-            Plane { origin: pointer.address, step: step.bytes, pixel_bytes: pixel_bytes / widening }
+            let view = self.planes[index].view();
+            Plane { pixel_bytes: view.pixel_bytes / widening, ..view }
         };
         let mask = self.results.masked.then(|| plane(self.plane_count - 1));
         let second = (self.plane_count - usize::from(mask.is_some()) == 2).then(|| plane(1));
