@@ -2,6 +2,7 @@
 
 use rnpp_catalog::Abi;
 
+pub const BAD_ARGUMENT_ERROR: i32 = -5;
 pub const SIZE_ERROR: i32 = -6;
 pub const RANGE_ERROR: i32 = -7;
 pub const NULL_POINTER_ERROR: i32 = -8;

@@ -6,6 +6,7 @@ mod large;
 mod model;
 mod scenes;
 
+use crate::statuses::BAD_ARGUMENT_ERROR;
 use crate::subject::faults::{self, ALIGNMENT_ERROR, NULL_POINTER_ERROR, SIZE_ERROR};
 use crate::subject::{Fault, Purpose, Subject, compare};
 use crate::world::{Backend, World};
@@ -16,8 +17,6 @@ use rnpp_catalog::quality::{self, Metric, Pairs, Quality};
 use rnpp_catalog::{Signature, Type};
 use rnpp_harness::call::{Callable, Case, Piece, Values};
 use scenes::Scene;
-
-const TOO_FEW_PAIRS: i32 = -5;
 
 /// How far a similarity may be from that of the other backend, and from NPP's.
 const BETWEEN_BACKENDS: f64 = 2e-6;
@@ -122,7 +121,7 @@ impl Subject for Quality {
             if sized_first { roi(sides, SIZE_ERROR) } else { roi(sides, 0).ours_alone() }
         }));
         all.push(roi([i32::MAX; 2], SIZE_ERROR));
-        all.extend([1, 0, -1].map(|count| Fault::int("nBatchSize", count, TOO_FEW_PAIRS)));
+        all.extend([1, 0, -1].map(|count| Fault::int("nBatchSize", count, BAD_ARGUMENT_ERROR)));
         for list in ["pSrc1BatchList", "pSrc2BatchList", "pDeviceBufferList"] {
             let moved =
                 Case::new(format!("{list} misaligned")).with(list, Piece::Address(list.into(), 4));
@@ -131,7 +130,7 @@ impl Subject for Quality {
             all.push(Fault::new(both.with_int("nBatchSize", 1), NULL_POINTER_ERROR));
         }
         let both = Case::new("one pair, of a negative size").with_ints(self.roi(), &[-1, least]);
-        let first = if sized_first { SIZE_ERROR } else { TOO_FEW_PAIRS };
+        let first = if sized_first { SIZE_ERROR } else { BAD_ARGUMENT_ERROR };
         all.push(Fault::new(both.with_int("nBatchSize", 1), first));
         all
     }

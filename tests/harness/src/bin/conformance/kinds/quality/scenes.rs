@@ -72,9 +72,7 @@ impl Scene {
 }
 
 fn random(count: usize, seed: u64) -> Vec<u8> {
-    let mut bytes = vec![0; count];
-    fastrand::Rng::with_seed(seed ^ (count as u64) << 2).fill(&mut bytes);
-    bytes
+    rnpp_harness::number::random_bytes(count, seed ^ (count as u64) << 2)
 }
 
 fn original() -> &'static RgbImage {
