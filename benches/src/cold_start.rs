@@ -1,23 +1,23 @@
 //! The time from dlopen to the first result, with a context in place.
 
+use crate::kinds::Timed;
 use crate::timing::median;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Domain;
+use rnpp_harness::TRAVERSALS;
+use rnpp_harness::call::Staged;
 use rnpp_harness::cuda::Gpu;
-use rnpp_harness::input::Input;
 use rnpp_harness::library::{self, Npp};
 use rnpp_harness::memory::Device;
-use rnpp_harness::staging::Staged;
 use std::env;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const FUNCTIONS: [&str; 2] = ["nppsNorm_Inf_32f", "nppiMinMax_8u_C1R"];
 const PROCESSES: usize = 3;
 
 pub fn compare() -> Result<()> {
     println!("| First call | rnpp, ms | NPP, ms |\n|---|--:|--:|");
-    for function in FUNCTIONS {
+    for function in TRAVERSALS {
         let milliseconds = |library| {
             (0..PROCESSES)
                 .map(|_| in_new_process(library, function))
@@ -39,13 +39,9 @@ fn in_new_process(library: &str, function: &str) -> Result<f64> {
 
 /// Prints the milliseconds that this process takes.
 pub fn first_result(library: &str, function: &str) -> Result<()> {
-    let rows = rnpp_catalog::reductions();
-    let row = rows.iter().find(|row| row.name == function).context("no such function")?;
-    let input = Input::new(
-        row,
-        if row.domain() == Domain::Image { 256 } else { 1 },
-        &[&vec![1.0; 1 << 16]],
-    );
+    let timed = Timed::named(function)?;
+    let case = timed.of_size([256, 256]);
+    let domain = if function.starts_with("npps") { Domain::Signal } else { Domain::Image };
     let gpu = Gpu::open()?.context("this needs a GPU")?;
     gpu.bind()?;
     let mut device = Device::new(gpu.stream()?)?;
@@ -53,18 +49,19 @@ pub fn first_result(library: &str, function: &str) -> Result<()> {
         (library::rnpp_path()?, library::nvidia_folder().context("no NPP of NVIDIA's")?);
 
     let start = Instant::now();
-    let npp =
-        if library == "rnpp" { Npp::rnpp(&rnpp)? } else { Npp::nvidia(&nvidia, &[row.domain()])? };
+    let npp = if library == "rnpp" { Npp::rnpp(&rnpp)? } else { Npp::nvidia(&nvidia, &[domain])? };
     let loaded = start.elapsed();
     // Copying the input to the GPU is no part of the library's time.
-    let staged = Staged::simply(&npp, row, &input, &mut device)?;
+    let staged = Staged::new(&npp, &timed.signature, &case, Default::default(), &mut device)?;
     device.stream.wait()?;
     let start = Instant::now();
     let status = staged.call(&device.stream.context);
     device.stream.wait()?;
     let elapsed = loaded + start.elapsed();
-    let outcome = staged.collect(status, &device)?;
-    ensure!(outcome.values.first().is_some_and(|value| value.value() == 1.0), "it gave {outcome}");
+    ensure!(
+        status == 0 && !staged.is_untouched(&device)?,
+        "it returned {status}, or wrote nothing"
+    );
     println!("{}", elapsed.as_secs_f64() * 1e3);
     Ok(())
 }

@@ -1,15 +1,15 @@
 //! Times rnpp beside NVIDIA's NPP, CUB and a kernel that only reads. `docs/performance.md` has
 //! the method.
 
-mod baselines;
-mod cases;
+mod bench;
 mod chart;
 mod cold_start;
+mod floor;
+mod growth;
 mod kinds;
 mod report;
 mod results;
 mod run;
-mod shapes;
 mod timing;
 
 use anyhow::Result;
@@ -23,6 +23,8 @@ enum Command {
     Run(run::Options),
     /// Time each library from dlopen to its first result, in new processes.
     ColdStart,
+    /// Time each traversal on 8192x8192, and on ten times as many pixels.
+    Growth,
     #[command(hide = true)]
     FirstResult { library: String, function: String },
     /// Summarise results as Markdown.
@@ -38,6 +40,7 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Run(options) => run::run(&options),
         Command::ColdStart => cold_start::compare(),
+        Command::Growth => growth::measure(),
         Command::FirstResult { library, function } => cold_start::first_result(&library, &function),
         Command::Report { results, chart } => {
             let cases = results::read(&results)?;

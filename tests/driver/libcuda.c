@@ -16,10 +16,12 @@ enum { CAPTURING_STREAM = 0x1000, FOREIGN_STREAM = 0x2000 };
 
 static _Atomic int calls, mended, initialised;
 static _Thread_local int launches, depth;
+static _Thread_local const char* launched[64];
 static _Thread_local void* contexts[2];
 static char primary, foreign;
 
 typedef struct {
+  const char* name;
   _Atomic int most_shared;
 } Kernel;
 
@@ -56,8 +58,8 @@ static int fails(const char* name) {
 static int most_shared(void) { return (is_small() ? 64 : 227) << 10; }
 
 void stand_in_mend(void) { mended = 1; }
-/* These two speak of the calling thread. */
-int stand_in_launches(void) { return launches; }
+/* These two speak of the calling thread. The first gives each launch's kernel once, then NULL. */
+const char* stand_in_take_launch(void) { return launches ? launched[--launches % 64] : NULL; }
 int stand_in_pushed_contexts(void) { return depth; }
 
 int cuInit(unsigned flags) {
@@ -203,6 +205,7 @@ int cuLibraryGetKernel(Kernel** kernel, const void* library, const char* name) {
   REQUIRE(library != NULL && strncmp(name, "rnpp_", 5) == 0);
   if (in_state("no_image")) return NO_IMAGE;
   *kernel = malloc(sizeof **kernel);
+  (*kernel)->name = name;
   (*kernel)->most_shared = 48 << 10;
   return 0;
 }
@@ -238,7 +241,7 @@ int cuLaunchKernelEx(const Launch* launch, Kernel* kernel, void** params, void**
   REQUIRE(launch->shared <= (unsigned)kernel->most_shared);
   REQUIRE(params[0] != NULL && extra == NULL);
   REQUIRE(launch->attribute_count == 0 || (!is_small() && launch->stream != CAPTURING_STREAM));
-  ++launches;
+  launched[launches++ % 64] = kernel->name;
   return 0;
 }
 #endif

@@ -1,20 +1,19 @@
 //! Histograms of 256 bins, on random pixels, a photograph and a constant image.
 
-use super::{IMAGES, Timed, random_bytes};
+use super::{Shapes, Timed, random_bytes};
 use rnpp_catalog::histogram::{self, Histogram, Levels};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Values};
 use rnpp_harness::{number, photograph};
 
 pub fn functions() -> Vec<Timed> {
-    let timed =
-        |row: Histogram| Timed { signature: row.signature(), cases: Box::new(move |_| cases(row)) };
+    let timed = |row: Histogram| Timed::new(row.signature(), move |shapes| cases(row, shapes));
     histogram::rows().into_iter().map(timed).collect()
 }
 
-fn cases(row: Histogram) -> Vec<Case> {
+fn cases(row: Histogram, shapes: Shapes) -> Vec<Case> {
     let mut cases = Vec::new();
-    for size in IMAGES {
+    for size in shapes.images() {
         cases.extend(["random", "photograph", "constant"].map(|data| case(row, size, data, 256)));
         if row.levels == Levels::Range && row.element == Type::F32 {
             cases.push(case(row, size, "random uneven", 256));

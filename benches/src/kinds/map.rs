@@ -1,10 +1,9 @@
 //! Elementwise functions, and the running sum.
 
-use super::Timed;
+use super::{Shapes, Timed};
 use rnpp_catalog::map::{self, Operand, Row};
 use rnpp_catalog::{CType, Type};
-use rnpp_harness::call::{Buffer, Case};
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Buffer, Case, Placement};
 use rnpp_harness::number::encode;
 
 /// The powers of two that every signal's length takes.
@@ -15,13 +14,16 @@ const SKEWED: [&str; 5] =
     ["nppsCopy_8u", "nppsAdd_8u_Sfs", "nppsMul_16s_Sfs", "nppsAdd_32f", "nppsConvert_16s32f"];
 
 pub fn functions() -> Vec<Timed> {
-    let elementwise = |row: Row| Timed {
-        signature: row.signature.clone(),
-        cases: Box::new(
-            move |every| if row.layout.is_some() { images(&row) } else { signals(&row, every) },
-        ),
+    let elementwise = |row: Row| {
+        Timed::new(row.signature.clone(), move |shapes| match (row.layout, shapes) {
+            (Some(_), _) => images(&row, shapes),
+            (None, Shapes::Only([width, height])) => {
+                vec![case(&row, String::new(), [width * height, 1], Placement::default())]
+            }
+            (None, _) => signals(&row, shapes == Shapes::Every),
+        })
     };
-    let running_sum = Timed { signature: map::running_sum(), cases: Box::new(running_sums) };
+    let running_sum = Timed::new(map::running_sum(), running_sums);
     map::rows().into_iter().map(elementwise).chain([running_sum]).collect()
 }
 
@@ -86,26 +88,26 @@ fn signals(row: &Row, every_shape: bool) -> Vec<Case> {
         .collect()
 }
 
-fn images(row: &Row) -> Vec<Case> {
+fn images(row: &Row, shapes: Shapes) -> Vec<Case> {
     let dense = |[width, height]: [usize; 2]| {
         case(row, format!("{width}x{height}"), [width, height], Placement::default())
     };
     let padded = Placement { offset: 0, padding: 193, ..Placement::default() };
-    vec![
-        dense([1920, 1080]),
-        dense([8192, 8192]),
-        case(row, "7999x8192 ROI".into(), [7999, 8192], padded),
-    ]
+    let roi = case(row, "7999x8192 ROI".into(), [7999, 8192], padded);
+    shapes.images().into_iter().map(dense).chain([roi]).collect()
 }
 
-fn running_sums(_: bool) -> Vec<Case> {
-    let case = |power: u32| {
-        let size = [1 << power, 1];
-        Case::new(format!("2^{power}"))
-            .with_int("nLength", 1 << power)
+fn running_sums(shapes: Shapes) -> Vec<Case> {
+    let case = |length: usize| {
+        let size = [length, 1];
+        Case::new(format!("2^{}", length.ilog2()))
+            .with_int("nLength", length as i64)
             .with_buffer("pSrc", source(Type::S32, 1, size, 0))
             .with_buffer("pDst", Buffer::output(Type::S32, 1, size))
             .with_buffer("pDeviceBuffer", Buffer::scratch(map::running_sum_query()))
     };
-    [10, 16, 20, 23, 26, 28].map(case).into()
+    match shapes {
+        Shapes::Only([width, height]) => vec![case(width * height)],
+        _ => [10, 16, 20, 23, 26, 28].map(|power| case(1 << power)).into(),
+    }
 }

@@ -1,34 +1,35 @@
 //! Template matching, on a photograph with a template cut from it.
 
-use super::Timed;
+use super::{Shapes, Timed};
 use rnpp_catalog::matching::{self, Extent, Matching};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case};
 use rnpp_harness::{number, photograph};
 
 /// The sides of the source and of the template. NPP takes too long with larger pairs.
-const SHAPES: [[usize; 2]; 7] =
-    [[2048, 32], [2048, 3], [2048, 8], [2048, 16], [1024, 64], [512, 256], [280, 256]];
+const SHAPES: [[usize; 2]; 8] =
+    [[2048, 32], [2048, 3], [2048, 8], [2048, 16], [1024, 64], [512, 256], [280, 256], [256, 3]];
 
 /// The rows of the source that are repeated.
 const PATTERN_ROWS: usize = 64;
 
-fn case(row: &Matching, [source, template]: [usize; 2]) -> Case {
+fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
     let channels = row.layout.channels();
-    let image = |corner, side: usize, rows| {
-        let bytes = photograph::region(corner, [side, rows], channels);
+    let image = |corner, size: [usize; 2], rows| {
+        let bytes = photograph::region(corner, [size[0], rows], channels);
         let least = if row.element == Type::S8 { -128.0 } else { 0.0 };
         let values: Vec<_> = bytes.into_iter().map(|byte| least + f64::from(byte)).collect();
-        Buffer::source(row.element, channels, [side; 2], number::encode(row.element, &values))
+        Buffer::source(row.element, channels, size, number::encode(row.element, &values))
     };
-    let scores = row.extent.windows(source as i64, template as i64) as usize;
-    let case = Case::new(format!("{source}x{source} with {template}x{template}"))
-        .with_image("Src", image([0, 200], source, PATTERN_ROWS))
-        .with_image("Tpl", image([300, 200], template, template))
-        .with_image("Dst", Buffer::output(row.score, channels, [scores; 2]))
-        .with_size("oSrcRoiSize", source, source)
+    let scores =
+        [width, height].map(|side| row.extent.windows(side as i64, template as i64) as usize);
+    let case = Case::new(format!("{width}x{height} with {template}x{template}"))
+        .with_image("Src", image([0, 200], [width, height], PATTERN_ROWS))
+        .with_image("Tpl", image([300, 200], [template; 2], template))
+        .with_image("Dst", Buffer::output(row.score, channels, scores))
+        .with_size("oSrcRoiSize", width, height)
         .with_size("oTplRoiSize", template, template)
-        .with_size("oSizeROI", source, source)
+        .with_size("oSizeROI", width, height)
         .with_int("nSizeofDstData", row.score.bytes() as i64)
         .with_int("nSrcChannels", channels as i64)
         .with_int("nScaleFactor", 0);
@@ -48,11 +49,17 @@ fn usual_shapes(row: &Matching) -> usize {
 
 pub fn functions() -> Vec<Timed> {
     let timed = |row: Matching| {
-        let cases = move |every_shape| {
-            let count = if every_shape { SHAPES.len() } else { usual_shapes(&row) };
-            SHAPES[..count].iter().map(|&shape| case(&row, shape)).collect()
-        };
-        Timed { signature: row.signature(), cases: Box::new(cases) }
+        Timed::new(row.signature(), move |shapes| {
+            let count = match shapes {
+                Shapes::Usual => usual_shapes(&row),
+                Shapes::Every => SHAPES.len(),
+                Shapes::Only(size) => return vec![case(&row, size, 32)],
+            };
+            SHAPES[..count]
+                .iter()
+                .map(|&[side, template]| case(&row, [side; 2], template))
+                .collect()
+        })
     };
     matching::rows().into_iter().map(timed).collect()
 }

@@ -1,4 +1,4 @@
-//! What is timed of every function but the reductions.
+//! What is timed of each kind of function.
 
 mod histogram;
 mod integral;
@@ -6,10 +6,20 @@ mod map;
 mod matching;
 mod profile;
 mod quality;
+mod reduce;
 
+use anyhow::{Context, Result};
 use rnpp_catalog::Signature;
 use rnpp_harness::call::Case;
 use rnpp_harness::number::random_bytes;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shapes {
+    Usual,
+    Every,
+    /// One source of this size. A signal has as many elements.
+    Only([usize; 2]),
+}
 
 /// A function, and the cases that it is timed on. Their names are the shapes in the results.
 ///
@@ -17,12 +27,28 @@ use rnpp_harness::number::random_bytes;
 /// repeated over the padding too, and rows are not turned bottom-up.
 pub struct Timed {
     pub signature: Signature,
-    /// Told whether every shape is wanted, or just the usual ones.
-    pub cases: Box<dyn Fn(bool) -> Vec<Case>>,
+    pub cases: Box<dyn Fn(Shapes) -> Vec<Case>>,
+    /// Whether it is always timed with a wait and in a graph too.
+    pub every_way: bool,
 }
 
-pub fn functions() -> impl Iterator<Item = Timed> {
-    let kinds = [
+impl Timed {
+    fn new(signature: Signature, cases: impl Fn(Shapes) -> Vec<Case> + 'static) -> Timed {
+        Timed { signature, cases: Box::new(cases), every_way: false }
+    }
+
+    pub fn named(name: &str) -> Result<Timed> {
+        functions(0).find(|timed| timed.signature.name == name).context("no such function")
+    }
+
+    pub fn of_size(&self, size: [usize; 2]) -> Case {
+        (self.cases)(Shapes::Only(size)).remove(0)
+    }
+}
+
+/// `skew` is for the reductions' further planes.
+pub fn functions(skew: usize) -> impl Iterator<Item = Timed> {
+    let others = [
         histogram::functions,
         integral::functions,
         profile::functions,
@@ -30,13 +56,21 @@ pub fn functions() -> impl Iterator<Item = Timed> {
         matching::functions,
         map::functions,
     ];
-    kinds.into_iter().flat_map(|functions| functions())
+    reduce::functions(skew).into_iter().chain(others.into_iter().flat_map(|functions| functions()))
 }
 
-/// The sizes that most image functions are timed on.
-const IMAGES: [[usize; 2]; 2] = [[1920, 1080], [8192, 8192]];
+impl Shapes {
+    /// The sizes that most image functions are timed on.
+    fn images(self) -> Vec<[usize; 2]> {
+        match self {
+            Shapes::Usual => vec![[1920, 1080], [8192, 8192]],
+            Shapes::Every => vec![[256, 256], [1920, 1080], [8192, 8192]],
+            Shapes::Only(size) => vec![size],
+        }
+    }
+}
 
-/// `complete` is given a case with a name and `oSizeROI` for each of [`IMAGES`].
+/// `complete` is given a case with a name and `oSizeROI` for each of [`Shapes::images`].
 fn on_images(signature: Signature, complete: impl Fn(Case, [usize; 2]) -> Case + 'static) -> Timed {
     let case = move |[width, height]: [usize; 2]| {
         complete(
@@ -44,5 +78,5 @@ fn on_images(signature: Signature, complete: impl Fn(Case, [usize; 2]) -> Case +
             [width, height],
         )
     };
-    Timed { signature, cases: Box::new(move |_| IMAGES.map(&case).into()) }
+    Timed::new(signature, move |shapes| shapes.images().into_iter().map(&case).collect())
 }

@@ -1,4 +1,4 @@
-//! Radial profiles around the middle of an image, out to its top.
+//! Radial profiles around the middle of an image, out to its nearest edge.
 
 use super::{Timed, on_images, random_bytes};
 use rnpp_catalog::Type;
@@ -12,6 +12,7 @@ pub fn functions() -> Vec<Timed> {
 
 fn case(case: Case, [width, height]: [usize; 2]) -> Case {
     let values: Vec<_> = random_bytes(100_003, 1).into_iter().map(f64::from).collect();
+    let rings = width.min(height) / 2;
     case.with_image(
         "Src",
         Buffer::source(Type::F32, 1, [width, height], number::encode(Type::F32, &values)),
@@ -20,6 +21,6 @@ fn case(case: Case, [width, height]: [usize; 2]) -> Case {
     .with_element("nAstigmatismRatio", Type::F32, &[1.3])
     // At most other angles NPP 13.0 skips nearly all pixels.
     .with_element("nOrientationRadians", Type::F32, &[-0.4])
-    .with_buffer("pProfileData", Buffer::output(Type::F32, 3, [height / 2, 1]))
-    .with_int("nProfileSamples", height as i64 / 2)
+    .with_buffer("pProfileData", Buffer::output(Type::F32, 3, [rings, 1]))
+    .with_int("nProfileSamples", rings as i64)
 }

@@ -1,6 +1,6 @@
 //! The quality metrics, on a photograph against itself with some grain.
 
-use super::Timed;
+use super::{Shapes, Timed};
 use rnpp_catalog::Type;
 use rnpp_catalog::quality::{self, Pairs, Quality};
 use rnpp_harness::call::{Buffer, Case, Piece};
@@ -8,7 +8,11 @@ use rnpp_harness::photograph;
 
 pub fn functions() -> Vec<Timed> {
     let timed = |row: Quality| {
-        let cases = move |every_shape| {
+        let cases = move |shapes| {
+            if let Shapes::Only(size) = shapes {
+                return vec![case(row, if row.pairs == Pairs::One { 1 } else { 2 }, size)];
+            }
+            let every_shape = shapes == Shapes::Every;
             let (usual, others): (&[_], &[_]) = match row.pairs {
                 Pairs::One => {
                     (&[(1, [1920, 1080]), (1, [8192, 8192])], &[(1, [256, 256]), (1, [3840, 2160])])
@@ -18,7 +22,7 @@ pub fn functions() -> Vec<Timed> {
             let shapes = usual.iter().chain(others.iter().filter(|_| every_shape));
             shapes.map(|&(count, size)| case(row, count, size)).collect()
         };
-        Timed { signature: row.signature(), cases: Box::new(cases) }
+        Timed::new(row.signature(), cases)
     };
     quality::rows().into_iter().map(timed).collect()
 }

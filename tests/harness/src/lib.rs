@@ -2,27 +2,34 @@
 //!
 //! The conformance tests and the benchmark are built on this. Neither links the library.
 
-pub mod arguments;
 pub mod call;
 pub mod cuda;
-pub mod input;
 pub mod library;
 pub mod memory;
 pub mod number;
 pub mod photograph;
+pub mod reduction;
 mod shard;
-pub mod staging;
 
 pub use shard::Shard;
 
-/// Whether this is one of the functions that are tested and timed most closely, and that stand
-/// for the traversal that all share.
-pub fn is_core(row: &rnpp_catalog::Reduction) -> bool {
-    ["nppsNorm_Inf_", "nppiMinMax_"].iter().any(|prefix| row.name.starts_with(prefix))
-}
-
-/// Whether NVIDIA's function is right only on the null stream. Its quality index looks at the
-/// variances without waiting for a non-blocking stream, and refuses if they are not there yet.
-pub fn needs_null_stream(row: &rnpp_catalog::Reduction) -> bool {
-    row.operator.name == "QualityIndex"
-}
+/// A function of each traversal, and of each way in which one launches. They stand for the rest
+/// wherever the operator makes no difference.
+pub const TRAVERSALS: [&str; 16] = [
+    "nppsNorm_Inf_32f",
+    "nppiMinMax_8u_C1R",
+    "nppiNormRel_L2_16u_C3CMR",
+    "nppiHistogramRange_8u_C1R",
+    "nppiHistogramEven_16u_C1R",
+    "nppiSqrIntegral_8u32s_C1R",
+    "nppiRectStdDev_32f_C1R",
+    "nppiCircularRadialProfile_32f_C1R",
+    "nppiSSIM_8u_C1R",
+    "nppiMSSSIM_8u_C1R",
+    "nppiWMSSSIM_8u_C1R",
+    "nppiMSEBatch_8u_C1R",
+    "nppiCrossCorrValid_NormLevel_8u32f_C1R",
+    "nppsAdd_32f",
+    "nppiMaxEvery_8u_C1IR",
+    "nppsIntegral_32s",
+];

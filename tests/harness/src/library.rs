@@ -2,8 +2,8 @@
 
 use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
-use rnpp_catalog::{Abi, Domain, Reduction, Role, Signature, Type};
-use std::ffi::{CStr, c_char, c_void};
+use rnpp_catalog::{Abi, Domain, Signature};
+use std::ffi::{CStr, c_char};
 use std::mem::{self, ManuallyDrop};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -79,7 +79,7 @@ impl Npp {
         let mut npp = Npp { files, abi: Abi::ALL[0], label: String::new() };
         // SAFETY: it takes nothing, and returns a pointer to three static integers.
         let [major, minor, build] =
-            unsafe { *(npp.function("nppGetLibVersion")?.call(&[], None) as *const [u32; 3]) };
+            unsafe { *(npp.function("nppGetLibVersion")?.call(0) as *const [u32; 3]) };
         npp.abi = Abi::of_release((major, minor, build)).context("an NPP older than 10")?;
         npp.label = format!("NPP {major}.{minor}.{build}");
         Ok(npp)
@@ -112,46 +112,18 @@ impl Npp {
         self.files
             .iter()
             .find_map(find)
-            .map(|address| Function { address, floats: None })
+            .map(|address| Function { address })
             .context(format!("{} lacks {symbol}", self.label))
-    }
-
-    /// The `_Ctx` form of `row`, or its plain form.
-    pub fn reduction(&self, row: &Reduction, plain: bool) -> Result<Function> {
-        let function =
-            self.function(&format!("{}{}", row.name, if plain { "" } else { "_Ctx" }))?;
-        let floats = row.params.iter().position(|param| param.role == Role::Bound(Type::F32));
-        Ok(Function { floats, ..function })
     }
 
     /// The result of one of rnpp's functions that return a name.
     pub fn text(&self, symbol: &str) -> Result<String> {
         // SAFETY: these functions take nothing, and return null or a static C string.
         unsafe {
-            let text = self.function(symbol)?.call(&[], None) as *const c_char;
+            let text = self.function(symbol)?.call(0) as *const c_char;
             ensure!(!text.is_null(), "{symbol} failed; RNPP_LOG=error says why");
             Ok(CStr::from_ptr(text).to_str()?.into())
         }
-    }
-
-    /// The argument word for a signal's length or an image's ROI.
-    pub fn extent(&self, domain: Domain, width: i64, height: i64) -> u64 {
-        let low = u64::from(width as u32);
-        match domain {
-            Domain::Image => low | (height as u64) << 32,
-            // The upper half of an int's register is undefined.
-            Domain::Signal if self.abi.has_int_lengths() => low | 0xdead_beef << 32,
-            Domain::Signal => width as u64,
-        }
-    }
-
-    /// What `row`'s size query reports.
-    pub fn scratch_bytes(&self, row: &Reduction, extent: u64, context: &Context) -> Result<usize> {
-        let (query, mut bytes) = (self.function(&format!("{}_Ctx", row.size_query))?, 0usize);
-        // SAFETY: this is the shape of every size query, and `bytes` is wide enough for any ABI.
-        let status = unsafe { query.status(&[extent, &raw mut bytes as u64], Some(context)) };
-        ensure!(status == 0, "{}'s {} returned {status}", self.label, row.size_query);
-        Ok(bytes)
     }
 }
 
@@ -159,63 +131,15 @@ impl Npp {
 #[derive(Clone, Copy)]
 pub struct Function {
     pub(crate) address: usize,
-    /// The first of two words that hold the bits of `float` arguments.
-    floats: Option<usize>,
 }
 
 impl Function {
-    /// Calls it, with a stream context last if there is one.
-    ///
-    /// On 64-bit Linux every pointer, integer and `NppiSize` takes one word, in a register or on
-    /// the stack, and floats have registers of their own, which a function that takes none ignores.
-    /// So the count of words is all that sets one signature apart from another.
+    /// Calls one that takes a pointer, an integer or nothing. [`crate::call`] serves the others.
     ///
     /// # Safety
-    /// The arguments are right for the function, as is the memory that they name.
-    pub unsafe fn call(self, words: &[u64], context: Option<&Context>) -> u64 {
-        let Some(first) = self.floats else {
-            // SAFETY: the caller vouches for the arguments.
-            return unsafe { self.call_with(words, [0.0; 2], context) };
-        };
-        let floats = [first, first + 1].map(|index| f32::from_bits(words[index] as u32));
-        // SAFETY: as above.
-        unsafe { self.call_with(&[&words[..first], &words[first + 2..]].concat(), floats, context) }
-    }
-
-    unsafe fn call_with(self, words: &[u64], [x, y]: [f32; 2], context: Option<&Context>) -> u64 {
-        let address = self.address as *const c_void;
-        macro_rules! word {
-            ($name:ident) => {
-                u64
-            };
-        }
-        macro_rules! by_count {
-            ($([$($word:ident)*])*) => {
-                match (words, context) {
-                    // SAFETY: the caller vouches for the signature and the arguments.
-                    $((&[$($word),*], None) => unsafe {
-                        mem::transmute::<*const c_void, extern "C" fn(f32, f32, $(word!($word)),*) -> u64>(address)(x, y, $($word),*)
-                    },
-                    // SAFETY: as above.
-                    (&[$($word),*], Some(&context)) => unsafe {
-                        mem::transmute::<*const c_void, extern "C" fn(f32, f32, $(word!($word),)* Context) -> u64>(address)(x, y, $($word,)* context)
-                    },)*
-                    _ => panic!("no function takes {} words", words.len()),
-                }
-            };
-        }
-        by_count! {
-            [] [a] [a b] [a b c] [a b c d] [a b c d e] [a b c d e f] [a b c d e f g]
-            [a b c d e f g h] [a b c d e f g h i] [a b c d e f g h i j] [a b c d e f g h i j k]
-        }
-    }
-
-    /// [`Function::call`] for a function that returns a status.
-    ///
-    /// # Safety
-    /// As there.
-    pub unsafe fn status(self, words: &[u64], context: Option<&Context>) -> i32 {
-        // SAFETY: the caller vouches for the arguments.
-        unsafe { self.call(words, context) as i32 }
+    /// The argument is right for the function, as is the memory that it names.
+    pub unsafe fn call(self, argument: u64) -> u64 {
+        // SAFETY: on 64-bit Linux both words are registers, which a function may ignore.
+        unsafe { mem::transmute::<usize, extern "C" fn(u64) -> u64>(self.address)(argument) }
     }
 }

@@ -1,6 +1,8 @@
 //! The memory that a backend reads, behind one interface.
 
 use crate::cu;
+use crate::cuda::sys::CUDA_MEMCPY2D;
+use crate::cuda::sys::CUmemorytype::CU_MEMORYTYPE_UNIFIED;
 use crate::cuda::{Allocation, Stream};
 use crate::library::Context;
 use anyhow::{Result, ensure};
@@ -9,6 +11,8 @@ use std::{env, ptr, slice};
 
 /// What every block is aligned to, but those of a GiB or more on the host.
 pub const ALIGNMENT: usize = 256;
+
+pub type Side = (u64, usize);
 
 pub trait Memory {
     /// The stream context for calls on this memory.
@@ -29,6 +33,12 @@ pub trait Memory {
     /// # Safety
     /// The bytes lie within a live block.
     unsafe fn read(&self, address: u64, bytes: usize) -> Result<Vec<u8>>;
+
+    /// Copies rows between a block and the host. Each side is an address and a step.
+    ///
+    /// # Safety
+    /// The rows of both sides are live.
+    unsafe fn copy_rows(&self, to: Side, from: Side, row_bytes: usize, rows: usize) -> Result<()>;
 
     /// A new block with these contents.
     fn place(&mut self, bytes: &[u8]) -> Result<u64> {
@@ -89,6 +99,15 @@ impl Memory for Host {
     unsafe fn read(&self, address: u64, bytes: usize) -> Result<Vec<u8>> {
         // SAFETY: the caller vouches for the range.
         Ok(unsafe { slice::from_raw_parts(address as *const u8, bytes) }.to_vec())
+    }
+
+    unsafe fn copy_rows(&self, to: Side, from: Side, row_bytes: usize, rows: usize) -> Result<()> {
+        for y in 0..rows {
+            let [to, from] = [to, from].map(|(origin, step)| origin as usize + y * step);
+            // SAFETY: the caller vouches for the rows.
+            unsafe { ptr::copy(from as *const u8, to as *mut u8, row_bytes) };
+        }
+        Ok(())
     }
 }
 
@@ -152,5 +171,29 @@ impl Memory for Device {
         unsafe { cu!(cuMemcpyAsync(copy.as_mut_ptr() as u64, address, bytes, stream)) };
         self.stream.wait()?;
         Ok(copy)
+    }
+
+    unsafe fn copy_rows(&self, to: Side, from: Side, row_bytes: usize, rows: usize) -> Result<()> {
+        let copy = CUDA_MEMCPY2D {
+            srcXInBytes: 0,
+            srcY: 0,
+            srcMemoryType: CU_MEMORYTYPE_UNIFIED,
+            srcHost: ptr::null(),
+            srcDevice: from.0,
+            srcArray: ptr::null_mut(),
+            srcPitch: from.1,
+            dstXInBytes: 0,
+            dstY: 0,
+            dstMemoryType: CU_MEMORYTYPE_UNIFIED,
+            dstHost: ptr::null_mut(),
+            dstDevice: to.0,
+            dstArray: ptr::null_mut(),
+            dstPitch: to.1,
+            WidthInBytes: row_bytes,
+            Height: rows,
+        };
+        // SAFETY: the caller vouches for the rows, which outlive the wait.
+        unsafe { cu!(cuMemcpy2DAsync_v2(&copy, self.stream.handle())) };
+        self.stream.wait()
     }
 }

@@ -1,7 +1,6 @@
 //! The memory that a call reads or writes.
 
 use super::Piece;
-use crate::input::Placement;
 use crate::number::{self, Number};
 use rnpp_catalog::{Signature, Type};
 
@@ -43,6 +42,16 @@ pub enum Contents {
     Scratch(Signature),
 }
 
+/// How a buffer lies in its block, in pixels.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Placement {
+    /// Before the first row.
+    pub offset: usize,
+    /// After each row but the last.
+    pub padding: usize,
+    pub bottom_up: bool,
+}
+
 /// An image. A signal or a list is one row.
 #[derive(Clone)]
 pub struct Buffer {
@@ -53,7 +62,6 @@ pub struct Buffer {
     pub contents: Contents,
     /// Whether it is among the call's outputs.
     pub written: bool,
-    /// Its `skew` is not used.
     pub placement: Placement,
 }
 

@@ -4,7 +4,7 @@ use super::{Argument, Case, Piece};
 use crate::library::{Context, Npp};
 use anyhow::{Context as _, Result, bail, ensure};
 use libffi::middle::{Arg, Cif, CodePtr, Type as Ffi};
-use rnpp_catalog::{Abi, CType, Forms, Signature, Type};
+use rnpp_catalog::{CType, Forms, Signature, Type};
 use std::collections::BTreeMap;
 
 /// Where a buffer is.
@@ -68,8 +68,12 @@ impl Callable {
                 None => bail!("{} has no {name} for {symbol}", case.name),
             };
             bytes.resize(size_of::<u128>(), 0);
+            if *ctype == CType::Size && npp.abi.has_int_lengths() {
+                // The upper half of an int's register is undefined.
+                bytes[4..8].fill(0xde);
+            }
             values.push(u128::from_le_bytes(bytes.try_into().expect("it was resized")));
-            types.push(ffi_type(ctype, npp.abi));
+            types.push(ffi_type(ctype));
         }
         // It holds only integers, so it is passed as any other such struct of its size.
         let context = || Ffi::structure((0..size_of::<Context>() / 8).map(|_| Ffi::u64()));
@@ -95,8 +99,8 @@ impl Callable {
         case: &Case,
         context: &Context,
     ) -> Result<(i32, u64)> {
-        let arguments = case.arguments.clone();
-        let case = Case { name: case.name.clone(), buffers: Vec::new(), arguments }
+        let case = case
+            .arguments_alone()
             .with_host_array("hpBufferSize", vec![Piece::Bytes(vec![0xff; 8])]);
         let callable = Callable::new(npp, query, plain, &case, &BTreeMap::new())?;
         // SAFETY: a size query reads host arrays, and writes at most eight bytes to the last.
@@ -123,11 +127,11 @@ impl Callable {
     }
 }
 
-fn ffi_type(ctype: &CType, abi: Abi) -> Ffi {
+fn ffi_type(ctype: &CType) -> Ffi {
     let fields = |count, field: Type| Ffi::structure((0..count).map(|_| real_type(field)));
     match ctype {
-        CType::Size if !abi.has_int_lengths() => Ffi::u64(),
-        CType::Int | CType::Size | CType::Enum(_) => Ffi::i32(),
+        CType::Size => Ffi::u64(),
+        CType::Int | CType::Enum(_) => Ffi::i32(),
         CType::Element(pair) if pair.is_pair() => fields(2, pair.part()),
         CType::Element(real) => real_type(*real),
         CType::Struct("NppiSize") => fields(2, Type::S32),

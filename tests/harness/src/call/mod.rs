@@ -7,9 +7,9 @@ mod buffer;
 mod ffi;
 mod staged;
 
-pub use buffer::{Buffer, Contents, Values};
+pub use buffer::{Buffer, Contents, Placement, Values};
 pub use ffi::{Callable, Place};
-pub use staged::{Outcome, Staged};
+pub use staged::{Outcome, Scratch, Staged};
 
 use crate::number::{self, Number};
 use rnpp_catalog::Type;
@@ -105,6 +105,10 @@ impl Case {
 
 /// These read a case back, for a model. They panic on a name that it lacks.
 impl Case {
+    pub fn arguments_alone(&self) -> Case {
+        Case { arguments: self.arguments.clone(), ..Case::new(&self.name) }
+    }
+
     pub fn buffer(&self, name: &str) -> &Buffer {
         let found = self.buffers.iter().find(|(known, _)| known == name);
         &found.unwrap_or_else(|| panic!("{} has no buffer {name}", self.name)).1

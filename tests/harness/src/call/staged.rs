@@ -4,11 +4,25 @@ use super::{Buffer, Callable, Case, Contents, Piece, Place, Values};
 use crate::library::{Context, Npp};
 use crate::memory::{self, ALIGNMENT, Memory};
 use crate::number;
-use crate::staging::Scratch;
 use anyhow::{Result, ensure};
 use rnpp_catalog::{Signature, Type};
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+/// The state in which scratch arrives.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scratch {
+    /// Bytes past an aligned address.
+    pub shift: usize,
+    pub fill: u8,
+}
+
+impl Scratch {
+    /// By turns, at every alignment and with three fills.
+    pub fn awkward(turn: usize) -> Scratch {
+        Scratch { shift: turn * 7 % 17, fill: [0xff, 0, 0x7f][turn / 3 % 3] }
+    }
+}
 
 /// What a call returned and wrote.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +46,10 @@ pub struct Block {
 
 /// A call that is ready to be made, any number of times.
 pub struct Staged {
-    pub callable: Callable,
+    callable: Callable,
+    signature: Signature,
+    /// The case without its buffers.
+    arguments: Case,
     pub places: BTreeMap<String, Place>,
     pub blocks: Vec<Block>,
     /// NVIDIA's NPP is not held to the bounds of its buffers.
@@ -81,7 +98,15 @@ impl Staged {
             });
         }
         let callable = Callable::new(npp, signature, false, case, &places)?;
-        Ok(Staged { callable, places, blocks, guarded: !npp.is_nvidia() })
+        let (signature, arguments) = (signature.clone(), case.arguments_alone());
+        Ok(Staged { callable, signature, arguments, places, blocks, guarded: !npp.is_nvidia() })
+    }
+
+    /// The same call, or its plain form, with the arguments that `change` has in place of its own.
+    pub fn changed(&self, npp: &Npp, plain: bool, change: &Case) -> Result<Callable> {
+        let mut case = self.arguments.clone();
+        case.arguments.extend(change.arguments.clone());
+        Callable::new(npp, &self.signature, plain, &case, &self.places)
     }
 
     pub fn call(&self, context: &Context) -> i32 {

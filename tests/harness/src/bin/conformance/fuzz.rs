@@ -4,7 +4,7 @@
 //! A size or a step that is larger and still legal would describe memory that the caller lacks. So
 //! those become only empty, illegal or unaddressable, and the good cases supply the legal ones.
 
-use crate::any::{self, Function};
+use crate::any::{FUNCTIONS, Function};
 use crate::subject::Purpose;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -93,12 +93,12 @@ fn unaddressable(case: Case, signature: &Signature, size: &str) -> Case {
 fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
     let (mut rng, signature, context) =
         (Rng::with_seed(seed), &function.signature, Context::default());
-    let mut cases = (function.cases)(Purpose::Recorded);
+    let mut cases = function.cases(Purpose::Recorded);
     cases.retain(|case| case.buffers.iter().all(|(_, buffer)| !buffer.placement.bottom_up));
     for good in rng.choose_multiple(cases, CASES) {
         let mut memory = Host::default();
         let staged = Staged::new(npp, signature, &good, Default::default(), &mut memory)?;
-        let arguments = Case { buffers: Vec::new(), ..good.clone() };
+        let arguments = good.arguments_alone();
         for turn in 0..CALLS_FOR_EACH_CASE {
             let mut case = arguments.clone();
             for _ in 0..turn % 4 {
@@ -106,9 +106,7 @@ fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
             }
             let plain = rng.bool() && signature.forms != Forms::Ctx;
             // SAFETY: the arguments are illegal, or name no more than the staged memory.
-            let status = unsafe {
-                Callable::new(npp, signature, plain, &case, &staged.places)?.call(&context)
-            };
+            let status = unsafe { staged.changed(npp, plain, &case)?.call(&context) };
             ensure!(status != NPP_ERROR, "it panicked on {:?}", case.arguments);
             for (_, buffer) in &good.buffers {
                 let Contents::Scratch(query) = &buffer.contents else { continue };
@@ -154,7 +152,7 @@ fn fuzz_the_rest(npp: &Npp, seed: u64) -> Result<()> {
         for length in [0, 1, rng.u64(..1000), u64::MAX, 1 << 63, u64::MAX / 8 + 2] {
             // SAFETY: these are their signatures, and the bytes are those that were asked for.
             unsafe {
-                let signal = npp.function(&allocator.name)?.call(&[length], None);
+                let signal = npp.function(&allocator.name)?.call(length);
                 if signal != 0 {
                     let length = if npp.abi.has_int_lengths() {
                         length as u32 as usize
@@ -164,7 +162,7 @@ fn fuzz_the_rest(npp: &Npp, seed: u64) -> Result<()> {
                     ensure!(length < 1000, "{} gave {length} elements", allocator.name);
                     (signal as *mut u8).write_bytes(1, length * allocator.element.bytes());
                 }
-                free.call(&[signal], None);
+                free.call(signal);
             }
         }
     }
@@ -176,15 +174,15 @@ pub fn trials() -> Result<Vec<Trial>> {
     // SAFETY: no other thread reads the environment yet.
     unsafe { env::set_var("RNPP_BACKEND", "host") };
     let npp: &Npp = Box::leak(Box::new(Npp::rnpp(&rnpp_harness::library::rnpp_path()?)?));
-    let fuzzer = |function: Function| {
-        trial(&function.signature.name.clone(), move |seed| fuzz(npp, &function, seed))
+    let fuzzer = |function: &'static Function| {
+        trial(&function.signature.name, move |seed| fuzz(npp, function, seed))
     };
     let rest = trial("the_rest", |seed| fuzz_the_rest(npp, seed));
-    Ok(any::functions().into_iter().map(fuzzer).chain([rest]).collect())
+    Ok(FUNCTIONS.iter().map(fuzzer).chain([rest]).collect())
 }
 
 fn trial(name: &str, test: impl FnOnce(u64) -> Result<()> + Send + 'static) -> Trial {
     let (name, mut seed) = (format!("fuzz::{name}"), DefaultHasher::new());
     (&name, env::var("FUZZ_SEED").ok()).hash(&mut seed);
-    Trial::test(name, move || test(seed.finish()).map_err(|error| format!("{error:#}").into()))
+    crate::trial(name, move || test(seed.finish()))
 }

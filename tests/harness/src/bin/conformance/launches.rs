@@ -1,21 +1,36 @@
 //! Every function's launches, as the stand-in driver of `tests/driver/` sees them. It aborts at
 //! one that a GPU would refuse. It takes the real driver's place, so these have their own process.
 
-use crate::any::{self, Function};
+use crate::any::{FUNCTIONS, Function};
+use crate::statuses::SIZE_ERROR;
 use crate::subject::Purpose;
-use anyhow::{Result, ensure};
+use crate::world::report;
+use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
 use libtest_mimic::Trial;
-use rnpp_harness::call::Staged;
+use rnpp_catalog::CType;
+use rnpp_harness::call::{Argument, Case, Piece, Staged};
 use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::memory::Host;
-use std::{env, fs};
+use std::collections::BTreeSet;
+use std::ffi::{CStr, c_char};
+use std::{env, fs, iter};
+
+#[allow(dead_code, reason = "only the kernels' names are needed here")]
+#[path = "../../../../../build/kinds/mod.rs"]
+mod built;
 
 const DRIVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libcuda.so.1"));
 const CAPTURING_STREAM: usize = 0x1000;
 
+/// rnpp on the stand-in driver.
+pub struct StandIn {
+    npp: Npp,
+    take_launch: extern "C" fn() -> *const c_char,
+}
+
 /// The most launches that a call may take: on a stream, and in a graph.
-fn allowance(Function { kind, signature, .. }: &Function) -> [i32; 2] {
+fn allowance(Function { kind, signature, .. }: &Function) -> [usize; 2] {
     match *kind {
         "reductions" => [1, 2],
         "histogram" => [2, 2],
@@ -30,39 +45,115 @@ fn allowance(Function { kind, signature, .. }: &Function) -> [i32; 2] {
     }
 }
 
-fn check(npp: &Npp, launches: extern "C" fn() -> i32, function: &Function) -> Result<()> {
-    for case in (function.cases)(Purpose::Sanitizer) {
-        let mut memory = Host::default();
-        let staged = Staged::new(npp, &function.signature, &case, Default::default(), &mut memory)?;
-        for (stream, most) in [0, CAPTURING_STREAM].into_iter().zip(allowance(function)) {
-            let before = launches();
-            let (status, count) =
-                (staged.call(&Context { stream, ..Context::default() }), launches() - before);
-            ensure!(
-                status == 0 && (1..=most).contains(&count),
-                "{}: {status} from {count} launches",
-                case.name
-            );
-        }
+impl StandIn {
+    /// Call this before any thread starts.
+    pub fn load() -> Result<&'static StandIn> {
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(&file, DRIVER)?;
+        // SAFETY: no other thread reads the environment yet, and the driver has this function.
+        let take_launch = unsafe {
+            env::set_var("RNPP_BACKEND", "cuda");
+            *Box::leak(Box::new(Library::new(file.path())?)).get("stand_in_take_launch")?
+        };
+        Ok(Box::leak(Box::new(StandIn { npp: Npp::fresh_rnpp()?, take_launch })))
     }
-    Ok(())
+
+    /// Makes the call on a stream and in a graph, and gives its status and its kernels.
+    fn call(&self, function: &Function, case: &Case, change: &Case) -> Result<(i32, Vec<String>)> {
+        let (mut memory, mut kernels, mut status) = (Host::default(), Vec::new(), 0);
+        let staged =
+            Staged::new(&self.npp, &function.signature, case, Default::default(), &mut memory)?;
+        let call = staged.changed(&self.npp, false, change)?;
+        for (stream, most) in [0, CAPTURING_STREAM].into_iter().zip(allowance(function)) {
+            // SAFETY: no kernel runs, so nothing reads more than the host arrays.
+            status = unsafe { call.call(&Context { stream, ..Context::default() }) };
+            let before = kernels.len();
+            let names = iter::repeat_with(|| (self.take_launch)()).take_while(|it| !it.is_null());
+            // SAFETY: each is the name that the library gave, which is static.
+            kernels.extend(names.map(|it| unsafe { CStr::from_ptr(it) }.to_string_lossy().into()));
+            let (count, most) = (kernels.len() - before, if status == 0 { most } else { 0 });
+            ensure!(count <= most, "{}: {status} from {count} launches", case.name);
+        }
+        Ok((status, kernels))
+    }
+
+    /// The kernels that the function's cases launch under a sanitizer.
+    fn kernels(&self, function: &Function) -> Result<BTreeSet<String>> {
+        let mut all = BTreeSet::new();
+        for case in function.cases(Purpose::Sanitizer) {
+            let (status, kernels) = self.call(function, &case, &Case::default())?;
+            ensure!(status == 0 && !kernels.is_empty(), "{}: {status} from {kernels:?}", case.name);
+            all.extend(kernels);
+        }
+        Ok(all)
+    }
+
+    /// Functions that between them launch every kernel of the library under a sanitizer.
+    pub fn cover(&self) -> Result<Vec<&'static str>> {
+        let modules = built::generate().into_iter().flat_map(|kind| kind.modules);
+        let mut left: BTreeSet<_> = modules.flat_map(|module| module.kernels).collect();
+        let (count, mut chosen) = (left.len(), Vec::new());
+        for function in &*FUNCTIONS {
+            if self.kernels(function)?.iter().filter(|&kernel| left.remove(kernel)).count() > 0 {
+                chosen.push(&*function.signature.name);
+            }
+        }
+        ensure!(left.is_empty(), "no case launches {left:?}");
+        eprintln!("{} functions launch all {count} kernels", chosen.len());
+        Ok(chosen)
+    }
+
+    /// A call of any size is launched within the GPU's limits, or refused for its size.
+    fn extremes(&self, function: &Function) -> Result<()> {
+        let good = function.cases(Purpose::Recorded).into_iter().next().context("no cases")?;
+        let most = i32::MAX as usize;
+        let sizes = [1, 3, 200, 70_000, 1 << 20, 1 << 24, most / 32, most / 4, most - 1, most];
+        let mut failures = Vec::new();
+        for size in sizes.into_iter().flat_map(|width| sizes.map(|height| [width, height])) {
+            for batch in [2, 70_000, most].into_iter().take(if is_batch(function) { 3 } else { 1 })
+            {
+                let Some(change) = resized(function, &good, size, batch) else { continue };
+                match self.call(function, &good, &change) {
+                    Ok((0 | SIZE_ERROR, _)) => {}
+                    outcome => failures.push(format!("{batch} of {size:?}: {outcome:?}")),
+                }
+            }
+        }
+        report(failures)
+    }
+
+    pub fn trials(&'static self) -> Vec<Trial> {
+        let mut trials = vec![crate::trial("every_kernel".into(), || self.cover().map(drop))];
+        for function in &*FUNCTIONS {
+            let name = &function.signature.name;
+            trials.push(crate::trial(format!("launches::{name}"), || {
+                self.kernels(function).map(drop)
+            }));
+            trials.push(crate::trial(format!("extremes::{name}"), || self.extremes(function)));
+        }
+        trials
+    }
 }
 
-/// Call this before any thread starts.
-pub fn trials() -> Result<Vec<Trial>> {
-    let file = tempfile::NamedTempFile::new()?;
-    fs::write(&file, DRIVER)?;
-    // SAFETY: no other thread reads the environment yet, and the driver has this function.
-    let launches = unsafe {
-        env::set_var("RNPP_BACKEND", "cuda");
-        *Box::leak(Box::new(Library::new(file.path())?)).get("stand_in_launches")?
+fn is_batch(function: &Function) -> bool {
+    function.signature.name.contains("Batch")
+}
+
+/// The arguments for a source of another size, unless a step cannot span its rows. Every other
+/// image keeps its difference in width, but a template stays as it is.
+fn resized(function: &Function, good: &Case, size: [usize; 2], batch: usize) -> Option<Case> {
+    let mut change = Case::default().with_int("nBatchSize", batch as i64);
+    let params = function.signature.params.iter();
+    let is_roi = |(name, ctype): &&(String, CType)| *ctype == CType::ROI && !name.contains("Tpl");
+    let Some((roi, _)) = params.clone().find(is_roi) else {
+        // An int takes the low half.
+        return Some(change.with_int("nLength", (size[0] * size[1]) as i64 | 1));
     };
-    let npp: &Npp = Box::leak(Box::new(Npp::fresh_rnpp()?));
-    let trial = |function: Function| {
-        let name = format!("launches::{}", function.signature.name);
-        Trial::test(name, move || {
-            check(npp, launches, &function).map_err(|error| format!("{error:#}").into())
-        })
-    };
-    Ok(any::functions().into_iter().map(trial).collect())
+    for (name, _) in params.filter(|(name, _)| !name.contains("Tpl")) {
+        let Argument::Value(Piece::Step(image)) = &good.arguments[name] else { continue };
+        let image = good.buffer(image);
+        let width = size[0] + image.width.saturating_sub(good.int(roi) as usize);
+        change = change.with_ints(name, &[(width * image.pixel_bytes()).try_into().ok()?]);
+    }
+    Some(change.with_size(roi, size[0], size[1]))
 }

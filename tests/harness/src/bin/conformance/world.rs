@@ -1,12 +1,11 @@
 //! The libraries and the GPU that the tests share.
 
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::{Abi, Domain, Reduction, Signature};
+use rnpp_catalog::{Abi, Domain, Signature};
+use rnpp_harness::call::{Case, Outcome, Scratch, Staged, Values};
 use rnpp_harness::cuda::{Gpu, Stream};
-use rnpp_harness::input::{Input, Placement};
 use rnpp_harness::library::{self, Npp};
 use rnpp_harness::memory::{Device, Host, Memory};
-use rnpp_harness::staging::{Outcome, Scratch, Staged};
 use std::collections::BTreeMap;
 use std::env;
 use std::sync::{Mutex, OnceLock};
@@ -119,18 +118,16 @@ impl World {
 
 impl Backend<'_> {
     /// Ends the life of whatever was staged before, and stages a call.
-    pub fn stage<'r>(
-        &mut self,
-        row: &'r Reduction,
-        input: &Input,
-        placement: Placement,
-    ) -> Result<Staged<'r>> {
+    pub fn stage(&mut self, signature: &Signature, case: &Case) -> Result<Staged> {
         self.memory.clear();
-        Staged::new(self.npp, row, input, placement, Scratch::default(), &mut *self.memory)
+        Staged::new(self.npp, signature, case, Scratch::default(), &mut *self.memory)
     }
 
-    pub fn run(&mut self, row: &Reduction, input: &Input, placement: Placement) -> Result<Outcome> {
-        self.stage(row, input, placement)?.run(&*self.memory)
+    /// The outputs of a call that must succeed.
+    pub fn outputs(&mut self, signature: &Signature, case: &Case) -> Result<Vec<Values>> {
+        let Outcome { status, outputs } = self.stage(signature, case)?.run(&*self.memory)?;
+        ensure!(status == 0, "{} returned {status}", self.npp.label);
+        Ok(outputs)
     }
 }
 

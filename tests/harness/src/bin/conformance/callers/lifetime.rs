@@ -1,7 +1,8 @@
 //! Calls at the edges of a process's life. Each gives a right result or a status, never a crash or
 //! a hang. Each has a process of its own, in which `LIFETIME` names it.
 
-use super::{Function, Job};
+use super::{Job, Traversal};
+use crate::any;
 use crate::statuses::LAUNCH_ERROR;
 use crate::world::World;
 use anyhow::{Context, Result, ensure};
@@ -13,7 +14,7 @@ use std::process::Command;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 
-type Test = fn(&World, Function) -> Result<()>;
+type Test = fn(&World, &[Traversal]) -> Result<()>;
 
 pub const CASES: [(&str, Test); 4] =
     [("reset", reset), ("reopen", reopen), ("exit", exit), ("fork", fork)];
@@ -40,17 +41,22 @@ pub fn run(case: &str) -> Result<()> {
         libc::atexit(at_exit);
     }
     let test = CASES.iter().find(|(name, _)| *name == case).context("no such case")?.1;
-    test(
-        Box::leak(Box::new(World::new()?)),
-        Function::Reduction(crate::hand_worked::row("nppiMinMax_8u_C1R")?),
-    )
+    test(Box::leak(Box::new(World::new()?)), &any::traversals()?)
+}
+
+fn on_new_streams(world: &World, npp: &Npp, all: &[Traversal], seed: u64) -> Result<Vec<Job>> {
+    let gpu = world.gpu()?.0;
+    all.iter().map(|function| Job::new(world, npp, function, gpu.stream()?, seed)).collect()
 }
 
 /// Contexts are destroyed and made again, the primary one as by `cudaDeviceReset`.
-fn reset(world: &World, function: Function) -> Result<()> {
+fn reset(world: &World, all: &[Traversal]) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
     let once = |seed| {
-        Job::new(world, npp, function, gpu.stream()?, seed).and_then(|job| job.verify(job.call()))
+        all.iter().try_for_each(|function| {
+            let job = Job::new(world, npp, function, gpu.stream()?, seed)?;
+            job.verify(job.call())
+        })
     };
     for seed in 0..2 {
         let mut context = null_mut();
@@ -61,27 +67,29 @@ fn reset(world: &World, function: Function) -> Result<()> {
             cu!(cuCtxDestroy_v2(context));
             once(seed)?;
             cu!(cuDevicePrimaryCtxReset_v2(0));
-            cu!(cuDevicePrimaryCtxRetain(&mut context, 0));
-            cu!(cuCtxSetCurrent(context));
+            // The runtime starts the context again at its next call, and so does an allocator.
+            let signal = npp.function("nppsMalloc_8u")?.call(100);
+            ensure!(signal != 0, "nppsMalloc fails after a reset");
+            npp.function("nppsFree")?.call(signal);
         }
     }
     once(2)
 }
 
 /// The library is closed while its kernel may still run, and opened again.
-fn reopen(world: &World, function: Function) -> Result<()> {
+fn reopen(world: &World, all: &[Traversal]) -> Result<()> {
     for seed in 0..3 {
         let npp = Npp::rnpp(&library::rnpp_path()?)?;
-        let job = Job::new(world, &npp, function, world.gpu()?.0.stream()?, seed)?;
-        let status = job.call();
-        // SAFETY: the job makes no further call.
+        let jobs = on_new_streams(world, &npp, all, seed)?;
+        let statuses: Vec<_> = jobs.iter().map(Job::call).collect();
+        // SAFETY: the jobs make no further call.
         unsafe { npp.close() };
-        job.verify(status)?;
+        jobs.iter().zip(statuses).try_for_each(|(job, status)| job.verify(status))?;
     }
     Ok(())
 }
 
-static AT_EXIT: AtomicPtr<[Job; 2]> = AtomicPtr::new(null_mut());
+static AT_EXIT: AtomicPtr<Vec<Job>> = AtomicPtr::new(null_mut());
 
 extern "C" fn at_exit() {
     // SAFETY: it is null, or `exit` leaked the jobs.
@@ -97,29 +105,30 @@ extern "C" fn at_exit() {
 }
 
 /// Handlers call before and after the driver's own, on a library in use and on a new one.
-fn exit(world: &World, function: Function) -> Result<()> {
-    let used = Job::on_new_stream(world, function, 0)?;
-    used.verify(used.call())?;
-    let unused = Job::new(world, &Npp::fresh_rnpp()?, function, world.gpu()?.0.stream()?, 1)?;
-    AT_EXIT.store(Box::into_raw(Box::new([used, unused])), SeqCst);
+fn exit(world: &World, all: &[Traversal]) -> Result<()> {
+    let mut jobs = on_new_streams(world, world.gpu_library()?, all, 0)?;
+    jobs.iter().try_for_each(|job| job.verify(job.call()))?;
+    jobs.extend(on_new_streams(world, &Npp::fresh_rnpp()?, all, 1)?);
+    AT_EXIT.store(Box::into_raw(Box::new(jobs)), SeqCst);
     // SAFETY: the handler is a plain function.
     unsafe { libc::atexit(at_exit) };
     Ok(())
 }
 
 /// A child cannot use its parent's CUDA. It gets a status, and the parent goes on.
-fn fork(world: &World, function: Function) -> Result<()> {
-    let (job, ending) = (Job::on_new_stream(world, function, 0)?, Cell::new(-1));
-    job.verify(job.call())?;
+fn fork(world: &World, all: &[Traversal]) -> Result<()> {
+    let (jobs, ending) = (on_new_streams(world, world.gpu_library()?, all, 0)?, Cell::new(-1));
+    let verify = || jobs.iter().try_for_each(|job| job.verify(job.call()));
+    verify()?;
     // SAFETY: this is the only thread of the tests, and the child leaves without cleaning up.
     unsafe {
         let child = libc::fork();
         if child == 0 {
             libc::alarm(SECONDS);
-            libc::_exit((job.call() != LAUNCH_ERROR).into());
+            libc::_exit(jobs.iter().any(|job| job.call() != LAUNCH_ERROR).into());
         }
         libc::waitpid(child, ending.as_ptr(), 0);
     }
     ensure!(ending.get() == 0, "the child ended with {:#x}", ending.get());
-    job.verify(job.call())
+    verify()
 }

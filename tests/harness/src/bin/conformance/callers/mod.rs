@@ -2,46 +2,30 @@
 //! the GPU to itself.
 
 mod gate;
+mod job;
 pub mod lifetime;
-pub mod soak;
-mod work;
+mod soak;
 
-use crate::Needs;
+use crate::any::Function;
 use crate::world::World;
+use crate::{Needs, Suite};
 use anyhow::{Result, ensure};
-use gate::Gate;
+use job::{Job, Work};
+use rnpp_catalog::Forms;
+use rnpp_harness::call::{Case, Contents, Placement};
 use rnpp_harness::cu;
 use rnpp_harness::cuda::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL;
 use rnpp_harness::cuda::sys::{CUcontext, CUpointer_attribute};
 use rnpp_harness::cuda::{Allocation, Stream};
-use rnpp_harness::library::Npp;
+use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::memory::{Device, Memory};
 use std::ptr::null_mut;
 use std::thread;
-use std::time::Duration;
-pub use work::Function;
-use work::Work;
 
-type Test = fn(&World, Function) -> Result<()>;
+type Traversal = &'static Function;
+type Test = fn(&World, Traversal) -> Result<()>;
 
-/// A reduction of each library with one source, one with every kind of plane, and a function of
-/// each other traversal.
-pub const FUNCTIONS: [&str; 12] = [
-    "nppsNorm_Inf_32f",
-    "nppiMinMax_8u_C1R",
-    "nppiNormRel_L2_16u_C3CMR",
-    "nppiHistogramRange_8u_C1R",
-    "nppiSqrIntegral_8u32s_C1R",
-    "nppiCircularRadialProfile_32f_C1R",
-    "nppiSSIM_8u_C1R",
-    "nppiWMSSSIM_8u_C1R",
-    "nppiMSEBatch_8u_C1R",
-    "nppiCrossCorrValid_NormLevel_8u32f_C1R",
-    "nppsAdd_32f",
-    "nppsIntegral_32s",
-];
-
-pub const CASES: [(&str, Needs, Test); 10] = [
+const CASES: [(&str, Needs, Test); 11] = [
     ("stream_order", Needs::Gpu, stream_order),
     ("plain_stream", Needs::GpuAndNvidia, plain_stream),
     ("independent_streams", Needs::Gpu, independent_streams),
@@ -50,82 +34,50 @@ pub const CASES: [(&str, Needs, Test); 10] = [
     ("result_memory", Needs::Gpu, result_memory),
     ("own_context", Needs::Gpu, own_context),
     ("no_context", Needs::Gpu, no_context),
+    ("sub_image", Needs::Gpu, sub_image),
     ("first_call_captured", Needs::Gpu, first_call_captured),
     ("graphs_side_by_side", Needs::Gpu, graphs_side_by_side),
 ];
 
-/// A call of many blocks on a stream, and its right outcome.
-struct Job {
-    device: Device,
-    work: Box<dyn Work>,
-}
-
-impl Job {
-    fn new(world: &World, npp: &Npp, function: Function, stream: Stream, seed: u64) -> Result<Job> {
-        let mut device = Device::new(stream)?;
-        let work = function.stage(world, npp, seed, &mut device)?;
-        device.stream.wait()?;
-        Ok(Job { device, work })
-    }
-
-    fn on_new_stream(world: &World, function: Function, seed: u64) -> Result<Job> {
-        let (gpu, npp) = world.gpu()?;
-        Job::new(world, npp, function, gpu.stream()?, seed)
-    }
-
-    fn call(&self) -> i32 {
-        self.work.call(&self.device.context())
-    }
-
-    /// Checks the outputs, and wipes them for the next call.
-    fn verify(&self, status: i32) -> Result<()> {
-        self.work.verify(status, &self.device)?;
-        self.device.stream.wait()
-    }
-
-    /// Empties the source, and holds the stream with a kernel that fills it again at its end.
-    fn hold(&mut self) -> Result<Gate> {
-        self.verify(self.call())?;
-        let (source, bytes) = self.work.source();
-        let (gate, copy) = (Gate::new()?, self.device.place(bytes)?);
-        // SAFETY: both blocks are as long as the source.
-        unsafe {
-            self.device.write(source, &vec![0; bytes.len()])?;
-            gate.hold(&self.device.stream, source, copy, bytes.len())?;
+pub fn add_tests(suite: &mut Suite, traversals: &'static [Traversal]) {
+    for &function in traversals {
+        for (case, needs, test) in CASES {
+            if case != "plain_stream" || function.signature.forms != Forms::Ctx {
+                let name = format!("gpu::callers::{case}::{}", function.signature.name);
+                suite.add(name, needs, move |world| test(world, function));
+            }
         }
-        Ok(gate)
     }
-
-    /// `call` returns at once on a held stream, and sees what the kernel before it writes.
-    fn behind_gate(&mut self, call: impl Fn(&Job) -> Result<i32>) -> Result<()> {
-        let gate = self.hold()?;
-        let status = call(self)?;
-        thread::sleep(Duration::from_millis(5));
-        ensure!(!self.device.stream.is_idle(), "the call waited for its stream");
-        gate.open();
-        self.verify(status)
+    for (case, _) in lifetime::CASES {
+        suite.add(format!("gpu::lifetime::{case}"), Needs::Gpu, |_| lifetime::in_new_process(case));
     }
+    suite.add("gpu::callers::shared_scratch".into(), Needs::Gpu, |world| {
+        shared_scratch(world, traversals)
+    });
+    suite.add("soak".into(), Needs::Gpu, |world| soak::run(world, traversals));
 }
 
 /// The second stream is made after the first is destroyed, and may get its handle.
-fn stream_order(world: &World, function: Function) -> Result<()> {
+fn stream_order(world: &World, function: Traversal) -> Result<()> {
     (0..2).try_for_each(|seed| {
         Job::on_new_stream(world, function, seed)?.behind_gate(|job| Ok(job.call()))
     })
 }
 
-fn plain_stream(world: &World, function: Function) -> Result<()> {
+fn plain_stream(world: &World, function: Traversal) -> Result<()> {
     let (npp, set_stream) = (world.gpu()?.1, world.nvidia()?.function("nppSetStream")?);
     let mut job = Job::on_new_stream(world, function, 0)?;
     // SAFETY: it takes one stream, which is live while it is set.
-    let set = |stream: usize| unsafe { set_stream.status(&[stream as u64], None) };
+    let set = |stream: usize| unsafe { set_stream.call(stream as u64) as i32 };
     ensure!(set(job.device.context().stream) == 0, "nppSetStream failed");
-    let outcome = job.behind_gate(|job| job.work.call_plain(npp));
+    let plain = job.staged.changed(npp, true, &Case::default())?;
+    // SAFETY: these are the staged arguments.
+    let outcome = job.behind_gate(|_| Ok(unsafe { plain.call(&Context::default()) }));
     set(Stream::NULL);
     outcome
 }
 
-fn independent_streams(world: &World, function: Function) -> Result<()> {
+fn independent_streams(world: &World, function: Traversal) -> Result<()> {
     let others =
         (1..4).map(|seed| Job::on_new_stream(world, function, seed)).collect::<Result<Vec<_>>>()?;
     Job::on_new_stream(world, function, 0)?.behind_gate(|held| {
@@ -135,7 +87,7 @@ fn independent_streams(world: &World, function: Function) -> Result<()> {
     })
 }
 
-fn threads(world: &World, function: Function) -> Result<()> {
+fn threads(world: &World, function: Traversal) -> Result<()> {
     let work = |seed| -> Result<()> {
         let (gpu, npp) = world.gpu()?;
         let job = Job::new(world, npp, function, gpu.default_stream(Stream::PER_THREAD), seed)?;
@@ -149,7 +101,7 @@ fn threads(world: &World, function: Function) -> Result<()> {
 }
 
 /// More streams come and go than the library has counters for.
-fn many_streams(world: &World, function: Function) -> Result<()> {
+fn many_streams(world: &World, function: Traversal) -> Result<()> {
     let gpu = world.gpu()?.0;
     let mut job = Job::new(world, &Npp::fresh_rnpp()?, function, gpu.stream()?, 0)?;
     for index in 0..6000 {
@@ -161,11 +113,11 @@ fn many_streams(world: &World, function: Function) -> Result<()> {
 }
 
 /// Here the sources and the scratch lie in such memory too.
-fn result_memory(world: &World, function: Function) -> Result<()> {
+fn result_memory(world: &World, function: Traversal) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
     for arena in [Allocation::pinned(16 << 20)?, Allocation::managed(16 << 20)?] {
-        let mut device = Device::in_arena(gpu.stream()?, arena);
-        let job = Job { work: function.stage(world, npp, 0, &mut device)?, device };
+        let job =
+            Work::new(world, function, 0)?.stage(npp, Device::in_arena(gpu.stream()?, arena))?;
         job.verify(job.call())?;
     }
     Ok(())
@@ -179,7 +131,7 @@ fn current_context() -> Result<CUcontext> {
 }
 
 /// A context that is not the primary one stays current, and owns what `nppsMalloc` gives.
-fn own_context(world: &World, function: Function) -> Result<()> {
+fn own_context(world: &World, function: Traversal) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
     let in_primary = Job::on_new_stream(world, function, 0)?;
     let (mut own, mut owner): (CUcontext, CUcontext) = (null_mut(), null_mut());
@@ -191,10 +143,10 @@ fn own_context(world: &World, function: Function) -> Result<()> {
             job.verify(job.call())?;
         }
         let status = in_primary.call();
-        let signal = npp.function("nppsMalloc_8u")?.call(&[100], None);
+        let signal = npp.function("nppsMalloc_8u")?.call(100);
         let attribute = CUpointer_attribute::CU_POINTER_ATTRIBUTE_CONTEXT;
         cu!(cuPointerGetAttribute((&raw mut owner).cast(), attribute, signal));
-        npp.function("nppsFree")?.call(&[signal], None);
+        npp.function("nppsFree")?.call(signal);
         ensure!(current_context()? == own && owner == own, "the library left the caller's context");
         cu!(cuCtxDestroy_v2(own));
         gpu.bind()?;
@@ -203,7 +155,7 @@ fn own_context(world: &World, function: Function) -> Result<()> {
 }
 
 /// A new thread can use any stream. On the null stream it gets the primary context.
-fn no_context(world: &World, function: Function) -> Result<()> {
+fn no_context(world: &World, function: Traversal) -> Result<()> {
     let gpu = world.gpu()?.0;
     for stream in [gpu.stream()?, gpu.default_stream(Stream::NULL)] {
         let null = stream.context.stream == Stream::NULL;
@@ -220,8 +172,43 @@ fn no_context(world: &World, function: Function) -> Result<()> {
     Ok(())
 }
 
+/// Each image starts at every column from 1 to 17 of a wider one, whose other pixels are extreme.
+fn sub_image(world: &World, function: Traversal) -> Result<()> {
+    let ((gpu, npp), mut work) = (world.gpu()?, Work::new(world, function, 0)?);
+    for offset in 1..=17 {
+        for (_, buffer) in &mut work.case.buffers {
+            if let Contents::Pixels(_) = buffer.contents {
+                buffer.placement = Placement { offset, padding: 51, bottom_up: false };
+            }
+        }
+        let job = work.clone().stage(npp, Device::new(gpu.stream()?)?)?;
+        job.verify(job.call())?;
+    }
+    Ok(())
+}
+
+/// Each function meets the scratch that each of the others leaves.
+fn shared_scratch(world: &World, traversals: &[Traversal]) -> Result<()> {
+    let job = |&function| Job::on_new_stream(world, function, 0);
+    let jobs = traversals.iter().map(job).collect::<Result<Vec<_>>>()?;
+    for before in &jobs {
+        let Some(scratch) = before.scratch().next() else { continue };
+        before.verify(before.call())?;
+        // SAFETY: this is its scratch, whole.
+        let left = unsafe { before.device.read(scratch.origin, scratch.bytes)? };
+        for job in &jobs {
+            for own in job.scratch() {
+                // SAFETY: it is no longer than this job's scratch.
+                unsafe { job.device.write(own.origin, &left[..left.len().min(own.bytes)])? };
+            }
+            job.verify(job.call())?;
+        }
+    }
+    Ok(())
+}
+
 /// The library's very first work is inside a global capture, and replays see new data.
-fn first_call_captured(world: &World, function: Function) -> Result<()> {
+fn first_call_captured(world: &World, function: Traversal) -> Result<()> {
     let npp = Npp::fresh_rnpp()?;
     let mut job = Job::new(world, &npp, function, world.gpu()?.0.stream()?, 0)?;
     let (graph, status) =
@@ -231,19 +218,19 @@ fn first_call_captured(world: &World, function: Function) -> Result<()> {
 
     // Staged again, the buffers have the same addresses.
     job.device.clear();
-    job.work = function.stage(world, &npp, 1, &mut job.device)?;
+    let job = Work::new(world, function, 1)?.stage(&npp, job.device)?;
     graph.launch(&job.device.stream)?;
     job.verify(status)
 }
 
 /// Graphs captured on one stream are replayed on several at once.
-fn graphs_side_by_side(world: &World, function: Function) -> Result<()> {
+fn graphs_side_by_side(world: &World, function: Traversal) -> Result<()> {
     let recorder = world.gpu()?.0.stream()?;
     let mut replays = Vec::new();
     for seed in 0..4 {
         let job = Job::on_new_stream(world, function, seed)?;
-        let (graph, status) =
-            recorder.capture(CU_STREAM_CAPTURE_MODE_GLOBAL, || job.work.call(&recorder.context))?;
+        let (graph, status) = recorder
+            .capture(CU_STREAM_CAPTURE_MODE_GLOBAL, || job.staged.call(&recorder.context))?;
         replays.push((job, graph, status));
     }
     for _ in 0..20 {

@@ -1,7 +1,7 @@
 //! Many mixed calls from many threads, over several streams and two contexts, directly and from
 //! graphs. Every result is checked, and neither host nor device memory may grow.
 
-use super::{Function, Job};
+use super::{Job, Traversal, Work};
 use crate::world::World;
 use anyhow::{Context, Result, ensure};
 use rnpp_harness::cu;
@@ -28,11 +28,11 @@ struct Repeated {
 }
 
 impl Repeated {
-    fn new(world: &World, function: Function, stream: Stream, seed: u64) -> Result<Repeated> {
-        let mut device = Device::in_arena(stream, Allocation::new(0)?);
-        let work = function.stage(world, world.gpu_library()?, seed, &mut device)?;
-        let mut job = Job { device, work };
-        let (output, bytes) = job.work.output();
+    fn new(world: &World, function: Traversal, stream: Stream, seed: u64) -> Result<Repeated> {
+        let device = Device::in_arena(stream, Allocation::new(0)?);
+        let mut job = Work::new(world, function, seed)?.stage(world.gpu_library()?, device)?;
+        let block = job.staged.blocks.iter().find(|block| block.output.is_some());
+        let (output, bytes) = block.map(|it| (it.address, it.bytes.len())).context("no output")?;
         // SAFETY: the range is the staged output.
         let read = |job: &Job| unsafe { job.device.read(output, bytes) };
         let before = read(&job)?;
@@ -52,7 +52,7 @@ impl Repeated {
         if replay {
             self.graph.launch(stream)?;
         } else {
-            ensure!(self.job.work.call(&stream.context) == 0, "a call failed");
+            ensure!(self.job.staged.call(&stream.context) == 0, "a call failed");
         }
         // SAFETY: as above.
         unsafe { cu!(cuMemcpyAsync(slot, self.output, bytes, stream.handle())) };
@@ -74,7 +74,7 @@ struct Worker {
 unsafe impl Send for Worker {}
 
 impl Worker {
-    fn new(world: &World, functions: &[Function], context: usize, seed: u64) -> Result<Worker> {
+    fn new(world: &World, functions: &[Traversal], context: usize, seed: u64) -> Result<Worker> {
         let gpu = world.gpu()?.0;
         bind(context)?;
         let repeated = |&function| Repeated::new(world, function, gpu.stream()?, seed);
@@ -129,7 +129,7 @@ fn in_parallel<T: Send>(
     })
 }
 
-pub fn run(world: &World, functions: &[Function]) -> Result<()> {
+pub fn run(world: &World, functions: &[Traversal]) -> Result<()> {
     let (gpu, mut second) = (world.gpu()?.0, null_mut());
     let primary = super::current_context()?;
     // SAFETY: it writes one handle.

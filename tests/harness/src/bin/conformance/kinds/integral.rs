@@ -7,9 +7,8 @@ use crate::{Needs, Suite};
 use anyhow::{Result, ensure};
 use rnpp_catalog::integral::{DEVIATIONS, INTEGRALS, Integral, RectStdDev};
 use rnpp_catalog::{Signature, Type};
-use rnpp_harness::call::{Buffer, Case, Staged, Values};
+use rnpp_harness::call::{Buffer, Case, Placement, Staged, Values};
 use rnpp_harness::cu;
-use rnpp_harness::input::Placement;
 use rnpp_harness::number::{Number, random_bytes};
 
 pub fn subjects() -> Vec<Box<dyn Subject>> {

@@ -5,9 +5,7 @@ pub use crate::statuses::*;
 use crate::world::{Backend, World, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Abi, CType, Forms, Signature};
-use rnpp_harness::call::{Argument, Callable, Case, Contents, Piece, Staged};
-use rnpp_harness::library::Npp;
-use rnpp_harness::staging::Scratch;
+use rnpp_harness::call::{Argument, Callable, Case, Contents, Outcome, Piece, Scratch, Staged};
 
 /// A good call with some arguments replaced.
 pub struct Fault {
@@ -56,11 +54,11 @@ pub fn of_buffers(signature: &Signature, good: &Case) -> Vec<Fault> {
         };
         let (buffer, named) = (good.buffer(target), |what| Case::new(format!("{name} {what}")));
         let with = |what, value, status| Fault::new(named(what).with_int(name, value), status);
-        let unit =
-            if buffer.channels == 3 { buffer.element.bytes() } else { buffer.pixel_bytes() } as i64;
+        let unit = (buffer.element.alignment()
+            * if buffer.channels == 3 { 1 } else { buffer.channels }) as i64;
         if name.starts_with('n') {
             let row = buffer.row_bytes() as i64;
-            faults.extend([with("zero", 0, STEP_ERROR), with("short", row - unit, STEP_ERROR)]);
+            faults.extend([with("zero", 0, STEP_ERROR), with("short", row - 1, STEP_ERROR)]);
             faults.extend((unit > 1).then(|| with("uneven", row + unit / 2, NOT_EVEN_STEP_ERROR)));
             faults
                 .push(with("negative", -row, STEP_ERROR).only_in(|abi| !abi.has_negative_steps()));
@@ -78,43 +76,36 @@ fn good_case(subject: &dyn Subject) -> Result<Case> {
     subject.cases(Purpose::Recorded).into_iter().next().context("there are no cases")
 }
 
-fn spoil(
-    npp: &Npp,
+/// Each fault gets its status and writes nothing. It gives the outcome of the good call after them.
+pub fn after_refusals(
+    on: &mut Backend,
     signature: &Signature,
-    plain: bool,
     good: &Case,
-    fault: &Fault,
-    staged: &Staged,
-) -> Result<Callable> {
-    let mut case = good.clone();
-    case.arguments.extend(fault.change.arguments.clone());
-    Callable::new(npp, signature, plain, &case, &staged.places)
-}
-
-/// Each fault gets its status and writes nothing, and the good call works afterwards.
-pub fn refusals(on: &mut Backend, subject: &dyn Subject) -> Result<()> {
-    let (signature, good, mut failures) = (subject.signature(), good_case(subject)?, Vec::new());
-    let staged = Staged::new(on.npp, &signature, &good, Scratch::default(), &mut *on.memory)?;
-    for fault in subject.faults(&good).iter().filter(|fault| (fault.exists)(on.npp.abi)) {
+    faults: &[Fault],
+) -> Result<Outcome> {
+    let (staged, mut failures) = (on.stage(signature, good)?, Vec::new());
+    for fault in faults.iter().filter(|fault| (fault.exists)(on.npp.abi)) {
         let status = numbered(fault.status, on.npp.abi);
         for plain in [false, signature.forms != Forms::Ctx] {
+            let call = staged.changed(on.npp, plain, &fault.change)?;
             // SAFETY: the call is refused; if not, this test has failed anyway.
-            let got = unsafe {
-                spoil(on.npp, &signature, plain, &good, fault, &staged)?.call(&on.memory.context())
-            };
+            let got = unsafe { call.call(&on.memory.context()) };
             if got != status || !staged.is_untouched(&*on.memory)? {
-                failures.push(format!(
-                    "{}: got {got}, not {status}, or something was written",
-                    fault.change.name
-                ));
+                let name = &fault.change.name;
+                failures.push(format!("{name}: got {got}, not {status}, or something was written"));
             }
         }
         on.world.count("refused calls");
     }
     report(failures)?;
-    let (after, right) = (staged.run(&*on.memory)?, subject.model(&good).context("no model")?);
+    staged.run(&*on.memory)
+}
+
+pub fn refusals(on: &mut Backend, subject: &dyn Subject) -> Result<()> {
+    let good = good_case(subject)?;
+    let after = after_refusals(on, &subject.signature(), &good, &subject.faults(&good))?;
     ensure!(after.status == 0, "a good call then returned {}", after.status);
-    subject.admit(&good, &after.outputs, &right)
+    subject.admit(&good, &after.outputs, &subject.model(&good).context("no model")?)
 }
 
 /// NVIDIA's NPP gives each fault our status, unless it launches with it.
@@ -134,9 +125,7 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
         subject.faults(&good).iter().filter(|fault| fault.suits_nvidia && (fault.exists)(npp.abi))
     {
         // SAFETY: there is no GPU, so NPP only looks at the arguments.
-        let got = unsafe {
-            spoil(npp, &signature, false, &good, fault, &staged)?.call(&memory.context())
-        };
+        let got = unsafe { staged.changed(npp, false, &fault.change)?.call(&memory.context()) };
         match numbered(fault.status, npp.abi) {
             status if status == got => world.count("statuses equal to NPP's"),
             // Up to 13.0, some functions do not notice that their launch failed.

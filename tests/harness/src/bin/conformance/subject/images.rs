@@ -1,7 +1,7 @@
 //! Sizes and placements for the cases of image functions.
 
 use super::Purpose;
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::Placement;
 
 /// Small sizes first. The last of each purpose but the recorded one takes several blocks.
 pub fn sizes(purpose: Purpose) -> Vec<[usize; 2]> {
@@ -19,5 +19,5 @@ pub fn sizes(purpose: Purpose) -> Vec<[usize; 2]> {
 /// By turns: padded, dense, shifted, and bottom-up. Recorded cases are never bottom-up.
 pub fn placement(turn: usize, purpose: Purpose) -> Placement {
     let (offset, padding) = [(0, 8), (0, 0), (3, 5), (1, 0), (4, 4)][turn % 5];
-    Placement { offset, padding, skew: 0, bottom_up: turn % 7 == 3 && purpose != Purpose::Recorded }
+    Placement { offset, padding, bottom_up: turn % 7 == 3 && purpose != Purpose::Recorded }
 }

@@ -7,6 +7,7 @@ pub mod images;
 pub mod recorded;
 pub mod results;
 
+use crate::{Needs, Suite};
 use anyhow::Result;
 pub use faults::Fault;
 use rnpp_catalog::Signature;
@@ -60,4 +61,33 @@ pub trait Subject: Send + Sync {
 
     /// Ways to spoil `good`, with the status of each.
     fn faults(&self, good: &Case) -> Vec<Fault>;
+}
+
+/// `recorded` is its kind's file of NPP's results.
+pub fn add_tests(suite: &mut Suite, subject: &'static dyn Subject, recorded: &'static str) {
+    let signature = subject.signature();
+    let name = &signature.name;
+    if let Some(line) = recorded::line(recorded, name) {
+        suite.add(format!("host::recorded::{name}"), Needs::Nothing, |world| {
+            recorded::check(world, subject, line)
+        });
+    }
+    if faults::has_size_queries(subject) {
+        suite.add(format!("host::size_query::{name}"), Needs::Nothing, |world| {
+            faults::size_queries(world, subject)
+        });
+    }
+    suite.add(format!("host::properties::{name}"), Needs::Nothing, |world| {
+        results::on_host(world, subject)
+    });
+    suite.add_for_backends(&format!("refusals::{name}"), move |on| faults::refusals(on, subject));
+    suite.add(format!("gpu::kernel::{name}"), Needs::Gpu, |world| results::on_gpu(world, subject));
+    if suite.world.nvidia().is_err() || suite.world.nvidia_has(&signature) {
+        suite.add(format!("gpu::nvidia::{name}"), Needs::GpuAndNvidia, |world| {
+            results::against_nvidia(world, subject)
+        });
+        suite.add(format!("statuses::{name}"), Needs::NvidiaAlone, |world| {
+            faults::against_nvidia(world, subject)
+        });
+    }
 }

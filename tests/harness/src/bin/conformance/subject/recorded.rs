@@ -19,11 +19,11 @@ fn cases(subject: &dyn Subject) -> Vec<Case> {
 
 fn checksum(cases: &[Case]) -> String {
     let buffers = cases.iter().flat_map(|case| &case.buffers);
-    crate::recorded::checksum(buffers.flat_map(|(_, buffer)| buffer.values().bytes))
+    crate::reductions::recorded::checksum(buffers.flat_map(|(_, buffer)| buffer.values().bytes))
 }
 
 pub fn record(world: &World, subjects: &[Box<dyn Subject>]) -> Result<String> {
-    let (mut nvidia, mut file) = (world.on_nvidia()?, crate::recorded::heading(world)?);
+    let (mut nvidia, mut file) = (world.on_nvidia()?, crate::reductions::recorded::heading(world)?);
     for subject in subjects.iter().filter(|subject| world.nvidia_has(&subject.signature())) {
         let (signature, cases) = (subject.signature(), cases(&**subject));
         write!(file, "{}|{}", signature.name, checksum(&cases))?;

@@ -1,23 +1,12 @@
 //! Holds both backends to the model, and the kernels to NVIDIA's NPP.
 
 use super::{Purpose, Subject};
-use crate::world::{Backend, World, report};
+use crate::awkward;
+use crate::world::{World, report};
 use anyhow::{Context as _, Result, ensure};
-use rnpp_catalog::{Abi, Signature};
-use rnpp_harness::call::{Case, Outcome, Staged, Values};
+use rnpp_catalog::Abi;
+use rnpp_harness::call::Case;
 use rnpp_harness::memory::{self, Device};
-use rnpp_harness::staging::Scratch;
-
-impl Backend<'_> {
-    /// The outputs of a call that must succeed.
-    pub fn outputs(&mut self, signature: &Signature, case: &Case) -> Result<Vec<Values>> {
-        self.memory.clear();
-        let staged = Staged::new(self.npp, signature, case, Scratch::default(), &mut *self.memory)?;
-        let Outcome { status, outputs } = staged.run(&*self.memory)?;
-        ensure!(status == 0, "{} returned {status}", self.npp.label);
-        Ok(outputs)
-    }
-}
 
 /// Runs `test` on each case that all `abis` can take, and reports the failures together.
 fn each_case(
@@ -46,25 +35,16 @@ pub fn on_host(world: &World, subject: &dyn Subject) -> Result<()> {
     })
 }
 
-/// Each case runs on dirty scratch at any address, and then again, as an awkward caller would
-/// run it, on the scratch that the first call left. Both must give the same bits.
 pub fn on_gpu(world: &World, subject: &dyn Subject) -> Result<()> {
     let ((gpu, npp), signature) = (world.gpu()?, subject.signature());
     let (mut device, mut host) = (Device::new(gpu.stream()?)?, world.on_host());
     let purpose = if memory::is_sanitized() { Purpose::Sanitizer } else { Purpose::Gpu };
     each_case(subject, purpose, &[npp.abi], |index, case| {
         let right = subject.model(case).map_or_else(|| host.outputs(&signature, case), Ok)?;
-        memory::Memory::clear(&mut device);
-        let staged = Staged::new(npp, &signature, case, Scratch::awkward(index), &mut device)?;
-        let first = staged.run(&device)?;
-        ensure!(first.status == 0, "it returned {}", first.status);
+        let outcome = awkward::twice(index, npp, &signature, case, &mut device)?;
+        ensure!(outcome.status == 0, "it returned {}", outcome.status);
         world.count("kernel results compared with the model or the host backend");
-        subject.admit(case, &first.outputs, &right)?;
-        staged.wipe_outputs(&device)?;
-        let call = |context: &_| staged.call(context);
-        let status = crate::awkward::call(index, &device, call, || staged.wipe_outputs(&device))?;
-        ensure!(staged.collect(status, &device)? == first, "a second call gave other bits");
-        Ok(())
+        subject.admit(case, &outcome.outputs, &right)
     })
 }
 

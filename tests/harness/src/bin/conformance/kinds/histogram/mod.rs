@@ -137,12 +137,15 @@ impl Subject for Histogram {
         let sizes = images::sizes(purpose);
         // Every choice of levels meets a size of several blocks.
         let more = match purpose {
-            Purpose::Recorded => 0..0,
-            Purpose::Sanitizer => 11..13,
-            _ => 26..26 + EVEN.len(),
+            Purpose::Recorded => vec![],
+            // The tests of callers take the last: one launch for bytes, and for the others two,
+            // with all shared memory.
+            Purpose::Sanitizer if self.element == Type::U8 => vec![11, 12],
+            Purpose::Sanitizer => vec![12, 11],
+            _ => (26..26 + EVEN.len()).collect(),
         };
         let size = if purpose == Purpose::Host { [31, 9] } else { [613, 213] };
-        let all = sizes.into_iter().enumerate().chain(more.map(|turn| (turn, size)));
+        let all = sizes.into_iter().enumerate().chain(more.into_iter().map(|turn| (turn, size)));
         all.map(|(turn, size)| case(*self, size, turn, purpose)).collect()
     }
 

@@ -5,8 +5,7 @@ use crate::subject::Purpose;
 use fastrand::Rng;
 use rnpp_catalog::map::Row;
 use rnpp_catalog::{CType, Type};
-use rnpp_harness::call::{Buffer, Case, Piece, Values};
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
 use rnpp_harness::number::Number;
 
 /// The first are those at which NPP changes its rounding.
@@ -87,7 +86,7 @@ pub fn of(row: &Row, purpose: Purpose) -> Vec<Case> {
             }
             0 => Placement { padding: 16 - size[0] % 16, ..Placement::default() },
             1 => Placement { offset: alike, padding: alike % 3, ..Placement::default() },
-            _ => Placement { offset: rng.usize(..17), padding: rng.usize(..9), skew: 0, bottom_up },
+            _ => Placement { offset: rng.usize(..17), padding: rng.usize(..9), bottom_up },
         };
         with_buffers(scalars, row, size, sources, || place(&mut rng))
     };

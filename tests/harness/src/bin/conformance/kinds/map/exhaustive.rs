@@ -8,8 +8,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use rnpp_catalog::map::Row;
 use rnpp_catalog::{CType, Type};
-use rnpp_harness::call::Case;
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Case, Placement};
 use rnpp_harness::number::{self, Number};
 
 /// Random elements after the edges.

@@ -5,8 +5,7 @@ use super::inputs;
 use crate::world::{Backend, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{CType, Type, map};
-use rnpp_harness::call::{Buffer, Case, Piece, Values};
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
 use rnpp_harness::number::Number;
 
 /// A function, each argument but the size and fresh outputs in C's order, and after `=` the result.

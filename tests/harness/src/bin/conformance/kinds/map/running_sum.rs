@@ -4,8 +4,7 @@ use crate::subject::faults::{self, SIZE_ERROR};
 use crate::subject::{Fault, Purpose, Subject};
 use fastrand::Rng;
 use rnpp_catalog::{Signature, Type, map};
-use rnpp_harness::call::{Buffer, Case, Piece, Values};
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
 use rnpp_harness::number::Number;
 
 pub struct RunningSum;

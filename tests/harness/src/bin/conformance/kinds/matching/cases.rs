@@ -4,8 +4,7 @@ use crate::subject::Purpose;
 use fastrand::Rng;
 use rnpp_catalog::matching::{Extent, Matching, Measure};
 use rnpp_catalog::{Layout, Type};
-use rnpp_harness::call::{Buffer, Case};
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Buffer, Case, Placement};
 use rnpp_harness::{number, photograph};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +79,6 @@ pub fn case(row: &Matching, scene: Scene, sizes: [[usize; 2]; 2], turn: usize) -
         offset: (turn + image) % 5,
         padding: (turn + image + 1) % 4,
         bottom_up: turn % 8 == 5 + image,
-        ..Placement::default()
     };
     let input = |image: usize| {
         let bytes = number::encode(row.element, &samples(row, scene, sizes, image == 0));

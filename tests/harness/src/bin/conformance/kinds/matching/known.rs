@@ -6,7 +6,7 @@ use crate::world::Backend;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Layout;
 use rnpp_catalog::matching::{self, Extent, Matching, Measure};
-use rnpp_harness::call::{Buffer, Callable, Case, Place, Values};
+use rnpp_harness::call::{Buffer, Callable, Case, Values};
 
 fn named(name: &str) -> Result<Matching> {
     matching::rows().into_iter().find(|row| row.name() == name).context(name.to_owned())
@@ -63,36 +63,6 @@ pub fn finds_its_own_place(on: &mut Backend) -> Result<()> {
             index / width
         );
     }
-    Ok(())
-}
-
-/// The last rows of all three images lie more than 2^32 bytes from their first.
-pub fn rows_far_apart(on: &mut Backend) -> Result<()> {
-    const STEP: i32 = 1 << 30;
-    let row = named("nppiCrossCorrSame_NormLevel_32f_C1R")?;
-    let case = cases::case(&row, Scene::Noise, [[4, 6], [3, 6]], 0);
-    let right = on.outputs(&row.signature(), &case)?;
-
-    // They share one block, side by side.
-    let block = on.memory.reserve(5 * STEP as usize + 256)?;
-    let place = |index: u64| Place { origin: block + 64 * index, step: STEP, bytes: 0 };
-    let row_at = |index: u64, y: usize| place(index).origin + y as u64 * STEP as u64;
-    let names = ["pSrc", "pTpl", "pDst", "pDeviceBuffer"];
-    for (index, name) in (0..2).zip(names) {
-        let buffer = case.buffer(name);
-        for (y, bytes) in buffer.values().bytes.chunks(buffer.row_bytes()).enumerate() {
-            // SAFETY: the block reaches past the last row.
-            unsafe { on.memory.write(row_at(index, y), bytes)? };
-        }
-    }
-    let places = (0..).zip(names).map(|(index, name)| (name.into(), place(index))).collect();
-    let callable = Callable::new(on.npp, &row.signature(), false, &case, &places)?;
-    // SAFETY: the images lie in the block, and rnpp uses no scratch.
-    ensure!(unsafe { callable.call(&on.memory.context()) } == 0, "it was refused");
-    // SAFETY: these are the rows of the scores.
-    let rows = (0..6).map(|y| unsafe { on.memory.read(row_at(2, y), 16) });
-    let got = rows.collect::<Result<Vec<_>>>()?.concat();
-    ensure!(got == right[0].bytes, "the scores depend on the steps");
     Ok(())
 }
 

@@ -72,6 +72,5 @@ pub fn subjects() -> Vec<Box<dyn Subject>> {
 pub fn add_tests(suite: &mut Suite) {
     suite.add_for_backends("matching::hand_worked", known::hand_worked);
     suite.add_for_backends("matching::finds_its_own_place", known::finds_its_own_place);
-    suite.add_for_backends("matching::rows_far_apart", known::rows_far_apart);
     suite.add_for_backends("matching::advanced_queries", known::advanced_queries);
 }

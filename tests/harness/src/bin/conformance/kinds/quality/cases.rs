@@ -4,8 +4,7 @@ use super::scenes::{self, Scene, Scene::*};
 use crate::subject::Purpose;
 use rnpp_catalog::Type;
 use rnpp_catalog::quality::{Metric, Pairs, Quality};
-use rnpp_harness::call::{Buffer, Case, Piece};
-use rnpp_harness::input::Placement;
+use rnpp_harness::call::{Buffer, Case, Piece, Placement};
 
 pub type Size = [usize; 2];
 
@@ -35,7 +34,7 @@ fn placement(turn: usize, width: usize, is_second: bool) -> Placement {
         _ if is_second => (4, if turn % 8 == 2 { 5 } else { 2 }),
         _ => (turn % 7, 5),
     };
-    Placement { offset, padding, bottom_up: turn % 4 == 3 && !is_second, skew: 0 }
+    Placement { offset, padding, bottom_up: turn % 4 == 3 && !is_second }
 }
 
 /// A call on these pairs, whose ROI holds them all.

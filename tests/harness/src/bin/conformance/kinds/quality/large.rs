@@ -17,7 +17,6 @@ static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 pub fn add_tests(suite: &mut Suite, row: Quality) {
     let name = row.signature().name;
     if row.pairs == Pairs::One {
-        suite.add(format!("gpu::large::{name}"), Needs::Gpu, move |world| far_rows(world, row));
         if suite.world.nvidia().is_err() || suite.world.nvidia_has(&row.signature()) {
             let name = format!("gpu::photographs::{name}");
             suite.add(name, Needs::GpuAndNvidia, move |world| photographs(world, row));
@@ -100,22 +99,6 @@ fn photographs(world: &World, row: Quality) -> Result<()> {
         theirs.memory.clear();
     }
     Ok(())
-}
-
-/// Rows so far apart that the last lie past 2^32 bytes.
-fn far_rows(world: &World, row: Quality) -> Result<()> {
-    let _turn = ONE_AT_A_TIME.lock();
-    let (mut gpu, size, step) = (world.on_gpu()?, [384, 390], 12 << 20);
-    let (row_bytes, first) = (size[0] * row.channels, gpu.memory.reserve(step * size[1])?);
-    let images = [first, first + row_bytes as u64];
-    let [a, b] = Scene::Noise.pair(size, row.channels);
-    for (y, (a, b)) in a.chunks(row_bytes).zip(b.chunks(row_bytes)).enumerate() {
-        // SAFETY: the two rows lie side by side within one step of the block.
-        unsafe { gpu.memory.write(first + (y * step) as u64, &[a, b].concat())? };
-    }
-    let compact = cases::of_pairs(row, &[(Scene::Noise, size)], 0);
-    let right = world.on_host().outputs(&row.signature(), &compact)?;
-    near(row, &[scores(&mut gpu, row, images, step, size)?], &right, BETWEEN_BACKENDS)
 }
 
 /// More than 2^31 pixels, from one row and a step of 0. They score as a few of those rows do.

@@ -1,12 +1,13 @@
 //! Sources past 2^31 elements and 2^32 bytes: one value throughout, and another at the very end.
 
-use crate::model;
+use crate::reductions::model;
 use crate::world::{Backend, World};
 use anyhow::{Result, ensure};
 use rnpp_catalog::{Domain, Reduction, Role, Statistic};
+use rnpp_harness::call::{Case, Placement};
 use rnpp_harness::cu;
-use rnpp_harness::input::{Input, Placement};
 use rnpp_harness::number::encode;
+use rnpp_harness::reduction::{Input, Results};
 use std::sync::Mutex;
 
 /// Functions whose sums pass 64 bits here.
@@ -64,28 +65,28 @@ fn check(
         Domain::Image => vec![(70_001, 62_000, 3), (70_001, 62_000, 0)],
     };
     for (width, height, padding) in shapes {
-        let mut staged = on.stage(row, &input, Placement::default())?;
+        let staged = on.stage(&row.signature(), &input.case(row, Placement::default()))?;
         let (mut planes, mut step) = (input.planes.iter().zip(&sizes), 0);
-        for (param, word) in row.params.iter().zip(&mut staged.arguments.words) {
-            match param.role {
-                Role::Source(_) | Role::Mask => {
-                    let (pixels, &size) = planes.next().expect("each such role has a plane");
-                    step = (width + padding) * size;
-                    let bytes = step * height - padding * size;
-                    *word = on.memory.reserve(bytes)?;
-                    fill(*word, bytes)?;
-                    // SAFETY: this is the block's last pixel.
-                    unsafe { on.memory.write(*word + (bytes - size) as u64, &pixels[size..])? };
-                }
-                Role::Step => *word = step as u64,
-                Role::Roi | Role::Length => {
-                    *word = on.npp.extent(row.domain(), width as i64, height as i64)
-                }
-                _ => {}
+        let mut change =
+            Case::default().with_size("oSizeROI", width, height).with_int("nLength", width as i64);
+        for param in &row.params {
+            if let Role::Source(_) | Role::Mask = param.role {
+                let (pixels, &size) = planes.next().expect("each such role has a plane");
+                step = (width + padding) * size;
+                let bytes = step * height - padding * size;
+                let block = on.memory.reserve(bytes)?;
+                fill(block, bytes)?;
+                // SAFETY: this is the block's last pixel.
+                unsafe { on.memory.write(block + (bytes - size) as u64, &pixels[size..])? };
+                change = change.with_int(&param.name, block as i64);
+            } else if param.role == Role::Step {
+                change = change.with_int(&param.name, step as i64);
             }
         }
-        let (got, right) =
-            (staged.run(&*on.memory)?, model::expect_stretched(row, &input, width, height));
+        // SAFETY: the sources were just reserved at this size.
+        let status = unsafe { staged.changed(on.npp, false, &change)?.call(&on.memory.context()) };
+        let got = Results::from(staged.collect(status, &*on.memory)?);
+        let right = model::expect_stretched(row, &input, width, height);
         ensure!(right.admits(&got), "{width}x{height} gives {got}, not {right}");
     }
     Ok(())

@@ -3,7 +3,8 @@
 use super::{INF, NAN, expect, expect_of, row};
 use crate::world::Backend;
 use anyhow::Result;
-use rnpp_harness::input::{Input, Placement, Scalars};
+use rnpp_harness::call::Placement;
+use rnpp_harness::reduction::{Input, Results, Scalars};
 
 const INT_MAX: f64 = i32::MAX as f64;
 const INT_MIN: f64 = i32::MIN as f64;
@@ -80,9 +81,9 @@ pub fn deviations(on: &mut Backend) -> Result<()> {
 
     // An output that is not wanted may be null.
     let row = row("nppiMean_StdDev_32f_C1R")?;
-    let mut staged = on.stage(row, &Input::new(row, 1, &[&[2.0, 9.0]]), Placement::default())?;
-    *staged.word(|role| matches!(role, rnpp_catalog::Role::Output(_))) = 0;
-    let got = staged.run(&*on.memory)?;
+    let case = Input::new(row, 1, &[&[2.0, 9.0]]).case(row, Placement::default());
+    let staged = on.stage(&row.signature(), &case.with_int("pMean", 0))?;
+    let got = Results::from(staged.run(&*on.memory)?);
     anyhow::ensure!(
         got.status == 0 && got.values[1].value() == 3.5,
         "without pMean it gives {got}"

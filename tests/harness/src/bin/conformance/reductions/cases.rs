@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use rnpp_catalog::{Abi, Domain, Reduction, Statistic, Type};
-use rnpp_harness::input::{Input, Placement, Scalars};
+use rnpp_harness::call::Placement;
 use rnpp_harness::number::range;
+use rnpp_harness::reduction::{Input, Scalars};
 
 /// What the pixels hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +32,8 @@ pub struct Case {
     pub height: usize,
     pub data: Data,
     pub placement: Placement,
+    /// As in [`Input`].
+    pub skew: usize,
     pub seed: u64,
 }
 
@@ -53,6 +56,10 @@ fn within(part: Type, fraction: f64) -> f64 {
 }
 
 impl Case {
+    pub fn dense(width: usize, height: usize, data: Data, seed: u64) -> Case {
+        Case { width, height, data, placement: Placement::default(), skew: 0, seed }
+    }
+
     pub fn input(&self, row: &Reduction) -> Input {
         let mut random = Rng::with_seed(self.seed);
         let mut planes: Vec<_> =
@@ -71,6 +78,7 @@ impl Case {
         };
         Input {
             scalars,
+            skew: self.skew,
             ..Input::new(row, self.height, &planes.iter().map(Vec::as_slice).collect::<Vec<_>>())
         }
     }
@@ -148,10 +156,11 @@ impl<'a> Cases<'a> {
     }
 
     /// A signal gets as many elements as the image would have pixels.
-    pub fn add_at(&mut self, width: usize, height: usize, data: Data, placement: Placement) {
+    fn add_at(&mut self, width: usize, height: usize, data: Data, at: (Placement, usize)) {
         let signal = self.row.domain() == Domain::Signal;
         let (width, height) = if signal { (width * height, 1) } else { (width, height) };
-        self.list.push(Case { width, height, data, placement, seed: self.random.u64(..) });
+        let ((placement, skew), seed) = (at, self.random.u64(..));
+        self.list.push(Case { width, height, data, placement, skew, seed });
     }
 
     pub fn add(&mut self, width: usize, height: usize, data: Data) {
@@ -161,13 +170,13 @@ impl<'a> Cases<'a> {
 
     /// Dense rows, rows that are all aligned alike, or rows with any padding; planes alike
     /// or apart.
-    pub fn placement(&mut self, width: usize) -> Placement {
+    fn placement(&mut self, width: usize) -> (Placement, usize) {
         let alike = width.next_multiple_of(16) - width + 16;
         let padding =
             [0, alike, self.random.usize(1..20), self.random.usize(1..20)][self.random.usize(..4)];
         let bottom_up = self.random.u8(..6) == 0 && self.bottom_up;
         let skew = if self.random.bool() { 0 } else { self.random.usize(1..9) };
-        Placement { offset: self.random.usize(..17), padding, skew, bottom_up }
+        (Placement { offset: self.random.usize(..17), padding, bottom_up }, skew)
     }
 
     /// Each kind of data and each special value, on small inputs.
@@ -196,12 +205,12 @@ impl<'a> Cases<'a> {
             widths.extend([pixels.max(2) - 1, pixels, pixels + 1]);
         }
         for width in widths.into_iter().filter(|&width| width > 1 || !needs_two) {
-            self.add_at(width, 1, Data::Planted, Placement::default());
+            self.add_at(width, 1, Data::Planted, Default::default());
             self.add(width, 3, Data::Planted);
         }
         for offset in 0..=16 {
-            let placement = Placement { offset, ..self.placement(71) };
-            self.add_at(71, 7, Data::Planted, placement);
+            let (placement, skew) = self.placement(71);
+            self.add_at(71, 7, Data::Planted, (Placement { offset, ..placement }, skew));
         }
         for (width, height) in
             [(1, 4099), (5, 2053), (16, 1025), (17, 513), (47, 255), (640, 48), (20_011, 2)]
@@ -230,9 +239,10 @@ impl<'a> Cases<'a> {
             1021,
             medium / 1021,
             Data::Planted,
-            Placement { offset: 3, padding: 5, skew: 3, bottom_up: false },
+            (Placement { offset: 3, padding: 5, bottom_up: false }, 3),
         );
-        self.add_at(large / 64, 64, Data::Planted, Placement { offset: 1, ..Placement::default() });
+        let shifted = Placement { offset: 1, ..Placement::default() };
+        self.add_at(large / 64, 64, Data::Planted, (shifted, 0));
         self
     }
 }

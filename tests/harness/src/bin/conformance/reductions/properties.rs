@@ -1,7 +1,7 @@
 //! Seeded property tests, on either backend.
 
-use crate::cases::{Cases, Data};
-use crate::model;
+use crate::reductions::cases::{Cases, Data};
+use crate::reductions::model;
 use crate::world::{Backend, report};
 use anyhow::Result;
 use fastrand::Rng;

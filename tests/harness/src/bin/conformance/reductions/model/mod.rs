@@ -6,9 +6,9 @@ mod operators;
 use exact::{Estimate, Term};
 use operators::{Channel, Sample};
 use rnpp_catalog::{Reduction, Role, Type};
-use rnpp_harness::input::Input;
 use rnpp_harness::number::{Number, range};
-use rnpp_harness::staging::Outcome;
+use rnpp_harness::reduction::Input;
+use rnpp_harness::reduction::Results;
 use std::fmt;
 
 /// A floating result may be off by this share of its size, and by its type's rounding.
@@ -20,7 +20,7 @@ const TOLERANCE: f64 = 1e-12;
 pub struct Expected(pub Vec<(Number, f64)>);
 
 impl Expected {
-    pub fn admits(&self, outcome: &Outcome) -> bool {
+    pub fn admits(&self, outcome: &Results) -> bool {
         let near =
             |(&(right, size), got): (&(Number, f64), &Number)| got.is_near(right, size * TOLERANCE);
         outcome.status == 0
@@ -31,7 +31,7 @@ impl Expected {
 
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        Outcome { status: 0, values: self.0.iter().map(|&(value, _)| value).collect() }.fmt(f)
+        Results { status: 0, values: self.0.iter().map(|&(value, _)| value).collect() }.fmt(f)
     }
 }
 

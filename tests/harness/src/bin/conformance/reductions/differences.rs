@@ -1,13 +1,13 @@
 //! Tells NVIDIA's known faults from disagreements. `docs/differences.md` has a line for each, and
 //! the model pins rnpp's own answer.
 
-use crate::model;
+use crate::reductions::model;
 use crate::statuses::QUALITY_INDEX_ERROR;
 use rnpp_catalog::Statistic::{self, *};
 use rnpp_catalog::{Domain, Layout, Reduction, Role, Type};
-use rnpp_harness::input::Input;
 use rnpp_harness::number::range;
-use rnpp_harness::staging::{Outcome, outputs_by_value};
+use rnpp_harness::reduction::Input;
+use rnpp_harness::reduction::{Results, outputs_by_value};
 
 /// How far NPP's rounding may take a result, as a share of its size, where NPP works in floats
 /// and where in doubles.
@@ -29,8 +29,8 @@ struct Disagreement<'a> {
 pub fn judge(
     row: &Reduction,
     input: &Input,
-    ours: &Outcome,
-    npp: &Outcome,
+    ours: &Results,
+    npp: &Results,
 ) -> Result<String, String> {
     let mismatch = || format!("rnpp gives {ours}, NPP {npp}");
     let expected = model::expect(row, input);

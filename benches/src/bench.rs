@@ -1,17 +1,38 @@
-//! The contenders on a case of any function but a reduction.
+//! Stages a case on the GPU, and gives the calls that contend on it.
 
-use crate::run::{Bench, FLUSH_BYTES, POOL_BYTES};
-use crate::shapes::Rows;
-use crate::timing::{Call, MOST_CALLS};
-use anyhow::{Result, ensure};
+use crate::floor::{Floor, Rows};
+use crate::timing::{Call, MOST_CALLS, Timer};
+use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Signature;
 use rnpp_harness::call::{Buffer, Callable, Case, Contents, Piece, Place};
-use rnpp_harness::cu;
+use rnpp_harness::cuda::{Allocation, Gpu, Stream, sys};
 use rnpp_harness::library::Npp;
 use rnpp_harness::memory::ALIGNMENT;
+use rnpp_harness::{cu, reduction};
 use std::collections::BTreeMap;
 
 type Places = BTreeMap<String, Place>;
+
+/// Inputs rotate through a pool of this size.
+const POOL_BYTES: u64 = 11 << 30;
+const SCRATCH_BYTES: u64 = 8 << 30;
+/// More than any GPU's cache.
+const FLUSH_BYTES: usize = 256 << 20;
+/// A case has as many copies as fill this.
+const ROTATED_BYTES: u64 = 512 << 20;
+
+/// The contender that has CUB's way to some functions, on dense data, under NPP's symbols.
+pub const CUB: &str = "cub";
+
+pub struct Bench {
+    pub card: String,
+    stream: Stream,
+    floor: Floor,
+    /// Each with its name in the results.
+    libraries: Vec<(String, Npp)>,
+    pool: Allocation,
+    scratch: Allocation,
+}
 
 /// The bytes that a case reads, and those that it writes.
 pub fn traffic(case: &Case) -> [u64; 2] {
@@ -27,48 +48,84 @@ fn is_read(buffer: &Buffer) -> bool {
 }
 
 impl Bench {
+    pub fn new(libraries: Vec<(String, Npp)>) -> Result<Bench> {
+        let gpu = Gpu::open()?.context("the benchmark needs a GPU")?;
+        gpu.bind()?;
+        Ok(Bench {
+            stream: gpu.stream()?,
+            card: gpu.name,
+            floor: Floor::load()?,
+            libraries,
+            pool: Allocation::new(POOL_BYTES as usize)?,
+            scratch: Allocation::new(SCRATCH_BYTES as usize)?,
+        })
+    }
+
+    pub fn timer(&self) -> Result<Timer<'_>> {
+        let flush = Rows::new(self.scratch.address, FLUSH_BYTES, FLUSH_BYTES, 1);
+        Timer::new(&self.stream, self.reader(vec![vec![flush]], 0))
+    }
+
     /// Stages the case in the pool, and gives each library that has the function, and the floor.
-    pub fn on_case(&self, signature: &Signature, case: &Case) -> Result<Vec<(&str, Call<'_>)>> {
+    pub fn contenders(&self, signature: &Signature, case: &Case) -> Result<Vec<(&str, Call<'_>)>> {
+        let is_dense = case.buffers.iter().all(|(_, buffer)| buffer.placement.padding == 0);
         let libraries = self.libraries.iter().map(|(name, npp)| (&**name, npp));
-        let libraries: Vec<_> =
-            libraries.chain([("cub", &self.cub)]).filter(|(_, npp)| npp.has(signature)).collect();
+        let libraries: Vec<_> = libraries
+            .filter(|(name, npp)| npp.has(signature) && (is_dense || *name != CUB))
+            .collect();
         let (copies, stride) = self.stage(case, &libraries)?;
         let mut contenders: Vec<(&str, Call)> = Vec::new();
         for (name, npp) in libraries {
             let callable = |places| Callable::new(npp, signature, false, case, places);
             let calls = copies.iter().map(callable).collect::<Result<Vec<_>>>()?;
+            let mut context = self.stream.context;
+            // It waits for its own work there, so the events still enclose all but its last kernel.
+            if npp.is_nvidia() && reduction::needs_null_stream(&signature.name) {
+                context.stream = Stream::NULL;
+            }
             // SAFETY: the arguments follow the signature, and name this benchmark's memory.
-            let call = move |index: usize| unsafe {
-                calls[index % calls.len()].call(&self.stream.context)
-            };
+            let call = move |index: usize| unsafe { calls[index % calls.len()].call(&context) };
             contenders.push((name, Box::new(call)));
         }
-
-        let ([read, written], count) = (traffic(case), copies.len() as u64);
-        let start = move |index: u64| self.pool.address + index % count * stride;
-        if written < read / 8 {
-            let rows =
-                |index| vec![Rows { origin: start(index), row_bytes: read, step: 0, rows: 1 }];
-            contenders.extend(self.floors((0..count).map(rows).collect()));
-        } else {
-            // The copy lands past the case's buffers, whose values it would change.
-            let (bytes, beyond) = ((read + written) as usize / 2, count * stride);
-            ensure!(2 * beyond <= POOL_BYTES, "the pool has no room for the copy");
-            let copy = move |index: usize| {
-                let (from, stream) = (start(index as u64), self.stream.handle());
-                // SAFETY: both ranges lie in the pool.
-                unsafe {
-                    rnpp_harness::cuda::sys::cuMemcpyDtoDAsync_v2(
-                        from + beyond,
-                        from,
-                        bytes,
-                        stream,
-                    ) as i32
-                }
-            };
-            contenders.push(("floor", Box::new(copy)));
-        }
+        contenders.extend(self.floors(case, &copies, stride).into_iter().map(|it| ("floor", it)));
         Ok(contenders)
+    }
+
+    /// For a case that writes much, a copy of as many bytes, if the pool has room. For the others,
+    /// reading with a block for each tile and with a grid that stays resident.
+    fn floors(&self, case: &Case, copies: &[Places], stride: u64) -> Vec<Call<'_>> {
+        let ([read, written], count) = (traffic(case), copies.len() as u64);
+        if written < read / 8 {
+            let sources = || case.buffers.iter().filter(|(_, buffer)| is_read(buffer));
+            let planes = |places: &Places| {
+                let rows = |(name, it): &(String, Buffer)| {
+                    Rows::new(places[name].origin, it.row_bytes(), it.pitch(), it.height)
+                };
+                sources().map(rows).collect()
+            };
+            let resident = 8 * self.stream.context.multiprocessors as u32;
+            return [0, resident]
+                .map(|most| self.reader(copies.iter().map(planes).collect(), most))
+                .into();
+        }
+        // The copy lands past the case's buffers, whose values it would change.
+        let (bytes, beyond) = ((read + written) as usize / 2, count * stride);
+        let copy = move |index: usize| {
+            let from = self.pool.address + index as u64 % count * stride;
+            // SAFETY: both ranges lie in the pool.
+            unsafe {
+                sys::cuMemcpyDtoDAsync_v2(from + beyond, from, bytes, self.stream.handle()) as i32
+            }
+        };
+        if 2 * beyond <= POOL_BYTES { vec![Box::new(copy)] } else { Vec::new() }
+    }
+
+    fn reader(&self, copies: Vec<Vec<Rows>>, most_blocks: u32) -> Call<'_> {
+        Box::new(move |index| {
+            let planes = &copies[index % copies.len()];
+            // SAFETY: the planes are this benchmark's memory.
+            unsafe { self.floor.read(planes, most_blocks, self.scratch.address, &self.stream) }
+        })
     }
 
     /// Lays out enough copies of the buffers to outlast the cache, and gives the bytes between
@@ -99,11 +156,8 @@ impl Bench {
             *end += (offset + bytes).next_multiple_of(ALIGNMENT) as u64;
             first.insert(name.clone(), Place { origin, step: buffer.pitch() as i32, bytes });
         }
-        ensure!(
-            stride <= POOL_BYTES && scratch_end <= crate::run::SCRATCH_BYTES as u64,
-            "the case is too large"
-        );
-        let count = FLUSH_BYTES.div_ceil(stride).min(MOST_CALLS);
+        ensure!(stride <= POOL_BYTES && scratch_end <= SCRATCH_BYTES, "the case is too large");
+        let count = ROTATED_BYTES.div_ceil(stride).min(MOST_CALLS);
         let moved = |index: u64| {
             let mut places = first.clone();
             for (name, _) in

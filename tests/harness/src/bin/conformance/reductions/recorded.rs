@@ -3,16 +3,16 @@
 //! The file has a line for each function: its name, a checksum of the inputs, and each case's
 //! outcome, with `|` between them.
 
-use crate::cases::{Case, Cases};
-use crate::differences;
+use crate::reductions::cases::{Case, Cases};
+use crate::reductions::differences;
 use crate::world::{World, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Abi, Reduction};
 use rnpp_harness::number::Number;
-use rnpp_harness::staging::{Outcome, outputs_by_value};
+use rnpp_harness::reduction::{ROWS, Results, outputs_by_value};
 use std::fmt::Write;
 
-const RECORDED: &str = include_str!("../../../../recorded/reductions.txt");
+const RECORDED: &str = include_str!("../../../../../recorded/reductions.txt");
 
 fn cases(row: &Reduction) -> Vec<Case> {
     Cases::new(row, &Abi::ALL, 3).with_values().list
@@ -32,10 +32,10 @@ pub fn heading(world: &World) -> Result<String> {
     Ok(format!("# Results of {label} on an {card}, from `conformance record`.\n"))
 }
 
-pub fn record(world: &World, rows: &[Reduction]) -> Result<String> {
+pub fn record(world: &World) -> Result<String> {
     let mut file = heading(world)?;
     let mut nvidia = world.on_nvidia_s_null_stream()?;
-    for row in rows {
+    for row in &*ROWS {
         write!(file, "{}|{}", row.name, inputs_checksum(row))?;
         for case in cases(row) {
             write!(file, "|{}", nvidia.run(row, &case.input(row), case.placement)?)?;
@@ -67,11 +67,11 @@ pub fn check(world: &World, row: &Reduction) -> Result<()> {
     report(failures)
 }
 
-fn parse(row: &Reduction, text: &str) -> Result<Outcome> {
+fn parse(row: &Reduction, text: &str) -> Result<Results> {
     if let Some(status) = text.strip_prefix('!') {
-        return Ok(Outcome { status: status.parse()?, values: Vec::new() });
+        return Ok(Results { status: status.parse()?, values: Vec::new() });
     }
     let types = outputs_by_value(row).map(|output| output.element.part());
     let values = types.zip(text.split(' ')).map(|(part, text)| Number::parse(part, text));
-    Ok(Outcome { status: 0, values: values.collect::<Result<_>>()? })
+    Ok(Results { status: 0, values: values.collect::<Result<_>>()? })
 }

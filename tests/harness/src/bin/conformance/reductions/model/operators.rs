@@ -4,8 +4,8 @@ use super::exact::Estimate;
 use super::exact::Term::{self, Int, Real};
 use rnpp_catalog::Statistic::{self, *};
 use rnpp_catalog::{Domain, Reduction};
-use rnpp_harness::input::Scalars;
 use rnpp_harness::number::{Number, range};
+use rnpp_harness::reduction::Scalars;
 
 /// A real part, and an imaginary one if the element is complex.
 type Element = (Term, Option<Term>);

@@ -1,14 +1,14 @@
 //! Compares the kernels with the model, the host backend and NVIDIA's NPP.
 
 use crate::awkward;
-use crate::cases::Cases;
-use crate::differences;
-use crate::model::{self, Expected};
+use crate::reductions::cases::Cases;
+use crate::reductions::differences;
+use crate::reductions::model::{self, Expected};
 use crate::world::{World, report};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rnpp_catalog::{Abi, Layout, Reduction};
-use rnpp_harness::memory::{self, Device, Memory};
-use rnpp_harness::staging::{Scratch, Staged};
+use rnpp_harness::memory::{self, Device};
+use rnpp_harness::reduction::{self, Results};
 
 fn cases<'a>(row: &'a Reduction, abis: &[Abi]) -> Cases<'a> {
     Cases::new(row, abis, 2).with_values().with_boundaries().with_grids()
@@ -17,8 +17,6 @@ fn cases<'a>(row: &'a Reduction, abis: &[Abi]) -> Cases<'a> {
 /// From this many bytes of integers on, the model is too slow, and the host stands in for it.
 const MODEL_BYTES: usize = 1 << 20;
 
-/// Each case runs on dirty scratch at any address, and then again, as an awkward caller would
-/// run it, on the scratch that the first call left. Both must give the same bits.
 pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
     let (mut device, mut host) = (Device::new(gpu.stream()?)?, world.on_host());
@@ -44,35 +42,27 @@ pub fn against_host(world: &World, row: &Reduction) -> Result<()> {
                     .collect(),
             )
         };
-        let scratch = Scratch::awkward(index);
-        device.clear();
-        let staged = Staged::new(npp, row, &input, case.placement, scratch, &mut device)?;
-        let first = staged.run(&device)?;
-        staged.wipe_outputs(&device)?;
-        let call = |context: &_| staged.call(context);
-        let status = awkward::call(index, &device, call, || staged.wipe_outputs(&device))?;
-        let again = staged.collect(status, &device)?;
+        let call = input.case(row, case.placement);
+        let got = awkward::twice(index, npp, &row.signature(), &call, &mut device);
+        let got = Results::from(got.with_context(|| format!("{case:?}"))?);
         world.count("kernel results compared with the host backend");
-        let same_bits =
-            first.values.iter().map(|n| n.bits()).eq(again.values.iter().map(|n| n.bits()));
-        if !right.admits(&first) || !right.admits(&on_host) || !same_bits {
-            failures.push(format!(
-                "{case:?}: got {first}, then {again}; the host gives {on_host}, the model {right}"
-            ));
+        if !right.admits(&got) || !right.admits(&on_host) {
+            failures
+                .push(format!("{case:?}: got {got}; the host gives {on_host}, the model {right}"));
         }
     }
     report(failures)
 }
 
 pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
-    let nvidia = if rnpp_harness::needs_null_stream(row) {
+    let nvidia = if reduction::needs_null_stream(&row.name) {
         World::on_nvidia_s_null_stream
     } else {
         World::on_nvidia
     };
     let (mut ours, mut theirs) = (world.on_gpu()?, nvidia(world)?);
     // The recorded results cover every kind of value, so most functions get a share of the cases.
-    let stride = if rnpp_harness::is_core(row) { 1 } else { 3 };
+    let stride = if reduction::is_core(row) { 1 } else { 3 };
     let mut failures = Vec::new();
     for case in cases(row, &[ours.npp.abi, theirs.npp.abi]).list.into_iter().step_by(stride) {
         let input = case.input(row);

@@ -3,11 +3,11 @@
 mod families;
 
 use crate::world::Backend;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rnpp_catalog::Reduction;
-use rnpp_harness::input::{Input, Placement, Scalars};
+use rnpp_harness::call::{Case, Placement, Staged};
 use rnpp_harness::number::Number;
-use std::sync::LazyLock;
+use rnpp_harness::reduction::{Input, Results, Scalars, row};
 
 type Test = fn(&mut Backend) -> Result<()>;
 
@@ -30,11 +30,6 @@ pub const CASES: [(&str, Test); 13] = [
 const NAN: f64 = f64::NAN;
 const INF: f64 = f64::INFINITY;
 const FLT_MAX: f64 = f32::MAX as f64;
-
-pub fn row(name: &str) -> Result<&'static Reduction> {
-    static ROWS: LazyLock<Vec<Reduction>> = LazyLock::new(rnpp_catalog::reductions);
-    ROWS.iter().find(|row| row.name == name).context(format!("the catalog lacks {name}"))
-}
 
 fn expect_of(
     on: &mut Backend,
@@ -144,18 +139,18 @@ fn sub_image(on: &mut Backend) -> Result<()> {
 
 /// One function's scratch, reused by another without being cleared.
 fn dirty_scratch(on: &mut Backend) -> Result<()> {
-    use rnpp_catalog::Role::Scratch;
     let (norm, min_max) = (row("nppsNorm_Inf_32f")?, row("nppiMinMax_32f_C1R")?);
     let mut values = vec![-5.0; 1 << 20];
     values[(1 << 20) - 1] = -1.0;
-    let mut first = on.stage(norm, &Input::new(norm, 1, &[&values]), Placement::default())?;
-    let input = Input::new(min_max, 1024, &[&values]);
-    let mut second =
-        rnpp_harness::staging::Staged::simply(on.npp, min_max, &input, &mut *on.memory)?;
-    *second.word(|role| role == Scratch) = *first.word(|role| role == Scratch);
+    let dense = |row, height| Input::new(row, height, &[&values]).case(row, Placement::default());
+    let first = on.stage(&norm.signature(), &dense(norm, 1))?;
+    let scratch = first.places["pDeviceBuffer"].origin as i64;
+    let case = dense(min_max, 1024).with_int("pDeviceBuffer", scratch);
+    let second =
+        Staged::new(on.npp, &min_max.signature(), &case, Default::default(), &mut *on.memory)?;
     for _ in 0..2 {
-        ensure!(first.run(&*on.memory)?.to_string() == "5.0");
-        ensure!(second.run(&*on.memory)?.to_string() == "-5.0 -1.0");
+        ensure!(Results::from(first.run(&*on.memory)?).to_string() == "5.0");
+        ensure!(Results::from(second.run(&*on.memory)?).to_string() == "-5.0 -1.0");
     }
     Ok(())
 }
@@ -163,15 +158,17 @@ fn dirty_scratch(on: &mut Backend) -> Result<()> {
 /// A signal from `nppsMalloc` is memory that the backend can reduce.
 fn signal_memory(on: &mut Backend) -> Result<()> {
     let norm = row("nppsNorm_Inf_32f")?;
-    let mut staged = on.stage(norm, &Input::new(norm, 1, &[&[0.0; 3]]), Placement::default())?;
+    let zeros = Input::new(norm, 1, &[&[0.0; 3]]).case(norm, Placement::default());
+    let staged = on.stage(&norm.signature(), &zeros)?;
     // SAFETY: these are the two functions' signatures, and the block has room for three floats.
     unsafe {
-        let signal = on.npp.function("nppsMalloc_32f")?.call(&[3], None);
+        let signal = on.npp.function("nppsMalloc_32f")?.call(3);
         ensure!(signal != 0, "nppsMalloc_32f returned null");
         on.memory.write(signal, &Input::new(norm, 1, &[&[1.0, -7.0, 3.0]]).planes[0])?;
-        staged.arguments.words[0] = signal;
-        let got = staged.run(&*on.memory)?;
-        on.npp.function("nppsFree")?.call(&[signal], None);
+        let change = Case::default().with_int(&norm.params[0].name, signal as i64);
+        let status = staged.changed(on.npp, false, &change)?.call(&on.memory.context());
+        let got = Results::from(staged.collect(status, &*on.memory)?);
+        on.npp.function("nppsFree")?.call(signal);
         ensure!(got.to_string() == "7.0", "the norm is {got}");
     }
     Ok(())
