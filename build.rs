@@ -56,6 +56,7 @@ fn configure(abi: Abi) {
         ("int_lengths", abi.has_int_lengths()),
         ("exact_bins", abi.has_exact_bins()),
         ("negative_steps", abi.has_negative_steps()),
+        ("refuses_no_window", abi.refuses_no_window()),
         ("renumbered_statuses", abi.has_renumbered_statuses()),
     ] {
         println!("cargo::rustc-check-cfg=cfg({name})");

@@ -108,7 +108,11 @@ pub fn write_kernel_params(folder: &Path) -> Result<()> {
         let mut sources: Vec<_> = own.iter().map(String::as_str).collect();
         // Types from elsewhere that a kind's parameters hold.
         sources.extend(match &*kind {
-            "reduce" => &["src/ops/results.rs", "src/catalog/statistic.rs"][..],
+            "reduce" => &[
+                "src/ops/reduce/results.rs",
+                "src/catalog/reduce/statistic.rs",
+                "src/catalog/types.rs",
+            ][..],
             "quality" => &["src/catalog/quality/metric.rs"],
             "map" => &["src/catalog/map/rounding.rs"],
             _ => &[],

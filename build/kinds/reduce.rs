@@ -38,7 +38,8 @@ fn kernel_layout(row: &Reduction) -> Layout {
 
 fn module(name: String, users: &Users) -> Module {
     let family = users.values().flatten().next().expect("a module has a row").operator.family;
-    let mut module = Module::new(name, &[&format!("operators/{family}.cuh"), "reduce/kernel.cuh"]);
+    let mut module =
+        Module::new(name, &[&format!("reduce/operators/{family}.cuh"), "reduce/kernel.cuh"]);
     for (kernel, rows) in users {
         let (operator, types, layout) =
             (rows[0].operator.name, rows[0].operator_types(), kernel_layout(rows[0]));
@@ -57,7 +58,7 @@ fn module(name: String, users: &Users) -> Module {
     module
 }
 
-/// The statement that hands a parameter to `ops::Reduction`.
+/// The statement that hands a parameter to `ops::reduce::Reduction`.
 fn gathering(Param { name, role }: &Param) -> String {
     match role {
         Role::Source(_) => format!("raw.source(\"{name}\", {name});"),
@@ -66,8 +67,9 @@ fn gathering(Param { name, role }: &Param) -> String {
         Role::Length => format!("raw.length({name});"),
         Role::Mask => format!("raw.mask({name});"),
         Role::Channel => format!("raw.channel({name});"),
-        Role::Output(Output { statistic, optional, .. }) => format!(
-            "raw.output(\"{name}\", {name}, catalog::Statistic::{statistic:?}, {optional});"
+        Role::Output(Output { statistic, element, optional }) => format!(
+            "raw.output(\"{name}\", {name} as usize, catalog::Output {{ optional: {optional}, \
+             statistic: catalog::Statistic::{statistic:?}, element: catalog::Type::{element:?} }});"
         ),
         Role::Bound(_) => format!("raw.bound({name});"),
         Role::Bounds(_) => format!("raw.bounds(\"{name}\", {name});"),
@@ -80,9 +82,9 @@ fn gathering(Param { name, role }: &Param) -> String {
 fn function(row: &Reduction) -> Export {
     let Reduction { operator, layout, pooled, .. } = row;
     let body = format!(
-        "let mut raw = ops::Reduction::new({channels}, {results}, {pooled});
+        "let mut raw = ops::reduce::Reduction::new({channels}, {results}, {pooled});
         {gather}
-        raw.run(call, &kernels::{kernel}, host::reduce::<host::{family}::{operator}<{types}>>)",
+        raw.run(call, &kernels::{kernel}, host::reduce::reduce::<host::reduce::{family}::{operator}<{types}>>)",
         channels = layout.channels(),
         results = row.results(),
         gather = row.params.iter().map(gathering).collect::<Vec<_>>().join("\n        "),

@@ -9,7 +9,7 @@ template <class T>
 struct Corners {
   T a, b, c, d;
 
-  DEVICE void load(const Image& image, const DeviationParams& params, unsigned y, unsigned x) {
+  DEVICE void load(const Rows& image, const DeviationParams& params, unsigned y, unsigned x) {
     const T *upper = element<T>(image, y, x), *lower = element<T>(image, y + params.down, x);
     a = upper[0], b = upper[params.across], c = lower[0], d = lower[params.across];
   }

@@ -6,7 +6,7 @@
 #include "types.cuh"
 
 template <class T>
-DEVICE T* element(const Image& image, unsigned row, unsigned column) {
+DEVICE T* element(const Rows& image, unsigned row, unsigned column) {
   return reinterpret_cast<T*>(image.origin + row * image.step) + column;
 }
 

@@ -39,13 +39,13 @@ DEVICE T& global(uintptr_t address) {
 
 // Places left of an image and above it have wrapped around, so that one test finds both sides.
 template <class T>
-DEVICE uintptr_t address_of(const Samples& image, uint32_t x, uint32_t y) {
+DEVICE uintptr_t address_of(const Image& image, uint32_t x, uint32_t y) {
   return image.origin + int64_t(int32_t(y)) * image.step + x * sizeof(T);
 }
 
 // Outside the image it is 0.
 template <class T>
-DEVICE T sample(const Samples& image, uint32_t x, uint32_t y) {
+DEVICE T sample(const Image& image, uint32_t x, uint32_t y) {
   return x < image.width && y < image.height ? global<T>(address_of<T>(image, x, y)) : T(0);
 }
 
@@ -55,7 +55,7 @@ template <class T, int ROWS>
 struct Column {
   Register<T> samples[ROWS] = {};
 
-  DEVICE void load(const Samples& image, uint32_t x, uint32_t y) {
+  DEVICE void load(const Image& image, uint32_t x, uint32_t y) {
     static_assert(ROWS <= 32, "each row has a bit");
     const auto low_bits = [](uint32_t count) { return __funnelshift_lc(~0u, 0, count); };
     const bool reaches = x < image.width && int32_t(y) < int32_t(image.height);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "launch.cuh"
-#include "operators/moments.cuh"
 #include "profile/params.h"
 #include "reduce/merge.cuh"
+#include "reduce/operators/moments.cuh"
 
 struct ProfileData {
   int pixels;

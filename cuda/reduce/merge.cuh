@@ -3,7 +3,7 @@
 #pragma once
 
 #include "counters.cuh"
-#include "monoids.cuh"
+#include "reduce/monoids.cuh"
 #include "reduce/params.h"
 
 // A partial result as it lies in shared memory or scratch.

@@ -8,8 +8,8 @@
 //                                 a thread's chunks in row-major order.
 #pragma once
 
-#include "monoids.cuh"
 #include "packed.cuh"
+#include "reduce/monoids.cuh"
 #include "reduce/samples.cuh"
 
 template <class First, class Second = First>

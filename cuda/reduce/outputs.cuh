@@ -1,19 +1,19 @@
-// Converts a reduction's results to their outputs' types, and writes them. src/host/results.rs
-// does the same on the host.
+// Converts a reduction's results to their outputs' types, and writes them.
+// src/host/reduce/results.rs does the same on the host.
 #pragma once
 
 #include "reduce/operator.cuh"
 
 template <class T>
-constexpr Kind KIND = std::is_same_v<T, Npp8u>    ? Kind::U8
-                      : std::is_same_v<T, Npp8s>  ? Kind::S8
-                      : std::is_same_v<T, Npp16u> ? Kind::U16
-                      : std::is_same_v<T, Npp16s> ? Kind::S16
-                      : std::is_same_v<T, Npp32u> ? Kind::U32
-                      : std::is_same_v<T, Npp32s> ? Kind::S32
-                      : std::is_same_v<T, Npp64s> ? Kind::S64
-                      : std::is_same_v<T, Npp32f> ? Kind::F32
-                                                  : Kind::F64;
+constexpr Type TYPE = std::is_same_v<T, Npp8u>    ? Type::U8
+                      : std::is_same_v<T, Npp8s>  ? Type::S8
+                      : std::is_same_v<T, Npp16u> ? Type::U16
+                      : std::is_same_v<T, Npp16s> ? Type::S16
+                      : std::is_same_v<T, Npp32u> ? Type::U32
+                      : std::is_same_v<T, Npp32s> ? Type::S32
+                      : std::is_same_v<T, Npp64s> ? Type::S64
+                      : std::is_same_v<T, Npp32f> ? Type::F32
+                                                  : Type::F64;
 
 // `whole` times 2^-scale_factor with ties rounded to even, and saturated.
 DEVICE int64_t scaled(int128_t whole, int scale_factor) {
@@ -72,7 +72,7 @@ struct Output {
   static DEVICE void write(const Total& total, const Results& results, int channel) {
     uintptr_t address = 0;
     unrolled<MAX_OUTPUTS>([&](int i) {
-      if (results.statistics[i] == S && results.kinds[i] == KIND<T>)
+      if (results.statistics[i] == S && results.parts[i] == TYPE<T>)
         address |= results.addresses[i];
     });
     if (address == 0) return;

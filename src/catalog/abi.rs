@@ -66,6 +66,11 @@ impl Abi {
         self.toolkit >= (12, 0)
     }
 
+    /// Whether the `Advanced` forms of template matching refuse a call with no window to score.
+    pub fn refuses_no_window(self) -> bool {
+        self.toolkit >= (12, 0)
+    }
+
     /// Whether even histogram bins share their range exactly, rather than have one whole width.
     pub fn has_exact_bins(self) -> bool {
         self.toolkit >= (13, 4)

@@ -3,8 +3,10 @@
 use std::fmt;
 
 /// The type of one element. `C` marks a complex number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
+    #[default]
     U8,
     S8,
     U16,

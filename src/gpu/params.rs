@@ -5,3 +5,13 @@ pub const VECTOR_BYTES: usize = 16;
 
 /// Counters of blocks in each module.
 pub const COUNTERS: usize = 4096;
+
+/// It has the layout of `NppiImageDescriptor`.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Image {
+    pub origin: usize,
+    pub step: i32,
+    pub width: u32,
+    pub height: u32,
+}

@@ -9,7 +9,7 @@ use std::slice;
 /// The job's source, levels and outputs are host memory of those types.
 pub unsafe fn count<T: Copy, L: Copy + PartialOrd + From<T> + Into<f64>>(job: &Job) {
     let sources = &job.sources;
-    for (index, &Channel { counts, bins, edges }) in job.channels.iter().enumerate() {
+    for (index, &Channel { counts, bins, edges }) in job.channels().iter().enumerate() {
         let bin_of = |value: L| match edges {
             Edges::Even { lower, span } => {
                 let offset = u64::try_from(value.into() as i64 - i64::from(lower)).ok()?;

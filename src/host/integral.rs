@@ -1,13 +1,13 @@
 //! Integral images, and the deviations of rectangles.
 
-use super::results::Scalar;
+use super::reduce::results::Scalar;
 use crate::ops::Plane;
 use crate::ops::integral::{Deviations, Integrand, Job, Target};
 
 /// # Safety
 /// The job's planes are host memory.
 pub unsafe fn integrate(job: &Job) {
-    for &(plane, Target { integrand, start }) in &job.outputs {
+    for &(plane, Target { integrand, start }) in job.outputs.iter().flatten() {
         let whole = |sum: u64| (start as i32).wrapping_add(sum as i32);
         // SAFETY: each has its integrand's type, and the caller vouches for the rest.
         unsafe {

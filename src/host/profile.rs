@@ -1,11 +1,11 @@
 //! Radial profiles. `cuda/profile/kernel.cuh` finds the same pixels by the same arithmetic.
 
-use super::moments::{Centred, Moments};
-use super::monoids::Monoid;
+use super::reduce::moments::{Centred, Moments};
+use super::reduce::monoids::Monoid;
 use super::reduce::{Operator, Sample};
 use crate::abi::types::NppiProfileData;
 use crate::gpu::profile::{Ellipse, ProfileParams};
-use crate::ops::Scalars;
+use crate::ops::reduce::Scalars;
 use rnpp_catalog::Statistic;
 use std::ops::Range;
 

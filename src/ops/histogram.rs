@@ -1,10 +1,11 @@
 //! Checks a histogram's arguments, in NPP's order.
 
 use super::check::{self, Pointer, RawPlane};
-use super::{Call, MAX_CHANNELS, On, Sources, scratch};
+use super::{Call, On, Sources, scratch};
 use crate::abi::NppStatus::{self, *};
 use crate::abi::types::{NppiSize, RnppSize};
 use crate::abi::{Error, Result};
+use crate::gpu::histogram::COUNTED_CHANNELS;
 use crate::gpu::reduce::REDUCE_SCRATCH_BYTES;
 use crate::gpu::{self, Kernel};
 
@@ -34,7 +35,15 @@ pub struct Job {
     pub sources: Sources,
     /// Channels in a pixel.
     pub stored: usize,
-    pub channels: Vec<Channel>,
+    channels: [Channel; COUNTED_CHANNELS],
+    counted: usize,
+}
+
+impl Job {
+    /// Those that are counted.
+    pub fn channels(&self) -> &[Channel] {
+        &self.channels[..self.counted]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -77,13 +86,14 @@ impl Histogram {
         let (width, height) = nonempty(self.roi)?;
         let first = self.source.checked(width, height)?;
         Pointer::new("pBuffer", self.scratch).check_not_null()?;
-        let mut channels = Vec::with_capacity(MAX_CHANNELS);
-        for index in 0..self.channels {
+        let mut channels =
+            [Channel { counts: 0, bins: 0, edges: Edges::Range(0) }; COUNTED_CHANNELS];
+        for (index, channel) in channels[..self.channels].iter_mut().enumerate() {
             // SAFETY: the caller vouches for the arrays.
-            channels.push(unsafe { self.channel(index)? });
+            *channel = unsafe { self.channel(index)? };
         }
         let sources = Sources { first, second: None, mask: None, width, height }.addressable()?;
-        Ok(Job { sources, stored: self.stored, channels })
+        Ok(Job { sources, stored: self.stored, channels, counted: self.channels })
     }
 
     /// # Safety

@@ -107,8 +107,7 @@ impl Arguments<'_> {
     /// There is no job if there is nothing to write.
     fn check<'a>(&self, row: &'a Matching) -> Result<Option<Job<'a>>> {
         let [source, template, scores] = sizes(row.extent, [self.source_size, self.template_size]);
-        // From CUDA 12 on, as with negative steps, these functions want something to score.
-        let strict = cfg!(negative_steps) && row.advanced && row.extent != Extent::Full;
+        let strict = cfg!(refuses_no_window) && row.advanced && row.extent != Extent::Full;
         let nothing = || if strict { Err(size_error("there is no window")) } else { Ok(None) };
         let Some(source) = image(&self.source, source)? else { return nothing() };
         let Some(scores) = image(&self.scores, scores)? else { return nothing() };

@@ -7,8 +7,6 @@ mod check;
 pub mod device;
 mod memory;
 mod plain_stream;
-mod reduce;
-mod results;
 mod scratch;
 mod sources;
 
@@ -18,6 +16,7 @@ pub mod map;
 pub mod matching;
 pub mod profile;
 pub mod quality;
+pub mod reduce;
 
 pub use backend::Backend;
 pub use call::{Call, On};
@@ -25,7 +24,5 @@ pub use check::RawPlane;
 #[cfg(feature = "standalone")]
 pub use memory::allocate_image;
 pub use memory::{allocate_signal, free};
-pub use reduce::{Job, Reduction};
-pub use results::{Bound, Kind, MAX_CHANNELS, Results, Scalars};
 pub use scratch::{image_scratch_size, signal_scratch_size};
 pub use sources::{Plane, Sources};

@@ -9,6 +9,7 @@ use super::reduce::{plan, tuning::THREADS};
 use super::{Kernel, Stream};
 use crate::abi::Result;
 use crate::ops::histogram::{Channel, Edges, Job};
+pub use params::COUNTED_CHANNELS;
 use params::*;
 use tuning::*;
 
@@ -20,7 +21,7 @@ struct Params(Reading, Counting);
 /// The GPU can use the job's memory, and `kernel` is for its type, its channels and its edges.
 pub unsafe fn count(stream: &Stream, kernel: &Kernel, job: &Job) -> Result<()> {
     let kernel = kernel.on(stream)?;
-    let values = (job.sources.width * job.sources.height * job.channels.len()) as u64;
+    let values = (job.sources.width * job.sources.height * job.channels().len()) as u64;
     let mut counting =
         counters(job, values / u64::from(kernel.multiprocessors), kernel.most_shared_bytes);
     let block = Block { threads: THREADS, shared_bytes: 4 * counting.words };
@@ -28,7 +29,7 @@ pub unsafe fn count(stream: &Stream, kernel: &Kernel, job: &Job) -> Result<()> {
     let (cover, blocks) = plan::cover(&job.sources, resident, resident);
     let reading = Reading { cover, ..Reading::default() };
 
-    let outputs: u64 = job.channels.iter().map(|channel| u64::from(channel.bins)).sum();
+    let outputs: u64 = job.channels().iter().map(|channel| u64::from(channel.bins)).sum();
     let counter = if blocks == 1 { Some(0) } else { stream.counter()? };
     match counter.filter(|_| !counting.spills && outputs <= CLEARED_BY_ONE_BLOCK) {
         Some(own) => counting.counter = own,
@@ -48,19 +49,17 @@ pub unsafe fn count(stream: &Stream, kernel: &Kernel, job: &Job) -> Result<()> {
 fn counters(job: &Job, values: u64, most_bytes: u32) -> Counting {
     let of_bytes = job.sources.first.pixel_bytes == job.stored;
     let mut channels = [Bins::default(); COUNTED_CHANNELS];
+    channels.iter_mut().zip(job.channels()).for_each(|(own, channel)| *own = bins(channel));
     // Channels of few bins leave their room to the others.
-    let mut order: Vec<_> = job.channels.iter().map(bins).enumerate().collect();
-    order.sort_by_key(|(_, bins)| bins.open);
-    let levels: u64 = order
-        .iter()
-        .filter(|(_, bins)| bins.levels != 0)
-        .map(|(_, bins)| u64::from(bins.open))
-        .sum();
+    let order = &mut [0, 1, 2, 3][..job.channels().len()];
+    order.sort_unstable_by_key(|&index| (channels[index].open, index));
+    let uneven = channels.iter().filter(|bins| bins.levels != 0);
+    let levels: u64 = uneven.map(|bins| u64::from(bins.open)).sum();
     let is_searched = !of_bytes && 4 * levels > most_bytes.into();
     let most_bytes = if is_searched { most_bytes.min(SEARCHED_COUNTER_BYTES) } else { most_bytes };
     let (mut words, room) = (0, most_bytes / 16 * 4);
-    for (left, (index, bins)) in (1..=order.len() as u32).rev().zip(order) {
-        let spare = u32::from(!of_bytes);
+    for (left, &mut index) in (1..=order.len() as u32).rev().zip(order) {
+        let (bins, spare) = (channels[index], u32::from(!of_bytes));
         let shared =
             if of_bytes { BYTE_VALUES } else { bins.open.min((room - words) / left - spare) };
         channels[index] = Bins { shared, first_word: words, ..bins };

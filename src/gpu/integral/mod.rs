@@ -12,19 +12,19 @@ pub use params::Integrand;
 use params::*;
 use tuning::*;
 
-fn image(plane: Plane) -> Image {
-    Image { origin: plane.origin, step: plane.step.into() }
+fn image(plane: Plane) -> Rows {
+    Rows { origin: plane.origin, step: plane.step.into() }
 }
 
 /// # Safety
 /// The GPU can use the job's planes.
 pub unsafe fn integrate(stream: &Stream, job: &Job) -> Result<()> {
     let mut tables = [Table::default(); 2];
-    for (table, &(plane, target)) in tables.iter_mut().zip(&job.outputs) {
+    for (table, &(plane, target)) in tables.iter_mut().zip(job.outputs.iter().flatten()) {
         *table = Table { image: image(plane), start: target.start, integrand: target.integrand };
     }
     let (width, height, table_count) =
-        (job.width as u32, job.height as u32, job.outputs.len() as u32);
+        (job.width as u32, job.height as u32, job.outputs.iter().flatten().count() as u32);
     let params = IntegralParams { source: image(job.source), width, height, tables, table_count };
     let (columns, bands) =
         (kernels::rnpp_IntegralColumns.on(stream)?, kernels::rnpp_IntegralBands.on(stream)?);

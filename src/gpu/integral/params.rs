@@ -11,7 +11,7 @@ pub const INTEGRAL_THREADS: u32 = 512;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct Image {
+pub struct Rows {
     pub origin: usize,
     pub step: i64,
 }
@@ -30,7 +30,7 @@ pub enum Integrand {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Table {
-    pub image: Image,
+    pub image: Rows,
     pub start: f64,
     pub integrand: Integrand,
 }
@@ -38,7 +38,7 @@ pub struct Table {
 /// The blocks take the tables by turns.
 #[repr(C)]
 pub struct IntegralParams {
-    pub source: Image,
+    pub source: Rows,
     pub width: u32,
     pub height: u32,
     pub tables: [Table; 2],
@@ -47,9 +47,9 @@ pub struct IntegralParams {
 
 #[repr(C)]
 pub struct DeviationParams {
-    pub sums: Image,
-    pub squares: Image,
-    pub output: Image,
+    pub sums: Rows,
+    pub squares: Rows,
+    pub output: Rows,
     pub width: u32,
     pub height: u32,
     /// The rectangle's width and height.

@@ -5,10 +5,11 @@ mod plan;
 mod tuning;
 
 use super::kernel::Block;
+use super::params::Image;
 use super::{Kernel, Stream};
 use crate::abi::Result;
-use crate::ops::matching::{Image, Job};
-use params::{MatchParams, Samples};
+use crate::ops::matching::Job;
+use params::MatchParams;
 use plan::Shape;
 use rnpp_catalog::matching::Measure;
 
@@ -25,13 +26,12 @@ pub struct Kernels {
 /// The GPU can use the job's images, and the kernels are those for its row.
 pub unsafe fn launch(stream: &Stream, kernels: &Kernels, job: &Job) -> Result<()> {
     let (row, channels) = (job.row, job.row.layout.channels());
-    let [source, pattern, scores] =
-        [job.source, job.template, job.scores].map(|Image { plane, width, height }| Samples {
-            origin: plane.origin,
-            step: plane.step,
-            width: (width * channels) as u32,
-            height: height as u32,
-        });
+    let [source, pattern, scores] = [job.source, job.template, job.scores].map(|image| Image {
+        origin: image.plane.origin,
+        step: image.plane.step,
+        width: (image.width * channels) as u32,
+        height: image.height as u32,
+    });
     let (shape, tile_rows) =
         plan::shape(job, stream.driver.multiprocessors[stream.device as usize]);
     let kernel = match shape {

@@ -1,21 +1,13 @@
 //! What Rust passes to the matching kernels.
 
-/// An image as rows of samples, with its channels left interleaved.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Samples {
-    pub origin: usize,
-    pub step: i32,
-    /// Pixels times channels.
-    pub width: u32,
-    pub height: u32,
-}
+use crate::gpu::params::Image;
 
+/// Channels are left interleaved, so an image's width counts samples.
 #[repr(C)]
 pub struct MatchParams {
-    pub source: Samples,
-    pub pattern: Samples,
-    pub scores: Samples,
+    pub source: Image,
+    pub pattern: Image,
+    pub scores: Image,
     /// The zero samples that lie before the source in the first window, and the zero rows above it.
     pub left: u32,
     pub above: u32,

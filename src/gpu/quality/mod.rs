@@ -6,9 +6,10 @@ mod similarity;
 pub mod tuning;
 
 use super::Stream;
+use super::params::Image;
 use crate::abi::Result;
 use crate::ops::quality::{Job, Pairs, definition};
-use params::{Batch, Image, Scratch};
+use params::{Batch, Scratch};
 use rnpp_catalog::quality::Metric;
 use std::ptr::null;
 

@@ -1,5 +1,6 @@
 //! What Rust passes to the quality metrics' kernels.
 
+use crate::gpu::params::Image;
 use rnpp_catalog::quality::Metric;
 
 /// The side of the window.
@@ -31,16 +32,6 @@ pub const SCRATCH_ALIGNMENT: usize = 16;
 #[derive(Clone, Copy)]
 pub struct Sums {
     pub at: [f64; 3],
-}
-
-/// It has the layout of `NppiImageDescriptor`.
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct Image {
-    pub origin: usize,
-    pub step: i32,
-    pub width: u32,
-    pub height: u32,
 }
 
 /// It has the layout of `NppiBufferDescriptor`.

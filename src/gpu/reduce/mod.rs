@@ -8,7 +8,7 @@ use super::kernel::Block;
 use super::params::VECTOR_BYTES;
 use super::{Kernel, Stream};
 use crate::abi::Result;
-use crate::ops::Job;
+use crate::ops::reduce::Job;
 pub use params::REDUCE_SCRATCH_BYTES;
 use params::*;
 use rnpp_catalog::Statistic;

@@ -1,6 +1,6 @@
 //! What Rust passes to the reductions' kernels.
 
-use crate::ops::{MAX_CHANNELS, Results, Scalars};
+use crate::ops::reduce::{MAX_CHANNELS, Results, Scalars};
 
 /// The scratch that every reduction asks for.
 pub const REDUCE_SCRATCH_BYTES: usize = 128 * 1024;

@@ -25,7 +25,7 @@ pub struct Job {
     pub source: Plane,
     pub width: usize,
     pub height: usize,
-    pub outputs: Vec<(Plane, Target)>,
+    pub outputs: [Option<(Plane, Target)>; 2],
 }
 
 /// # Safety
@@ -65,6 +65,7 @@ fn check(source: RawPlane, roi: NppiSize, outputs: &[(RawPlane, Target)]) -> Res
         }
         Ok((plane.checked(width + 1, height + 1)?, target))
     };
-    let outputs = outputs.iter().map(checked).collect::<Result<_>>()?;
+    let output = |index: usize| outputs.get(index).map(checked).transpose();
+    let outputs = [output(0)?, output(1)?];
     Ok(Some(Job { source, width, height, outputs }))
 }

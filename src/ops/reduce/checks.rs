@@ -1,12 +1,12 @@
 //! Checks a reduction's arguments, in NPP's order.
 
-use super::Job;
 use super::gather::Reduction;
+use super::{Job, Results};
 use crate::abi::NppStatus::*;
 use crate::abi::types::{NppiSize, NppsZCType};
 use crate::abi::{Error, Result};
 use crate::ops::check::{self, Pointer, RawPlane};
-use crate::ops::{Plane, Results, Sources};
+use crate::ops::{Plane, Sources};
 use rnpp_catalog::Statistic;
 
 impl Reduction {

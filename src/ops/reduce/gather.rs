@@ -2,10 +2,10 @@
 //!
 //! The larger steps are kept out of line, since hundreds of exports call them.
 
+use super::results::{Bound, MAX_CHANNELS, MAX_OUTPUTS, Results, Scalars};
 use crate::abi::types::{NppiSize, RnppSize};
 use crate::ops::check::{Pointer, RawPlane, Step};
-use crate::ops::results::{Bound, Element, MAX_CHANNELS, MAX_OUTPUTS, Results, Scalars};
-use rnpp_catalog::Statistic;
+use rnpp_catalog::Output;
 
 #[derive(Default)]
 pub struct Reduction {
@@ -76,17 +76,11 @@ impl Reduction {
     }
 
     #[inline(never)]
-    pub fn output<T: Element>(
-        &mut self,
-        name: &'static str,
-        output: *mut T,
-        statistic: Statistic,
-        optional: bool,
-    ) {
-        let (index, address) = (self.output_count, output as usize);
-        self.outputs[index] = (Pointer { name, address, alignment: T::ALIGNMENT }, optional);
+    pub fn output(&mut self, name: &'static str, address: usize, output: Output) {
+        let (index, Output { statistic, element, optional }) = (self.output_count, output);
+        self.outputs[index] = (Pointer { name, address, alignment: element.alignment() }, optional);
         self.results.addresses[index] = address;
-        self.results.kinds[index] = T::KIND;
+        self.results.parts[index] = element.part();
         self.results.statistics[index] = statistic;
         self.output_count += 1;
     }

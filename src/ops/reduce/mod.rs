@@ -2,12 +2,13 @@
 
 mod checks;
 mod gather;
+mod results;
 
-use super::results::{MAX_CHANNELS, Results, Scalars};
 use super::{Call, On, Sources};
 use crate::abi::NppStatus;
 use crate::gpu::{self, Kernel};
 pub use gather::Reduction;
+pub use results::{Bound, MAX_CHANNELS, Results, Scalars};
 
 /// A reduction that passed its checks.
 pub struct Job {

@@ -56,8 +56,8 @@ impl Subject for Matching {
             [source([0, 4], status), source([4, 0], status)].into_iter().chain(one_taller)
         };
         if self.advanced && self.extent != Extent::Full {
-            faults.extend(empty(SIZE_ERROR).map(|fault| fault.only_in(Abi::has_negative_steps)));
-            faults.extend(empty(0).map(|fault| fault.only_in(|abi| !abi.has_negative_steps())));
+            faults.extend(empty(SIZE_ERROR).map(|fault| fault.only_in(Abi::refuses_no_window)));
+            faults.extend(empty(0).map(|fault| fault.only_in(|abi| !abi.refuses_no_window())));
         } else {
             faults.extend(empty(0));
         }

@@ -1,8 +1,8 @@
 //! Sums, means and standard deviations.
 
+use super::family::Family;
 use crate::Statistic::{Mean, SampleStdDev, StdDev, Total};
 use crate::Type::F64;
-use crate::family::Family;
 use crate::{Layout, Operator, Reduction};
 
 const SUM: Operator = Operator { family: "sum", name: "Sum" };

@@ -1,8 +1,8 @@
 // Means and standard deviations, in one pass.
 #pragma once
 
-#include "operators/norm.cuh"
-#include "operators/sum.cuh"
+#include "reduce/operators/norm.cuh"
+#include "reduce/operators/sum.cuh"
 
 // Sums of integers and of their squares are exact, and so is the variance that they give.
 template <class T>

@@ -2,9 +2,9 @@
 
 use super::monoids::Add;
 use super::numbers::Ordered;
-use super::reduce::{Operator, Sample, Total};
 use super::results::Value;
-use crate::ops::Results;
+use super::{Operator, Sample, Total};
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -4,7 +4,7 @@
 // each of those has a way around it.
 #pragma once
 
-#include "operators/sizes.cuh"
+#include "reduce/operators/sizes.cuh"
 
 // An error, and the size that it is relative to. Only an error of 0 has a size of 0.
 template <class Size>

@@ -3,10 +3,10 @@
 use super::monoids::{Add, Max};
 use super::norm::largest;
 use super::numbers::Ordered;
-use super::reduce::{Operator, Sample, Total};
 use super::results::Value;
 use super::sizes::Measurable;
-use crate::ops::Results;
+use super::{Operator, Sample, Total};
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -2,10 +2,10 @@
 
 use super::monoids::Add;
 use super::numbers::{Complex, Ordered, Real};
-use super::reduce::{Operator, Sample, Total};
 use super::results::Value;
+use super::{Operator, Sample, Total};
 use crate::abi::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc};
-use crate::ops::Results;
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -2,9 +2,9 @@
 
 use super::monoids::{Monoid, already_wide};
 use super::numbers::{Number, Ordered, Real};
-use super::reduce::{Operator, Sample, Total};
 use super::results::{Scalar, Value};
-use crate::ops::Results;
+use super::{Operator, Sample, Total};
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use rnpp_catalog::Statistic::*;
 use std::marker::PhantomData;

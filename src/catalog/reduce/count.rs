@@ -1,8 +1,8 @@
 //! Counts of values in a range, and of zero crossings.
 
+use super::family::Family;
 use crate::Layout::{AC4, C1, C3};
 use crate::Statistic::Total;
-use crate::family::Family;
 use crate::{Layout, Operator, Param, Reduction, Role, Type};
 
 const fn operator(name: &'static str) -> Operator {

@@ -1,9 +1,10 @@
 //! Measures of how far two sources are apart.
 
+use super::family::Family;
+use super::norm;
 use crate::Layout::{AC4, C1, C2, C3, C4};
 use crate::Statistic::{Mean, Psnr, Quality, Total};
-use crate::family::Family;
-use crate::{Operator, Reduction, Type, norm};
+use crate::{Operator, Reduction, Type};
 
 const fn relative(name: &'static str) -> Operator {
     Operator { family: "relative_error", name }

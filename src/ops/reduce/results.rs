@@ -1,26 +1,10 @@
 //! A reduction's outputs and scalar arguments. Kernels get these types through cbindgen.
 
 use crate::abi::types::*;
-use rnpp_catalog::Statistic;
+use rnpp_catalog::{Statistic, Type};
 
 pub const MAX_OUTPUTS: usize = 4;
 pub const MAX_CHANNELS: usize = 4;
-
-/// The type of an output's elements, or of their parts where they are pairs.
-#[repr(u8)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Kind {
-    #[default]
-    U8,
-    S8,
-    U16,
-    S16,
-    U32,
-    S32,
-    S64,
-    F32,
-    F64,
-}
 
 /// The outputs of a call, checked for alignment, and what their last step needs to know.
 #[repr(C)]
@@ -28,7 +12,8 @@ pub enum Kind {
 pub struct Results {
     /// 0 for an output that the call lacks or does not want.
     pub addresses: [usize; MAX_OUTPUTS],
-    pub kinds: [Kind; MAX_OUTPUTS],
+    /// The type of their elements, or of the parts where those are pairs.
+    pub parts: [Type; MAX_OUTPUTS],
     pub statistics: [Statistic; MAX_OUTPUTS],
     /// The count of values in each channel, masked or not.
     pub count: u64,
@@ -48,34 +33,6 @@ pub struct Scalars {
     pub lower: u32,
     /// The bits of its upper end.
     pub upper: u32,
-}
-
-/// A type that an output can have.
-pub trait Element {
-    const KIND: Kind;
-    /// What NPP wants its address to be a multiple of.
-    const ALIGNMENT: usize;
-}
-
-macro_rules! elements {
-    ($($($element:ty)|+ => $kind:ident,)*) => {
-        $($(impl Element for $element {
-            const KIND: Kind = Kind::$kind;
-            const ALIGNMENT: usize = align_of::<Self>();
-        })+)*
-    };
-}
-
-elements! {
-    Npp8u => U8,
-    Npp8s => S8,
-    Npp16u => U16,
-    Npp16s | Npp16sc => S16,
-    Npp32u => U32,
-    Npp32s | Npp32sc | NppiPoint => S32,
-    Npp64s | Npp64sc => S64,
-    Npp32f | Npp32fc => F32,
-    Npp64f | Npp64fc => F64,
 }
 
 /// A type that the end of a range can have.

@@ -1,6 +1,6 @@
 //! Dot products. None conjugates.
 
-use crate::family::Family;
+use super::family::Family;
 use crate::{Layout, Operator, Reduction, Statistic};
 
 const DOT_PRODUCT: Operator = Operator { family: "dot_product", name: "DotProd" };

@@ -2,11 +2,11 @@
 
 use super::monoids::Add;
 use super::numbers::Ordered;
-use super::reduce::{Operator, Sample, Total};
 use super::results::Value;
+use super::{Operator, Sample, Total};
 use crate::abi::types::NppsZCType;
-use crate::ops::Bound;
-use crate::ops::Results;
+use crate::ops::reduce::Bound;
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -55,8 +55,8 @@ pub struct Param {
     pub role: Role,
 }
 
-/// The arithmetic of a reduction: a type of this name in `cuda/operators/FAMILY.cuh` and in
-/// `src/host/FAMILY.rs`, generic over the element.
+/// The arithmetic of a reduction: a type of this name in `cuda/reduce/operators/FAMILY.cuh` and
+/// in `src/host/reduce/FAMILY.rs`, generic over the element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Operator {
     pub family: &'static str,

@@ -1,9 +1,9 @@
 //! Wang and Bovik's universal quality index, with each image as one window.
 
 use super::monoids::Add;
-use super::reduce::{Operator, Sample, Total};
 use super::results::Value;
-use crate::ops::Results;
+use super::{Operator, Sample, Total};
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

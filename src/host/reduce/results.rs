@@ -1,7 +1,7 @@
 //! Converts a reduction's results to their outputs' types, and writes them to host memory.
 
-use crate::ops::{Kind, Results};
-use rnpp_catalog::Statistic;
+use crate::ops::reduce::Results;
+use rnpp_catalog::{Statistic, Type};
 
 /// A result before it takes its output's type.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ pub unsafe fn write(results: &Results, channel: usize, evaluate: &dyn Fn(Statist
     {
         // SAFETY: the caller vouches for the place.
         let store = |index, value| unsafe {
-            store(address, index, results.kinds[output], value, results.scale_factor)
+            store(address, index, results.parts[output], value, results.scale_factor)
         };
         match evaluate(results.statistics[output]) {
             Value::One(value) => store(channel, value),
@@ -86,8 +86,8 @@ pub unsafe fn write(results: &Results, channel: usize, evaluate: &dyn Fn(Statist
 }
 
 /// # Safety
-/// `address` is an aligned host array of `kind` with a place at `index`.
-unsafe fn store(address: usize, index: usize, kind: Kind, value: Scalar, scale_factor: i32) {
+/// `address` is an aligned host array of `part` with a place at `index`.
+unsafe fn store(address: usize, index: usize, part: Type, value: Scalar, scale_factor: i32) {
     macro_rules! put {
         ($type:ty, $value:expr) => {{
             let value = $value as $type;
@@ -98,15 +98,16 @@ unsafe fn store(address: usize, index: usize, kind: Kind, value: Scalar, scale_f
             put!($type, value.scaled(scale_factor).clamp(<$type>::MIN.into(), <$type>::MAX.into()))
         };
     }
-    match kind {
-        Kind::U8 => put!(u8),
-        Kind::S8 => put!(i8),
-        Kind::U16 => put!(u16),
-        Kind::S16 => put!(i16),
-        Kind::U32 => put!(u32),
-        Kind::S32 => put!(i32),
-        Kind::S64 => put!(i64),
-        Kind::F32 => put!(f32, value.real()),
-        Kind::F64 => put!(f64, value.real()),
+    match part {
+        Type::U8 => put!(u8),
+        Type::S8 => put!(i8),
+        Type::U16 => put!(u16),
+        Type::S16 => put!(i16),
+        Type::U32 => put!(u32),
+        Type::S32 => put!(i32),
+        Type::S64 => put!(i64),
+        Type::F32 => put!(f32, value.real()),
+        Type::F64 => put!(f64, value.real()),
+        pair => unreachable!("{pair} is no part"),
     }
 }

@@ -2,10 +2,10 @@
 
 use super::monoids::{Add, Max, Monoid};
 use super::numbers::Ordered;
-use super::reduce::{Operator, Sample, Total};
 use super::results::{Scalar, Value};
 use super::sizes::{Measurable, SumOfSquares};
-use crate::ops::Results;
+use super::{Operator, Sample, Total};
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

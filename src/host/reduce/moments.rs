@@ -1,9 +1,9 @@
 //! Means and standard deviations, in one pass.
 
 use super::monoids::{Add, Monoid, already_wide};
-use super::reduce::{Operator, Sample, Total};
 use super::results::{Scalar, Value};
-use crate::ops::Results;
+use super::{Operator, Sample, Total};
+use crate::ops::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

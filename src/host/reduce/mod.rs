@@ -1,9 +1,27 @@
 //! The reduce traversal on the host. It cuts each channel into strips, which an operator folds in
 //! a loop that the compiler can vectorise.
+//!
+//! Each family of operators has a file here and one of the same name in `cuda/reduce/operators/`.
 
-use super::monoids::Monoid;
-use super::results::{Value, write};
-use crate::ops::{Job, MAX_CHANNELS, Plane, Results, Scalars};
+pub mod count;
+pub mod dot_product;
+pub mod index;
+pub mod min_max;
+pub mod moments;
+pub(super) mod monoids;
+pub mod norm;
+mod numbers;
+pub mod quality_index;
+pub mod relative_error;
+pub(super) mod results;
+mod sizes;
+pub mod sum;
+pub mod sum_ln;
+
+use crate::ops::Plane;
+use crate::ops::reduce::{Job, MAX_CHANNELS, Results, Scalars};
+use monoids::Monoid;
+use results::{Value, write};
 use rnpp_catalog::Statistic;
 use std::slice;
 

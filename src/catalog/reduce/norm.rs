@@ -1,7 +1,7 @@
 //! Norms of a source, of a difference, and of a difference relative to the second source.
 
+use super::family::Family;
 use crate::Statistic::{Root, Total, TotalOrZero};
-use crate::family::Family;
 use crate::{Layout, Operator, Reduction, Statistic, Type};
 
 pub const fn operator(name: &'static str) -> Operator {

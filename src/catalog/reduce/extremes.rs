@@ -1,8 +1,8 @@
 //! The least and the greatest value, and where they first occur.
 
+use super::family::Family;
 use crate::Statistic::*;
 use crate::Type::{Point, S32};
-use crate::family::Family;
 use crate::{Layout, Operator, Reduction};
 
 const MIN_MAX: Operator = Operator { family: "min_max", name: "MinMax" };

@@ -1,7 +1,7 @@
 // Wang and Bovik's universal quality index, with each image as one window.
 #pragma once
 
-#include "operators/norm.cuh"
+#include "reduce/operators/norm.cuh"
 
 // Twice the covariance is the two variances less that of the difference, so four sums serve.
 template <class T>

@@ -2,7 +2,7 @@
 // is one of the Of types of sizes.cuh.
 #pragma once
 
-#include "operators/sizes.cuh"
+#include "reduce/operators/sizes.cuh"
 
 template <class View>
 struct Inf : View {
