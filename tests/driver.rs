@@ -30,9 +30,9 @@ impl Program {
     }
 }
 
-#[test]
-fn each_driver_call_fails_in_turn() {
-    let (mut program, mut failed) = (Program::new(&[]), BTreeSet::new());
+/// The names of the calls that failed.
+fn fail_in_turn(program: &mut Program) -> BTreeSet<String> {
+    let mut failed = BTreeSet::new();
     for nth in 1.. {
         let (printed, log) = program.with("STAND_IN_FAIL", &nth.to_string());
         let Some((call, rest)) = printed.split_once(" fails\n") else {
@@ -48,10 +48,33 @@ fn each_driver_call_fails_in_turn() {
         );
         failed.insert(call.to_string());
     }
+    failed
+}
+
+#[test]
+fn each_driver_call_fails_in_turn() {
+    let (mut program, mut failed) = (Program::new(&[]), BTreeSet::new());
+    program.command.env("STAND_IN_CONTEXT", "reset");
+    failed.extend(fail_in_turn(&mut program));
+    program.command.env_remove("STAND_IN_CONTEXT");
+    failed.extend(fail_in_turn(&mut program));
     let source = include_str!("driver/libcuda.c");
     let served = source.lines().filter_map(|line| line.strip_prefix("int cu")?.split('(').next());
     let never: Vec<_> = served.filter(|name| !failed.contains(&format!("cu{name}"))).collect();
-    assert_eq!(never, ["GetErrorString"]);
+    assert_eq!(never, ["GetErrorString", "DevicePrimaryCtxRelease_v2"]);
+}
+
+#[test]
+fn a_destroyed_context_is_an_error_and_starts_no_other() {
+    let mut program = Program::new(&[]);
+    let (printed, log) = program.with("STAND_IN_CONTEXT", "destroyed");
+    assert_eq!(printed, "-1000, then 0\ncuda\n");
+    assert!(log.contains("failed with 709"), "{log}");
+    let fails_to_release = |nth: i32| {
+        let (printed, log) = program.with("STAND_IN_FAIL", &nth.to_string());
+        printed == "cuDevicePrimaryCtxRelease_v2 fails\n-1000, then 0\ncuda\n" && !log.is_empty()
+    };
+    assert!((1..20).any(fails_to_release));
 }
 
 #[test]

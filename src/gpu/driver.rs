@@ -41,6 +41,7 @@ entry_points! {
     cuDeviceGetCount(*mut c_int);
     cuDeviceGetAttribute(*mut c_int, CUdevice_attribute, CUdevice);
     cuDevicePrimaryCtxRetain(*mut CUcontext, CUdevice);
+    cuDevicePrimaryCtxRelease_v2(CUdevice);
     cuCtxGetCurrent(*mut CUcontext);
     cuCtxSetCurrent(CUcontext);
     cuCtxPushCurrent_v2(CUcontext);
@@ -169,43 +170,6 @@ impl Driver {
                 .any(|&known| known as c_uint == code);
         let remedy = if lacks_image { "; build rnpp with CUDAARCHS set for this GPU" } else { "" };
         failure(format_args!("{function} failed with {code}: {}{remedy}", text.to_string_lossy()))
-    }
-
-    /// Makes sure that this thread has a context. One that has none gets the primary context of
-    /// `device` and keeps it, as with the CUDA runtime; an unset `device` means the first.
-    pub(super) fn ensure_context(&self, device: c_int) -> Result<()> {
-        let mut context = ptr::null_mut();
-        // SAFETY: it writes one handle.
-        unsafe { call!(self, cuCtxGetCurrent(&mut context))? };
-        if context.is_null() {
-            let exists = usize::try_from(device).is_ok_and(|n| n < self.multiprocessors.len());
-            // SAFETY: the device exists, and the context stays retained for the process's life.
-            unsafe {
-                call!(
-                    self,
-                    cuDevicePrimaryCtxRetain(&mut context, if exists { device } else { 0 })
-                )?;
-                call!(self, cuCtxSetCurrent(context))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Allocates device memory in this thread's context.
-    pub fn allocate(&self, bytes: usize) -> Result<*mut c_void> {
-        self.ensure_context(0)?;
-        let mut address = 0;
-        // SAFETY: it writes one address.
-        unsafe { call!(self, cuMemAlloc_v2(&mut address, bytes))? };
-        Ok(address as *mut c_void)
-    }
-
-    /// # Safety
-    /// `address` is a live device allocation, which nothing uses afterwards.
-    pub unsafe fn free(&self, address: *mut c_void) -> Result<()> {
-        self.ensure_context(0)?;
-        // SAFETY: the caller gives the allocation up.
-        unsafe { call!(self, cuMemFree_v2(address as CUdeviceptr)) }
     }
 }
 

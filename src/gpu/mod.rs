@@ -1,5 +1,6 @@
 //! The only code that calls the CUDA driver.
 
+mod context;
 mod counters;
 #[cfg(feature = "standalone")]
 pub mod device;

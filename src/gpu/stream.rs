@@ -1,5 +1,6 @@
 //! The caller's stream, and the device behind it.
 
+use super::context::call_in_context;
 use super::counters::POOL;
 use super::driver::{Driver, call};
 use crate::abi::Result;
@@ -22,15 +23,17 @@ impl<'a> Stream<'a> {
     /// The stream that `context` names. Callers leave its other fields unset, so they are not read.
     pub fn of(driver: &'a Driver, context: &NppStreamContext) -> Result<Stream<'a>> {
         let handle = context.hStream;
-        if handle as usize <= LAST_DEFAULT_STREAM {
-            driver.ensure_context(context.nCudaDeviceId)?;
-        }
         let (mut owner, mut current) = (ptr::null_mut(), ptr::null_mut());
         let (mut device, mut capture) = (0, 0);
         // SAFETY: the handle is the caller's stream, each call writes one value, and a pushed
         // context is popped before any return.
         unsafe {
-            call!(driver, cuStreamIsCapturing(handle, &mut capture))?;
+            if handle as usize <= LAST_DEFAULT_STREAM {
+                let named = context.nCudaDeviceId;
+                call_in_context!(driver, named, cuStreamIsCapturing(handle, &mut capture))?;
+            } else {
+                call!(driver, cuStreamIsCapturing(handle, &mut capture))?;
+            }
             call!(driver, cuStreamGetCtx(handle, &mut owner))?;
             call!(driver, cuCtxGetCurrent(&mut current))?;
             if owner == current {

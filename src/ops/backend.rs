@@ -7,7 +7,7 @@ use std::env;
 use std::ffi::CStr;
 
 pub enum Backend {
-    Cuda(Driver),
+    Cuda(Box<Driver>),
     Host,
 }
 
@@ -32,7 +32,7 @@ impl Backend {
         match forced.to_str() {
             Some("host") => Ok(Backend::Host),
             Some("" | "cuda") => match Driver::load() {
-                Ok(driver) => Ok(Backend::Cuda(driver)),
+                Ok(driver) => Ok(Backend::Cuda(Box::new(driver))),
                 Err(NoDriver::NoGpu(_)) if forced.is_empty() => Ok(Backend::Host),
                 Err(NoDriver::NoGpu(error) | NoDriver::Broken(error)) => Err(error),
             },

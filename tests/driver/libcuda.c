@@ -3,7 +3,9 @@
  *
  *   STAND_IN_FAIL=N        the Nth call fails, and prints its name on stdout
  *   STAND_IN_STATE=NAME    until stand_in_mend(): stub, no_device, old_version or no_image
- *   STAND_IN_GPU=small     a Turing card with 4 multiprocessors, in place of an H100
+ *   STAND_IN_CONTEXT=NAME  at the start: reset (the primary one is current but stopped), or
+ *                          destroyed (another is, for good)
+ *   STAND_IN_GPU=small     Turing cards with 4 multiprocessors, in place of two H100s
  *   -DOLD                  a driver from before CUDA 12, which lacks its entry points
  */
 #include <stdint.h>
@@ -11,18 +13,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNKNOWN = 999, STUB = 34, NO_DEVICE = 100, NO_IMAGE = 209 };
+enum { UNKNOWN = 999, STUB = 34, NO_DEVICE = 100, NO_IMAGE = 209, DESTROYED = 709 };
 enum { CAPTURING_STREAM = 0x1000, FOREIGN_STREAM = 0x2000 };
 
-static _Atomic int calls, mended, initialised;
+static _Atomic int calls, mended, initialised, retained;
 static _Thread_local int launches, depth;
 static _Thread_local const char* launched[64];
 static _Thread_local void* contexts[2];
-static char primary, foreign;
+/* The foreign context is on the second device. */
+static char primary, foreign, destroyed;
 
 typedef struct {
   const char* name;
-  _Atomic int most_shared;
+  _Atomic int most_shared[2];
 } Kernel;
 
 typedef struct {
@@ -57,7 +60,18 @@ static int fails(const char* name) {
 
 static int most_shared(void) { return (is_small() ? 64 : 227) << 10; }
 
-void stand_in_mend(void) { mended = 1; }
+static int is_stopped(void) {
+  if (contexts[depth] == &destroyed) return 1;
+  return contexts[depth] == &primary && !retained;
+}
+
+void stand_in_mend(void) {
+  mended = 1;
+  if (contexts[0] != &destroyed) return;
+  REQUIRE(!retained || getenv("STAND_IN_FAIL"));
+  contexts[0] = NULL;
+}
+
 /* These two speak of the calling thread. The first gives each launch's kernel once, then NULL. */
 const char* stand_in_take_launch(void) { return launches ? launched[--launches % 64] : NULL; }
 int stand_in_pushed_contexts(void) { return depth; }
@@ -67,6 +81,8 @@ int cuInit(unsigned flags) {
   if (fails(__func__)) return UNKNOWN;
   if (in_state("stub")) return STUB;
   if (in_state("no_device")) return NO_DEVICE;
+  if (is("STAND_IN_CONTEXT", "reset")) contexts[0] = &primary;
+  if (is("STAND_IN_CONTEXT", "destroyed") && !mended) contexts[0] = &destroyed;
   initialised = 1;
   return 0;
 }
@@ -84,13 +100,13 @@ int cuDriverGetVersion(int* version) {
 
 int cuDeviceGetCount(int* count) {
   ENTER();
-  *count = 1;
+  *count = 2;
   return 0;
 }
 
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
   ENTER();
-  REQUIRE(device == 0);
+  REQUIRE(device == 0 || device == 1);
   switch (attribute) {
     case 16: /* multiprocessors */
       return *value = is_small() ? 4 : 132, 0;
@@ -116,6 +132,13 @@ int cuDevicePrimaryCtxRetain(void** context, int device) {
   ENTER();
   REQUIRE(device == 0);
   *context = &primary;
+  ++retained;
+  return 0;
+}
+
+int cuDevicePrimaryCtxRelease_v2(int device) {
+  ENTER();
+  REQUIRE(device == 0 && retained-- > 0);
   return 0;
 }
 
@@ -150,12 +173,14 @@ int cuCtxPopCurrent_v2(void** context) {
 int cuCtxGetDevice(int* device) {
   ENTER();
   REQUIRE(contexts[depth] != NULL);
-  *device = 0;
+  *device = contexts[depth] == &foreign;
   return 0;
 }
 
 /* The default streams are those of the current context. */
-#define USE(stream) REQUIRE(stream > 2 || contexts[depth] != NULL)
+#define USE(stream)                               \
+  REQUIRE(stream > 2 || contexts[depth] != NULL); \
+  if (stream <= 2 && is_stopped()) return DESTROYED
 
 int cuStreamGetCtx(uintptr_t stream, void** context) {
   ENTER();
@@ -174,6 +199,7 @@ int cuStreamIsCapturing(uintptr_t stream, int* status) {
 int cuMemAlloc_v2(void** address, size_t bytes) {
   ENTER();
   REQUIRE(contexts[depth] != NULL && bytes != 0);
+  if (is_stopped()) return DESTROYED;
   *address = malloc(bytes);
   return 0;
 }
@@ -206,13 +232,13 @@ int cuLibraryGetKernel(Kernel** kernel, const void* library, const char* name) {
   if (in_state("no_image")) return NO_IMAGE;
   *kernel = malloc(sizeof **kernel);
   (*kernel)->name = name;
-  (*kernel)->most_shared = 48 << 10;
+  (*kernel)->most_shared[0] = (*kernel)->most_shared[1] = 48 << 10;
   return 0;
 }
 
 int cuKernelGetAttribute(int* value, int attribute, Kernel* kernel, int device) {
   ENTER();
-  REQUIRE(kernel != NULL && device == 0);
+  REQUIRE(kernel != NULL && (device == 0 || device == 1));
   switch (attribute) {
     case 1: /* static shared memory */
       return *value = 0, 0;
@@ -227,8 +253,8 @@ int cuKernelGetAttribute(int* value, int attribute, Kernel* kernel, int device) 
 
 int cuKernelSetAttribute(int attribute, int value, Kernel* kernel, int device) {
   ENTER();
-  REQUIRE(attribute == 8 && value <= most_shared() && device == 0);
-  kernel->most_shared = value;
+  REQUIRE(attribute == 8 && value <= most_shared() && (device == 0 || device == 1));
+  kernel->most_shared[device] = value;
   return 0;
 }
 
@@ -238,8 +264,9 @@ int cuLaunchKernelEx(const Launch* launch, Kernel* kernel, void** params, void**
   const unsigned *grid = launch->grid, *block = launch->block;
   REQUIRE(grid[0] - 1 < INT32_MAX && grid[1] - 1 < 65535 && grid[2] - 1 < 65535);
   REQUIRE(block[0] * block[1] * block[2] - 1 < 1024);
-  REQUIRE(launch->shared <= (unsigned)kernel->most_shared);
-  REQUIRE(params[0] != NULL && extra == NULL);
+  REQUIRE(launch->shared <= (unsigned)kernel->most_shared[launch->stream == FOREIGN_STREAM]);
+  REQUIRE(params == NULL && extra[0] == (void*)1 && extra[2] == (void*)2 && extra[4] == NULL);
+  REQUIRE(extra[1] != NULL && *(size_t*)extra[3] <= 4096);
   REQUIRE(launch->attribute_count == 0 || (!is_small() && launch->stream != CAPTURING_STREAM));
   launched[launches++ % 64] = kernel->name;
   return 0;
