@@ -7,18 +7,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{env, fmt, io};
 
 /// A refused or failed call: the status for the caller, and the reason for the log.
+///
+/// It is boxed so that a check which passes returns in a register.
 #[derive(Debug)]
-pub struct Error {
-    status: NppStatus,
-    reason: String,
-}
+pub struct Error(Box<(NppStatus, String)>);
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
     pub fn new(status: NppStatus, reason: impl fmt::Display) -> Error {
-        Error { status, reason: reason.to_string() }
+        Error(Box::new((status, reason.to_string())))
     }
 }
 
@@ -31,7 +30,8 @@ pub fn guard(symbol: &str, body: &mut dyn FnMut() -> Result<()>) -> NppStatus {
             log(Level::Trace, format_args!("{symbol}: NPP_SUCCESS"));
             NppStatus::NPP_SUCCESS
         }
-        Err(Error { status, reason }) => {
+        Err(Error(refusal)) => {
+            let (status, reason) = *refusal;
             log(Level::Error, format_args!("{symbol}: {status:?} ({}): {reason}", status as i32));
             status
         }
@@ -46,6 +46,7 @@ enum Level {
     Trace,
 }
 
+#[inline]
 fn log(level: Level, message: fmt::Arguments) {
     static WANTED: OnceBox<Level> = OnceBox::new();
     let wanted = WANTED.get_or_init(|| {

@@ -191,22 +191,21 @@ impl Loaded {
             blockDimZ: 1,
             sharedMemBytes: block.shared_bytes,
             hStream: stream.handle,
-            attrs: &mut attribute,
+            attrs: if early { &mut attribute } else { null_mut() },
             numAttrs: early.into(),
         };
-        let mut params = [ptr::from_ref(params).cast_mut().cast::<c_void>()];
+        // The driver takes them as one buffer in less time than one by one.
+        let mut bytes = size_of::<P>();
+        let mut buffer: [*mut c_void; 5] = [
+            CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT as usize as _,
+            ptr::from_ref(params).cast_mut().cast(),
+            CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT as usize as _,
+            (&raw mut bytes).cast(),
+            CU_LAUNCH_PARAM_END_AS_INT as usize as _,
+        ];
+        let (kernel, buffer) = (self.handle as CUfunction, buffer.as_mut_ptr());
         // SAFETY: the driver takes a CUkernel as a CUfunction and only reads the parameter, which
         // the caller vouches for.
-        unsafe {
-            call!(
-                stream.driver,
-                cuLaunchKernelEx(
-                    &config,
-                    self.handle as CUfunction,
-                    params.as_mut_ptr(),
-                    null_mut()
-                )
-            )
-        }
+        unsafe { call!(stream.driver, cuLaunchKernelEx(&config, kernel, null_mut(), buffer)) }
     }
 }

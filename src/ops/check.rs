@@ -10,7 +10,7 @@ use crate::abi::{Error, Result};
 pub struct Pointer {
     pub name: &'static str,
     pub address: usize,
-    /// What the address must be a multiple of.
+    /// What the address must be a multiple of: a power of two.
     pub alignment: usize,
 }
 
@@ -31,6 +31,7 @@ impl Pointer {
         self.check_aligned()
     }
 
+    #[inline]
     pub fn check_not_null(&self) -> Result<()> {
         if self.address == 0 {
             return Err(Error::new(NPP_NULL_POINTER_ERROR, format_args!("{} is null", self.name)));
@@ -38,9 +39,10 @@ impl Pointer {
         Ok(())
     }
 
+    #[inline]
     pub fn check_aligned(&self) -> Result<()> {
         let Pointer { name, address, alignment } = *self;
-        if !address.is_multiple_of(alignment) {
+        if address & (alignment - 1) != 0 {
             let reason = format_args!("{name} is {address:#x}, not a multiple of {alignment}");
             return Err(Error::new(NPP_ALIGNMENT_ERROR, reason));
         }
@@ -63,7 +65,7 @@ impl Step {
             let reason = format_args!("{name} is {bytes}, less than a row's {row_bytes} bytes");
             return Err(Error::new(NPP_STEP_ERROR, reason));
         }
-        if !(bytes.unsigned_abs() as usize).is_multiple_of(alignment) {
+        if bytes as usize & (alignment - 1) != 0 {
             let reason = format_args!("{name} is {bytes}, not a multiple of {alignment}");
             return Err(Error::new(NPP_NOT_EVEN_STEP_ERROR, reason));
         }

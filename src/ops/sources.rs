@@ -3,7 +3,7 @@
 use crate::abi::{Error, NppStatus, Result};
 
 /// The most bytes that a source may hold or span: 1 TiB. Up to there, 64 bits hold a block's sum.
-const MAX_BYTES: i128 = 1 << 40;
+const MAX_BYTES: usize = 1 << 40;
 
 /// An image or a signal, aligned as NPP demands.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,18 +15,16 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// Refuses a plane that is too large, or that leaves the address space.
+    /// Refuses a plane that is too large, or that leaves the address space. It has at least a row.
+    #[inline]
     pub fn addressable(self, width: usize, height: usize) -> Result<Plane> {
-        let (origin, height) = (self.origin, height as i128);
-        let row_bytes = width as i128 * self.pixel_bytes as i128;
-        let last_row = (height - 1) * i128::from(self.step);
-        let (start, end) = (last_row.min(0), last_row.max(0) + row_bytes);
-        let inside = |offset| usize::try_from(origin as i128 + offset).is_ok();
-        let bytes = (end - start).max(row_bytes * height);
-        if bytes > MAX_BYTES || !inside(start) || !inside(end) {
-            let reason =
-                format_args!("{bytes} bytes at {origin:#x} are more than can be addressed");
-            return Err(Error::new(NppStatus::NPP_SIZE_ERROR, reason));
+        let row_bytes = width.saturating_mul(self.pixel_bytes);
+        let to_last_row = (height - 1).saturating_mul(self.step.unsigned_abs() as usize);
+        let span = to_last_row.saturating_add(row_bytes);
+        let bytes = span.max(row_bytes.saturating_mul(height));
+        let start = self.origin.checked_sub(if self.step < 0 { to_last_row } else { 0 });
+        if bytes > MAX_BYTES || start.and_then(|start| start.checked_add(span)).is_none() {
+            return Err(too_large(self.origin, bytes));
         }
         Ok(self)
     }
@@ -44,6 +42,12 @@ impl Plane {
         // SAFETY: the plane is aligned, and the caller vouches for the rest.
         unsafe { std::slice::from_raw_parts(self.row(y) as *const T, count) }
     }
+}
+
+#[cold]
+fn too_large(origin: usize, bytes: usize) -> Error {
+    let reason = format_args!("{bytes} bytes at {origin:#x} are more than can be addressed");
+    Error::new(NppStatus::NPP_SIZE_ERROR, reason)
 }
 
 /// Planes of one size, within the address space. A signal is an image of one row, and so is an

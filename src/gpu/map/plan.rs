@@ -11,8 +11,9 @@ const WORD_BYTES: usize = 4;
 /// The kernel's parameter, and its count of blocks.
 pub fn plan(job: &Job) -> (MapParams, u32) {
     let (target, lone) = (job.target(), job.height == 1);
-    let widest = job.planes().map(|plane| plane.pixel_bytes).fold(1, usize::max);
-    let pack = VECTOR_BYTES / widest;
+    let widest = job.planes.iter().flatten().map(|plane| plane.pixel_bytes).fold(1, usize::max);
+    // Sizes are powers of two, and a division would show in the time of a small call.
+    let pack = VECTOR_BYTES >> widest.trailing_zeros();
     let alignment = pack * if lone { LONE_ROW_ALIGNMENT } else { 1 };
 
     // Addresses and steps are counted in elements here, so that planes of any types compare.
@@ -20,22 +21,23 @@ pub fn plan(job: &Job) -> (MapParams, u32) {
     let step = |plane: &Plane| {
         if lone { 0 } else { (plane.step >> plane.pixel_bytes.trailing_zeros()) as usize }
     };
-    let lines = |plane: Option<Plane>| {
-        let Some(plane) = plane else { return Lines::default() };
-        let skew = (origin(&plane) ^ origin(&target)) | (step(&plane) ^ step(&target));
+    let mut lines = [Lines::default(); MOST_OPERANDS + MOST_TARGETS];
+    let mut overreads = false;
+    for (place, plane) in job.planes.iter().enumerate() {
+        let Some(plane) = plane else { continue };
+        let skew = (origin(plane) ^ origin(&target)) | (step(plane) ^ step(&target));
         let access = if skew & (pack - 1) == 0 { Access::Aligned } else { Access::Piecewise };
-        Lines { origin: plane.origin, step: plane.step, access }
-    };
+        lines[place] = Lines { origin: plane.origin, step: plane.step, access };
+        overreads |=
+            place < MOST_OPERANDS && plane.pixel_bytes < WORD_BYTES && access == Access::Piecewise;
+    }
 
     // The words around a pack of narrow elements must lie inside the row too.
-    let overreads = |plane: &Plane| {
-        plane.pixel_bytes < WORD_BYTES && lines(Some(*plane)).access == Access::Piecewise
-    };
-    let (margin, end_margin) =
-        if job.operands.iter().flatten().any(overreads) { (alignment, WORD_BYTES) } else { (0, 0) };
+    let (margin, end_margin) = if overreads { (alignment, WORD_BYTES) } else { (0, 0) };
     let alike = step(&target) & (alignment - 1) == 0;
     let longest_head = (alignment - 1) & if alike { origin(&target).wrapping_neg() } else { !0 };
-    let packs = job.width.saturating_sub(longest_head + margin + end_margin) / pack;
+    let packs =
+        job.width.saturating_sub(longest_head + margin + end_margin) >> pack.trailing_zeros();
 
     let items = |columns: usize| Items {
         count: (columns * job.height) as u64,
@@ -53,7 +55,7 @@ pub fn plan(job: &Job) -> (MapParams, u32) {
         alignment_mask: if alike { 0 } else { (alignment * target.pixel_bytes - 1) as u32 },
         margin: (margin + if alike { longest_head } else { 0 }) as u32,
     };
-    let (operands, targets) = (job.operands.map(lines), job.targets.map(lines));
-    let params = MapParams { cover, operands, targets, settings: job.settings };
+    let [operands @ .., first, second] = lines;
+    let params = MapParams { cover, operands, targets: [first, second], settings: job.settings };
     (params, cover.edge_blocks + blocks(cover.packs))
 }

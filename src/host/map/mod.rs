@@ -24,7 +24,7 @@ struct Operand<T> {
 impl<T> Operand<T> {
     fn new(job: &Job, index: usize, y: usize) -> Operand<T> {
         let constant = &job.settings.constant;
-        match job.operands[index] {
+        match job.operands()[index] {
             Some(plane) => Operand { first: plane.row(y) as *const T, index_mask: usize::MAX },
             None => Operand {
                 first: constant.as_ptr().cast(),
@@ -81,7 +81,7 @@ pub unsafe fn unary_to_pair<A, D>(job: &Job, apply: impl Fn(&Settings, A) -> [D;
         // SAFETY: the element is within the planes, which the caller vouches for.
         unsafe {
             let results = apply(&job.settings, source.at(x));
-            for (target, result) in job.targets.iter().flatten().zip(results) {
+            for (target, result) in job.targets().iter().flatten().zip(results) {
                 (target.origin as *mut D).add(x).write(result);
             }
         }

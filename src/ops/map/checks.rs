@@ -5,6 +5,7 @@ use super::{Job, Settings};
 use crate::abi::NppStatus::*;
 use crate::abi::types::NppiSize;
 use crate::abi::{Error, Result};
+use crate::gpu::map::{MOST_OPERANDS, MOST_TARGETS};
 use crate::ops::{Plane, RawPlane, check, sources};
 use rnpp_catalog::map::Checks;
 
@@ -21,14 +22,15 @@ impl Map {
         }
         let (width, height) =
             sources::joined(self.raw_planes().map(RawPlane::view), width, height)?;
-        let split = |raw: Option<RawPlane>| {
-            raw.map(|raw| Plane { pixel_bytes: raw.pixel_bytes / self.lanes, ..raw.view() })
-        };
+        let mut planes = [None; MOST_OPERANDS + MOST_TARGETS];
+        for &(raw, place) in &self.planes[..self.plane_count] {
+            let pixel_bytes = (raw.pixel_bytes as u32 / self.lanes as u32) as usize;
+            planes[place] = Some(Plane { pixel_bytes, ..raw.view() });
+        }
         let rounding = self.rounding[(self.settings.scale.signum() + 1) as usize];
         let unknown = || Error::new(NPP_ROUND_MODE_NOT_SUPPORTED_ERROR, "eRoundMode is unknown");
         Ok(Some(Job {
-            operands: self.operands.map(split),
-            targets: self.targets.map(split),
+            planes,
             width: width * self.lanes,
             height,
             settings: Settings { rounding: rounding.ok_or_else(unknown)?, ..self.settings },
@@ -36,7 +38,7 @@ impl Map {
     }
 
     fn raw_planes(&self) -> impl Iterator<Item = &RawPlane> {
-        self.operands.iter().chain(&self.targets).flatten()
+        self.planes[..self.plane_count].iter().map(|(plane, _)| plane)
     }
 
     fn check_not_null(&self) -> Result<()> {

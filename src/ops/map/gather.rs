@@ -24,9 +24,10 @@ pub struct Map {
     pub(super) checks: Checks,
     /// For scale factors below, at and above zero. An unknown `eRoundMode` gives none.
     pub(super) rounding: [Option<Rounding>; 3],
-    pub(super) operands: [Option<RawPlane>; MOST_OPERANDS],
-    operand_count: usize,
-    pub(super) targets: [Option<RawPlane>; MOST_TARGETS],
+    /// The sources and then the targets, each with its place among a job's planes.
+    pub(super) planes: [(RawPlane, usize); MOST_OPERANDS + MOST_TARGETS],
+    pub(super) plane_count: usize,
+    next_place: usize,
     pub(super) extent: Extent,
     pub(super) modulus_level: Option<f64>,
     pub(super) settings: Settings,
@@ -58,9 +59,9 @@ impl Map {
             lanes,
             checks,
             rounding: rounding.map(Some),
-            operands: Default::default(),
-            operand_count: 0,
-            targets: Default::default(),
+            planes: Default::default(),
+            plane_count: 0,
+            next_place: 0,
             extent: Extent::Length(0),
             modulus_level: None,
             settings: Settings { factors: [1.0; 2], wide_factors: [1.0; 2], ..Settings::default() },
@@ -70,20 +71,23 @@ impl Map {
     /// The next operand.
     #[inline(never)]
     pub fn source(&mut self, plane: RawPlane) {
-        self.operands[self.operand_count] = Some(plane);
-        self.operand_count += 1;
+        self.planes[self.plane_count] = (plane, self.next_place);
+        self.plane_count += 1;
+        self.next_place += 1;
     }
 
     /// The next operand.
     #[inline(never)]
     pub fn constant<T: Copy>(&mut self, value: T) {
         self.settings.constant = repeated(value);
-        self.operand_count += 1;
+        self.next_place += 1;
     }
 
+    /// Targets follow the operands.
     #[inline(never)]
     pub fn target(&mut self, plane: RawPlane) {
-        self.targets[usize::from(self.targets[0].is_some())] = Some(plane);
+        self.next_place = self.next_place.max(MOST_OPERANDS);
+        self.source(plane);
     }
 
     pub fn length(&mut self, length: RnppSize) {

@@ -17,21 +17,24 @@ use rnpp_catalog::map::Checks;
 /// A call that passed its checks. Its pixels are the operator's elements, so a complex number or
 /// a pixel may count as several. A signal is one row, and so is an image without padding.
 pub struct Job {
-    /// A constant has no plane.
-    pub operands: [Option<Plane>; MOST_OPERANDS],
-    pub targets: [Option<Plane>; MOST_TARGETS],
+    /// The operands and then the targets. A constant has no plane.
+    pub planes: [Option<Plane>; MOST_OPERANDS + MOST_TARGETS],
     pub width: usize,
     pub height: usize,
     pub settings: Settings,
 }
 
 impl Job {
-    pub fn planes(&self) -> impl Iterator<Item = &Plane> {
-        self.operands.iter().chain(&self.targets).flatten()
+    pub fn operands(&self) -> &[Option<Plane>] {
+        &self.planes[..MOST_OPERANDS]
+    }
+
+    pub fn targets(&self) -> &[Option<Plane>] {
+        &self.planes[MOST_OPERANDS..]
     }
 
     pub fn target(&self) -> Plane {
-        self.targets[0].expect("every function writes something")
+        self.targets()[0].expect("every function writes something")
     }
 }
 

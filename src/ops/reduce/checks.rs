@@ -31,6 +31,12 @@ impl Reduction {
             .map(|(pointer, _)| pointer)
     }
 
+    fn check_pointers(&self, check: impl Fn(&Pointer) -> Result<()>) -> Result<()> {
+        self.raw_planes().iter().try_for_each(|plane| check(&plane.pointer))?;
+        check(&self.scratch)?;
+        self.wanted_outputs().try_for_each(check)
+    }
+
     fn check_signal(&self) -> Result<usize> {
         let length = check::length(self.length)?;
         let has = |statistic| self.results.statistics.contains(&statistic);
@@ -41,10 +47,8 @@ impl Reduction {
                 format_args!("nLength is {length}, less than {least}"),
             ));
         }
-        let sources = || self.raw_planes().iter().map(|plane| &plane.pointer);
-        let pointers = || sources().chain([&self.scratch]).chain(self.wanted_outputs());
-        pointers().try_for_each(Pointer::check_not_null)?;
-        pointers().try_for_each(Pointer::check_aligned)?;
+        self.check_pointers(Pointer::check_not_null)?;
+        self.check_pointers(Pointer::check_aligned)?;
         if let Some(unknown) =
             self.crossing_type.filter(|&known| !(0..=NppsZCType::nppZCC as i32).contains(&known))
         {
