@@ -108,3 +108,9 @@ fn no_device_means_the_host_unless_cuda_is_forced() {
     assert_eq!(printed, "-1000, then 0\ncuda\n");
     assert!(log.contains("reports no device"), "{log}");
 }
+
+/// The stand-in aborts at a launch that asks to overlap then.
+#[test]
+fn overlap_can_be_turned_off() {
+    assert_eq!(Program::new(&[]).with("RNPP_OVERLAP", "off"), ("cuda\n".into(), "".into()));
+}

@@ -137,7 +137,7 @@ impl Kernel {
                     .min(by_registers),
                 shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
             },
-            starts_early: of_kernel(CU_FUNC_ATTRIBUTE_PTX_VERSION)? >= 90,
+            starts_early: driver.may_overlap && of_kernel(CU_FUNC_ATTRIBUTE_PTX_VERSION)? >= 90,
         })
     }
 }

@@ -268,6 +268,7 @@ int cuLaunchKernelEx(const Launch* launch, Kernel* kernel, void** params, void**
   REQUIRE(params == NULL && extra[0] == (void*)1 && extra[2] == (void*)2 && extra[4] == NULL);
   REQUIRE(extra[1] != NULL && *(size_t*)extra[3] <= 4096);
   REQUIRE(launch->attribute_count == 0 || (!is_small() && launch->stream != CAPTURING_STREAM));
+  REQUIRE(launch->attribute_count == 0 || !is("RNPP_OVERLAP", "off"));
   launched[launches++ % 64] = kernel->name;
   return 0;
 }

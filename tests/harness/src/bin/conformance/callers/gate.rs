@@ -7,15 +7,23 @@ use rnpp_harness::cuda::sys::{CUfunction, cuMemFreeHost};
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
+/// Whether the kernel lets a next one that asks to start early do so, while it waits.
+#[derive(Clone, Copy)]
+pub enum Next {
+    Waits,
+    StartsEarly,
+}
+
 pub struct Gate {
     kernel: CUfunction,
     /// Pinned memory that the kernel polls.
     flag: *mut i32,
+    next: Next,
 }
 
 impl Gate {
     /// A closed gate in the current context.
-    pub fn new() -> Result<Gate> {
+    pub fn new(next: Next) -> Result<Gate> {
         // On the heap, where it has the alignment that the driver wants.
         let image = include_bytes!(concat!(env!("OUT_DIR"), "/gated_copy.fatbin")).to_vec();
         let (mut module, mut kernel, mut flag) = (null_mut(), null_mut(), null_mut());
@@ -26,7 +34,7 @@ impl Gate {
             cu!(cuMemAllocHost_v2(&mut flag, size_of::<i32>()));
             flag.cast::<i32>().write_volatile(0);
         }
-        Ok(Gate { kernel, flag: flag.cast() })
+        Ok(Gate { kernel, flag: flag.cast(), next })
     }
 
     /// Enqueues a kernel that waits for [`Gate::open`], and then copies.
@@ -34,9 +42,9 @@ impl Gate {
     /// # Safety
     /// Both ranges are device memory.
     pub unsafe fn hold(&self, stream: &Stream, to: u64, from: u64, bytes: usize) -> Result<()> {
-        let mut words = [to, from, bytes as u64, self.flag as u64];
+        let mut words = [to, from, bytes as u64, self.flag as u64, self.next as u64];
         let mut params = words.each_mut().map(|word| (&raw mut *word).cast::<c_void>());
-        // SAFETY: these are the kernel's four parameters, and the caller vouches for the ranges.
+        // SAFETY: these are the kernel's five parameters, and the caller vouches for the ranges.
         unsafe {
             cu!(cuLaunchKernel(
                 self.kernel,

@@ -1,6 +1,6 @@
 //! A call of several blocks to any function, staged on a stream with its right outcome.
 
-use super::gate::Gate;
+use super::gate::{Gate, Next};
 use crate::any::{Function, Row};
 use crate::reductions::cases::{self, Data};
 use crate::reductions::model;
@@ -115,10 +115,10 @@ impl Job {
     }
 
     /// Empties the source, and holds the stream with a kernel that fills it again at its end.
-    fn hold(&mut self) -> Result<Gate> {
+    fn hold(&mut self, next: Next) -> Result<Gate> {
         self.verify(self.call())?;
         let (source, bytes) = (self.staged.blocks[0].address, &self.staged.blocks[0].bytes);
-        let (gate, copy) = (Gate::new()?, self.device.place(bytes)?);
+        let (gate, copy) = (Gate::new(next)?, self.device.place(bytes)?);
         // SAFETY: both blocks are as long as the source.
         unsafe {
             self.device.write(source, &vec![0; bytes.len()])?;
@@ -128,8 +128,8 @@ impl Job {
     }
 
     /// `call` returns at once on a held stream, and sees what the kernel before it writes.
-    pub fn behind_gate(&mut self, call: impl Fn(&Job) -> Result<i32>) -> Result<()> {
-        let gate = self.hold()?;
+    pub fn behind_gate(&mut self, next: Next, call: impl Fn(&Job) -> Result<i32>) -> Result<()> {
+        let gate = self.hold(next)?;
         let status = call(self)?;
         thread::sleep(Duration::from_millis(5));
         ensure!(!self.device.stream.is_idle(), "the call waited for its stream");

@@ -10,6 +10,7 @@ use crate::any::Function;
 use crate::world::World;
 use crate::{Needs, Suite};
 use anyhow::{Result, ensure};
+use gate::Next;
 use job::{Job, Work};
 use rnpp_catalog::Forms;
 use rnpp_harness::call::{Case, Contents, Placement};
@@ -60,7 +61,8 @@ pub fn add_tests(suite: &mut Suite, traversals: &'static [Traversal]) {
 /// The second stream is made after the first is destroyed, and may get its handle.
 fn stream_order(world: &World, function: Traversal) -> Result<()> {
     (0..2).try_for_each(|seed| {
-        Job::on_new_stream(world, function, seed)?.behind_gate(|job| Ok(job.call()))
+        Job::on_new_stream(world, function, seed)?
+            .behind_gate(Next::StartsEarly, |job| Ok(job.call()))
     })
 }
 
@@ -72,15 +74,17 @@ fn plain_stream(world: &World, function: Traversal) -> Result<()> {
     ensure!(set(job.device.context().stream) == 0, "nppSetStream failed");
     let plain = job.staged.changed(npp, true, &Case::default())?;
     // SAFETY: these are the staged arguments.
-    let outcome = job.behind_gate(|_| Ok(unsafe { plain.call(&Context::default()) }));
+    let outcome =
+        job.behind_gate(Next::StartsEarly, |_| Ok(unsafe { plain.call(&Context::default()) }));
     set(Stream::NULL);
     outcome
 }
 
+/// A call that had started early would wait on the GPU, and could leave the others no room.
 fn independent_streams(world: &World, function: Traversal) -> Result<()> {
     let others =
         (1..4).map(|seed| Job::on_new_stream(world, function, seed)).collect::<Result<Vec<_>>>()?;
-    Job::on_new_stream(world, function, 0)?.behind_gate(|held| {
+    Job::on_new_stream(world, function, 0)?.behind_gate(Next::Waits, |held| {
         let status = held.call();
         others.iter().try_for_each(|job| job.verify(job.call()))?;
         Ok(status)
