@@ -18,8 +18,9 @@ const POOL_BYTES: u64 = 11 << 30;
 const SCRATCH_BYTES: u64 = 8 << 30;
 /// More than any GPU's cache.
 const FLUSH_BYTES: usize = 256 << 20;
-/// A case has as many copies as fill this.
-const ROTATED_BYTES: u64 = 512 << 20;
+/// A case has as many copies as fit in this, so that not even what a kernel prefetches of each
+/// stays in the cache.
+const ROTATED_BYTES: u64 = 4 << 30;
 
 /// The contender that has CUB's way to some functions, on dense data, under NPP's symbols.
 pub const CUB: &str = "cub";
@@ -157,7 +158,7 @@ impl Bench {
             first.insert(name.clone(), Place { origin, step: buffer.pitch() as i32, bytes });
         }
         ensure!(stride <= POOL_BYTES && scratch_end <= SCRATCH_BYTES, "the case is too large");
-        let count = ROTATED_BYTES.div_ceil(stride).min(MOST_CALLS);
+        let count = (ROTATED_BYTES / stride).clamp(1, MOST_CALLS);
         let moved = |index: u64| {
             let mut places = first.clone();
             for (name, _) in
