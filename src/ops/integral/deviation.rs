@@ -67,6 +67,8 @@ impl RectStdDev {
         }
         let [x, y, across, down] = [x, y, across, down].map(|value| value as usize);
         let integral = |raw: &RawPlane| {
+            // NPP holds the step only to the ROI, so those faults come first.
+            raw.check(width)?;
             let plane = raw.checked(width + x + across, height + y + down)?;
             if plane.step < 0 {
                 return Err(Error::new(

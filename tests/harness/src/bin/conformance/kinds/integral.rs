@@ -201,6 +201,11 @@ impl Subject for RectStdDev {
 
     fn faults(&self, good: &Case) -> Vec<Fault> {
         let mut faults = faults::of_buffers(&RectStdDev::signature(*self), good);
+        // These still cover the ROI.
+        let is_short = |name: &str| ["nSrcStep short", "nSqrStep short"].contains(&name);
+        for fault in faults.iter_mut().filter(|fault| is_short(&fault.change.name)) {
+            fault.status = NOT_EVEN_STEP_ERROR;
+        }
         let rects = [[-1, 0, 3, 3], [0, -1, 3, 3], [0, 0, 0, 3], [0, 0, 3, -1]];
         faults.extend(rects.map(|rect| Fault::ints("oRect", &rect, SIZE_ERROR)));
         faults.push(Fault::ints("oRect", &[0, 0, 99, 3], STEP_ERROR));
