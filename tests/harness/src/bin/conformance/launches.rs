@@ -123,7 +123,10 @@ impl StandIn {
     }
 
     pub fn trials(&'static self) -> Vec<Trial> {
-        let mut trials = vec![crate::trial("every_kernel".into(), || self.cover().map(drop))];
+        // A small GPU has no use for some kernels at these sizes.
+        let every_kernel = crate::trial("every_kernel".into(), || self.cover().map(drop));
+        let mut trials =
+            vec![every_kernel.with_ignored_flag(env::var_os("STAND_IN_GPU").is_some())];
         for function in &*FUNCTIONS {
             let name = &function.signature.name;
             trials.push(crate::trial(format!("launches::{name}"), || {
