@@ -1,11 +1,14 @@
 //! Histograms. Those of bytes share a kernel however their levels are given.
+//!
+//! Each kernel has a module to itself. They are large, and a first call unpacks its whole module.
 
 use super::{Export, Kind, Module, plane};
 use rnpp_catalog::histogram::{self, Histogram, Levels};
 use rnpp_catalog::{Layout, Type};
+use std::collections::BTreeMap;
 
 pub fn generate() -> Kind {
-    let mut module = Module::new("histogram", &["histogram/kernel.cuh"]);
+    let mut modules = BTreeMap::new();
     let body = "ops::histogram::even_levels(call, hpLevels, nLevels, nLowerLevel, nUpperLevel)";
     let mut exports = vec![Export { signature: histogram::even_levels(), body: body.into() }];
     for row in histogram::rows() {
@@ -13,6 +16,10 @@ pub fn generate() -> Kind {
         let bins = if element == Type::U8 { "Byte".into() } else { format!("{levels:?}") };
         let (channels, counted) = (layout.channels(), layout.results());
         let kernel = format!("rnpp_Histogram{bins}_{element}_C{channels}");
+        let name = format!("histogram_{bins}_{element}_c{channels}").to_lowercase();
+        let module = modules
+            .entry(name)
+            .or_insert_with_key(|name| Module::new(name, &["histogram/kernel.cuh"]));
         module.instantiate(
             "RNPP_HISTOGRAM_KERNEL",
             &kernel,
@@ -41,5 +48,5 @@ pub fn generate() -> Kind {
         exports.push(Export { signature: row.size_query(), body: query.into() });
         exports.push(Export { signature: row.signature(), body });
     }
-    Kind { exports, modules: vec![module] }
+    Kind { exports, modules: modules.into_values().collect() }
 }
