@@ -2,7 +2,8 @@
 //! under valgrind, on a library that checks its arithmetic.
 //!
 //! A size or a step that is larger and still legal would describe memory that the caller lacks. So
-//! those become only empty, illegal or unaddressable, and the good cases supply the legal ones.
+//! those become only empty, illegal or unaddressable, and the good cases supply the legal ones. The
+//! exception is an image of one row, whose step may be anything.
 
 use crate::any::{FUNCTIONS, Function};
 use crate::subject::Purpose;
@@ -90,6 +91,24 @@ fn unaddressable(case: Case, signature: &Signature, size: &str) -> Case {
     })
 }
 
+/// The first row alone, with a wild step for each image that has the ROI's rows.
+fn first_row(good: &Case, signature: &Signature, rng: &mut Rng) -> Case {
+    let mut case = good.arguments_alone();
+    let params = signature.params.iter().filter(|(name, _)| !name.contains("Tpl"));
+    let Some((roi, _)) = params.clone().find(|(_, ctype)| *ctype == CType::ROI) else {
+        return case;
+    };
+    let size = good.ints(roi);
+    for (name, _) in params {
+        let Argument::Value(Piece::Step(image)) = &good.arguments[name] else { continue };
+        if good.buffer(image).height == size[1] as usize {
+            let steps = [i32::MIN, i32::MIN + 64, i32::MAX - 63, -64, rng.i32(..) & !63];
+            case = case.with_ints(name, &[steps[rng.usize(..steps.len())]]);
+        }
+    }
+    case.with_ints(roi, &[size[0], 1])
+}
+
 fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
     let (mut rng, signature, context) =
         (Rng::with_seed(seed), &function.signature, Context::default());
@@ -100,7 +119,11 @@ fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
         let staged = Staged::new(npp, signature, &good, Default::default(), &mut memory)?;
         let arguments = good.arguments_alone();
         for turn in 0..CALLS_FOR_EACH_CASE {
-            let mut case = arguments.clone();
+            let mut case = if turn % 3 == 2 {
+                first_row(&good, signature, &mut rng)
+            } else {
+                arguments.clone()
+            };
             for _ in 0..turn % 4 {
                 case = spoil(case, signature, npp, &mut rng);
             }
