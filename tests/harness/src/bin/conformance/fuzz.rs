@@ -92,16 +92,12 @@ fn unaddressable(case: Case, signature: &Signature, size: &str) -> Case {
 }
 
 /// The first row alone, with a wild step for each image that has the ROI's rows.
-fn first_row(good: &Case, signature: &Signature, rng: &mut Rng) -> Case {
+fn first_row(function: &Function, good: &Case, rng: &mut Rng) -> Case {
     let mut case = good.arguments_alone();
-    let params = signature.params.iter().filter(|(name, _)| !name.contains("Tpl"));
-    let Some((roi, _)) = params.clone().find(|(_, ctype)| *ctype == CType::ROI) else {
-        return case;
-    };
+    let Some(roi) = function.roi() else { return case };
     let size = good.ints(roi);
-    for (name, _) in params {
-        let Argument::Value(Piece::Step(image)) = &good.arguments[name] else { continue };
-        if good.buffer(image).height == size[1] as usize {
+    for (name, image) in function.steps(good) {
+        if image.height == size[1] as usize {
             let steps = [i32::MIN, i32::MIN + 64, i32::MAX - 63, -64, rng.i32(..) & !63];
             case = case.with_ints(name, &[steps[rng.usize(..steps.len())]]);
         }
@@ -120,7 +116,7 @@ fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
         let arguments = good.arguments_alone();
         for turn in 0..CALLS_FOR_EACH_CASE {
             let mut case = if turn % 3 == 2 {
-                first_row(&good, signature, &mut rng)
+                first_row(function, &good, &mut rng)
             } else {
                 arguments.clone()
             };

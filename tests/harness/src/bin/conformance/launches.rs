@@ -8,8 +8,7 @@ use crate::world::report;
 use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
 use libtest_mimic::Trial;
-use rnpp_catalog::CType;
-use rnpp_harness::call::{Argument, Case, Piece, Staged};
+use rnpp_harness::call::{Case, Staged};
 use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::memory::Host;
 use std::collections::BTreeSet;
@@ -146,15 +145,11 @@ fn is_batch(function: &Function) -> bool {
 /// image keeps its difference in width, but a template stays as it is.
 fn resized(function: &Function, good: &Case, size: [usize; 2], batch: usize) -> Option<Case> {
     let mut change = Case::default().with_int("nBatchSize", batch as i64);
-    let params = function.signature.params.iter();
-    let is_roi = |(name, ctype): &&(String, CType)| *ctype == CType::ROI && !name.contains("Tpl");
-    let Some((roi, _)) = params.clone().find(is_roi) else {
+    let Some(roi) = function.roi() else {
         // An int takes the low half.
         return Some(change.with_int("nLength", (size[0] * size[1]) as i64 | 1));
     };
-    for (name, _) in params.filter(|(name, _)| !name.contains("Tpl")) {
-        let Argument::Value(Piece::Step(image)) = &good.arguments[name] else { continue };
-        let image = good.buffer(image);
+    for (name, image) in function.steps(good) {
         let width = size[0] + image.width.saturating_sub(good.int(roi) as usize);
         change = change.with_ints(name, &[(width * image.pixel_bytes()).try_into().ok()?]);
     }
