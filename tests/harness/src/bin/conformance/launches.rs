@@ -22,6 +22,9 @@ mod built;
 const DRIVER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libcuda.so.1"));
 const CAPTURING_STREAM: usize = 0x1000;
 
+/// A call's status, and the kernels that it launched.
+type Launched = (i32, Vec<String>);
+
 /// rnpp on the stand-in driver.
 pub struct StandIn {
     npp: Npp,
@@ -57,32 +60,45 @@ impl StandIn {
         Ok(Box::leak(Box::new(StandIn { npp: Npp::fresh_rnpp()?, take_launch })))
     }
 
-    /// Makes the call on a stream and in a graph, and gives its status and its kernels.
-    fn call(&self, function: &Function, case: &Case, change: &Case) -> Result<(i32, Vec<String>)> {
-        let (mut memory, mut kernels, mut status) = (Host::default(), Vec::new(), 0);
-        let staged =
-            Staged::new(&self.npp, &function.signature, case, Default::default(), &mut memory)?;
+    fn stage(&self, function: &Function, case: &Case, memory: &mut Host) -> Result<Staged> {
+        Staged::new(&self.npp, &function.signature, case, Default::default(), memory)
+    }
+
+    /// Makes the call on a stream and in a graph, and gives the status and the kernels of each.
+    fn call(&self, function: &Function, staged: &Staged, change: &Case) -> Result<[Launched; 2]> {
         let call = staged.changed(&self.npp, false, change)?;
-        for (stream, most) in [0, CAPTURING_STREAM].into_iter().zip(allowance(function)) {
+        let both = [0, CAPTURING_STREAM].map(|stream| {
             // SAFETY: no kernel runs, so nothing reads more than the host arrays.
-            status = unsafe { call.call(&Context { stream, ..Context::default() }) };
-            let before = kernels.len();
+            let status = unsafe { call.call(&Context { stream, ..Context::default() }) };
             let names = iter::repeat_with(|| (self.take_launch)()).take_while(|it| !it.is_null());
             // SAFETY: each is the name that the library gave, which is static.
-            kernels.extend(names.map(|it| unsafe { CStr::from_ptr(it) }.to_string_lossy().into()));
-            let (count, most) = (kernels.len() - before, if status == 0 { most } else { 0 });
-            ensure!(count <= most, "{}: {status} from {count} launches", case.name);
+            let names = names.map(|it| unsafe { CStr::from_ptr(it) }.to_string_lossy().into());
+            (status, names.collect::<Vec<_>>())
+        });
+        for ((status, kernels), most) in both.iter().zip(allowance(function)) {
+            ensure!(
+                kernels.len() <= if *status == 0 { most } else { 0 },
+                "{status} from {kernels:?}"
+            );
         }
-        Ok((status, kernels))
+        Ok(both)
     }
 
     /// The kernels that the function's cases launch under a sanitizer.
     fn kernels(&self, function: &Function) -> Result<BTreeSet<String>> {
         let mut all = BTreeSet::new();
         for case in function.cases(Purpose::Sanitizer) {
-            let (status, kernels) = self.call(function, &case, &Case::default())?;
-            ensure!(status == 0 && !kernels.is_empty(), "{}: {status} from {kernels:?}", case.name);
-            all.extend(kernels);
+            let mut memory = Host::default();
+            let staged = self.stage(function, &case, &mut memory)?;
+            let both = self.call(function, &staged, &Case::default()).context(case.name.clone())?;
+            for (status, kernels) in both {
+                ensure!(
+                    status == 0 && !kernels.is_empty(),
+                    "{}: {status} from {kernels:?}",
+                    case.name
+                );
+                all.extend(kernels);
+            }
         }
         Ok(all)
     }
@@ -107,13 +123,14 @@ impl StandIn {
         let good = function.cases(Purpose::Recorded).into_iter().next().context("no cases")?;
         let most = i32::MAX as usize;
         let sizes = [1, 3, 200, 70_000, 1 << 20, 1 << 24, most / 32, most / 4, most - 1, most];
-        let mut failures = Vec::new();
+        let (mut memory, mut failures) = (Host::default(), Vec::new());
+        let staged = self.stage(function, &good, &mut memory)?;
         for size in sizes.into_iter().flat_map(|width| sizes.map(|height| [width, height])) {
             for batch in [2, 70_000, most].into_iter().take(if is_batch(function) { 3 } else { 1 })
             {
                 let Some(change) = resized(function, &good, size, batch) else { continue };
-                match self.call(function, &good, &change) {
-                    Ok((0 | SIZE_ERROR, _)) => {}
+                match self.call(function, &staged, &change) {
+                    Ok([(0, _), (0, _)] | [(SIZE_ERROR, _), (SIZE_ERROR, _)]) => {}
                     outcome => failures.push(format!("{batch} of {size:?}: {outcome:?}")),
                 }
             }
