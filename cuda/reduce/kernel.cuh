@@ -6,12 +6,10 @@
 #include "reduce/outputs.cuh"
 #include "reduce/sources.cuh"
 
-template <class Op, class L, class... Outputs>
-DEVICE void reduce(const ReduceParams& params) {
-  constexpr bool IS_QUALITY = (std::is_same_v<Outputs, Output<Statistic::Quality, float>> || ...);
-  static_assert(L::CHANNELS * sizeof(Stored<typename Op::Partial>) <=
-                (IS_QUALITY ? QUALITY_PARTIAL_BYTES : MAX_PARTIAL_BYTES));
-  const Sources<Op, L> sources(params.reading);
+// Waits for the previous kernel, and reduces this thread's share of the sources.
+template <class Op, class L>
+DEVICE Array<typename Op::Partial, L::CHANNELS> read_share(const Reading& reading) {
+  const Sources<Op, L> sources(reading);
   sources.prefetch_first_round();
   wait_for_previous_kernel();
 
@@ -21,6 +19,22 @@ DEVICE void reduce(const ReduceParams& params) {
   unrolled<L::CHANNELS>([&](int channel) { partials.at[channel] = accumulators[channel].total(); });
   sources.visit_edges(
       [&](int channel, const auto& sample) { partials.at[channel].join(Op::lift(sample)); });
+  return partials;
+}
+
+template <class Op, class L, class... Outputs>
+DEVICE void reduce(const ReduceParams& params) {
+  constexpr bool IS_QUALITY = (std::is_same_v<Outputs, Output<Statistic::Quality, float>> || ...);
+  static_assert(L::CHANNELS * sizeof(Stored<typename Op::Partial>) <=
+                (IS_QUALITY ? QUALITY_PARTIAL_BYTES : MAX_PARTIAL_BYTES));
+  Array<typename Op::Partial, L::CHANNELS> partials;
+  // A launch that only collects skips even the set-up of the walks, which would add up to a tenth
+  // to a small call in a graph.
+  if (params.ending == Ending::Collect) {
+    wait_for_previous_kernel();
+  } else {
+    partials = read_share<Op, L>(params.reading);
+  }
 
   admit_next_kernel();
   join_grid(partials, params, [&](int channel, const auto& total) {
