@@ -62,6 +62,12 @@ pub fn first_result(library: &str, function: &str) -> Result<()> {
         status == 0 && !staged.is_untouched(&device)?,
         "it returned {status}, or wrote nothing"
     );
+    if !npp.is_nvidia() {
+        // The conformance tests judge a later call, and rnpp's results repeat bit for bit.
+        let first = staged.collect(status, &device)?;
+        staged.wipe_outputs(&device)?;
+        ensure!(first == staged.run(&device)?, "the first result is not that of a later call");
+    }
     println!("{}", elapsed.as_secs_f64() * 1e3);
     Ok(())
 }
