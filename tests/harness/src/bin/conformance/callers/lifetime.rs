@@ -7,6 +7,7 @@ use crate::statuses::LAUNCH_ERROR;
 use crate::world::World;
 use anyhow::{Context, Result, ensure};
 use rnpp_harness::cu;
+use rnpp_harness::cuda::Gpu;
 use rnpp_harness::library::{self, Npp};
 use std::cell::Cell;
 use std::env;
@@ -44,20 +45,24 @@ pub fn run(case: &str) -> Result<()> {
     test(Box::leak(Box::new(World::new()?)), &any::traversals()?)
 }
 
-fn on_new_streams(world: &World, npp: &Npp, all: &[Traversal], seed: u64) -> Result<Vec<Job>> {
-    let gpu = world.gpu()?.0;
+/// The streams belong to whichever context is current.
+fn on_new_streams(
+    world: &World,
+    (gpu, npp): (&Gpu, &Npp),
+    all: &[Traversal],
+    seed: u64,
+) -> Result<Vec<Job>> {
     all.iter().map(|function| Job::new(world, npp, function, gpu.stream()?, seed)).collect()
+}
+
+fn verify(jobs: &[Job]) -> Result<()> {
+    jobs.iter().try_for_each(|job| job.verify(job.call()))
 }
 
 /// Contexts are destroyed and made again, the primary one as by `cudaDeviceReset`.
 fn reset(world: &World, all: &[Traversal]) -> Result<()> {
     let (gpu, npp) = world.gpu()?;
-    let once = |seed| {
-        all.iter().try_for_each(|function| {
-            let job = Job::new(world, npp, function, gpu.stream()?, seed)?;
-            job.verify(job.call())
-        })
-    };
+    let once = |seed| verify(&on_new_streams(world, (gpu, npp), all, seed)?);
     for seed in 0..2 {
         let mut context = null_mut();
         // SAFETY: each job has ended, with all its memory, before its context does.
@@ -80,7 +85,7 @@ fn reset(world: &World, all: &[Traversal]) -> Result<()> {
 fn reopen(world: &World, all: &[Traversal]) -> Result<()> {
     for seed in 0..3 {
         let npp = Npp::rnpp(&library::rnpp_path()?)?;
-        let jobs = on_new_streams(world, &npp, all, seed)?;
+        let jobs = on_new_streams(world, (world.gpu()?.0, &npp), all, seed)?;
         let statuses: Vec<_> = jobs.iter().map(Job::call).collect();
         // SAFETY: the jobs make no further call.
         unsafe { npp.close() };
@@ -106,9 +111,9 @@ extern "C" fn at_exit() {
 
 /// Handlers call before and after the driver's own, on a library in use and on a new one.
 fn exit(world: &World, all: &[Traversal]) -> Result<()> {
-    let mut jobs = on_new_streams(world, world.gpu_library()?, all, 0)?;
-    jobs.iter().try_for_each(|job| job.verify(job.call()))?;
-    jobs.extend(on_new_streams(world, &Npp::fresh_rnpp()?, all, 1)?);
+    let mut jobs = on_new_streams(world, world.gpu()?, all, 0)?;
+    verify(&jobs)?;
+    jobs.extend(on_new_streams(world, (world.gpu()?.0, &Npp::fresh_rnpp()?), all, 1)?);
     AT_EXIT.store(Box::into_raw(Box::new(jobs)), SeqCst);
     // SAFETY: the handler is a plain function.
     unsafe { libc::atexit(at_exit) };
@@ -117,9 +122,8 @@ fn exit(world: &World, all: &[Traversal]) -> Result<()> {
 
 /// A child cannot use its parent's CUDA. It gets a status, and the parent goes on.
 fn fork(world: &World, all: &[Traversal]) -> Result<()> {
-    let (jobs, ending) = (on_new_streams(world, world.gpu_library()?, all, 0)?, Cell::new(-1));
-    let verify = || jobs.iter().try_for_each(|job| job.verify(job.call()));
-    verify()?;
+    let (jobs, ending) = (on_new_streams(world, world.gpu()?, all, 0)?, Cell::new(-1));
+    verify(&jobs)?;
     // SAFETY: this is the only thread of the tests, and the child leaves without cleaning up.
     unsafe {
         let child = libc::fork();
@@ -130,5 +134,5 @@ fn fork(world: &World, all: &[Traversal]) -> Result<()> {
         libc::waitpid(child, ending.as_ptr(), 0);
     }
     ensure!(ending.get() == 0, "the child ended with {:#x}", ending.get());
-    verify()
+    verify(&jobs)
 }
