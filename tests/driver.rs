@@ -109,8 +109,11 @@ fn no_device_means_the_host_unless_cuda_is_forced() {
     assert!(log.contains("reports no device"), "{log}");
 }
 
-/// The stand-in aborts at a launch that asks to overlap then.
+/// The stand-in aborts at any launch that asks to overlap.
 #[test]
-fn overlap_can_be_turned_off() {
-    assert_eq!(Program::new(&[]).with("RNPP_OVERLAP", "off"), ("cuda\n".into(), "".into()));
+fn rnpp_overlap_is_accepted_and_changes_nothing() {
+    let mut program = Program::new(&[]);
+    for value in ["off", "on", ""] {
+        assert_eq!(program.with("RNPP_OVERLAP", value), ("cuda\n".into(), "".into()));
+    }
 }

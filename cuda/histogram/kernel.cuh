@@ -10,7 +10,6 @@
 #include "histogram/bytes.cuh"
 #include "histogram/even.cuh"
 #include "histogram/range.cuh"
-#include "launch.cuh"
 #include "reduce/operator.cuh"
 #include "reduce/sources.cuh"
 
@@ -65,15 +64,9 @@ DEVICE void count(const Counting& counting, int channel, Run& run, Value value) 
 
 template <class Way, class L>
 DEVICE void histogram(const Reading& reading, const Counting& counting) {
-  if (counting.clearing == Clearing::ThisLaunch) {
-    admit_next_kernel();
-    wait_for_previous_kernel();
-    return clear_outputs(counting, gridDim.x);
-  }
+  if (counting.clearing == Clearing::ThisLaunch) return clear_outputs(counting, gridDim.x);
   const Sources<Unary<typename Way::Element>, L> sources(reading);
-  sources.prefetch_first_round();
   clear_counters(counting);
-  wait_for_previous_kernel();
 
   const bool cleared_here = counting.clearing == Clearing::FirstBlock;
   const bool takes_count = cleared_here && gridDim.x > 1 && threadIdx.x == 0;
@@ -92,7 +85,6 @@ DEVICE void histogram(const Reading& reading, const Counting& counting) {
     count<Way, L::CHANNELS, 1>(counting, channel, runs[channel], [&](int) { return sample.a; });
   });
 
-  admit_next_kernel();
   if (!Way::BY_VALUE && counting.spills) {
     unrolled<L::CHANNELS>([&](int channel) { runs[channel].end(counting.channels[channel]); });
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "histogram/params.h"
+#include "prefetch.cuh"
 #include "reduce/params.h"
 #include "types.cuh"
 
@@ -39,11 +40,6 @@ class Counters {
 DEVICE void add_to_output(const Bins& bins, unsigned bin, unsigned count) {
   if (count == 0) return;
   asm volatile("red.global.add.u32 [%0], %1;" ::"l"(bins.counts + 4 * uint64_t(bin)), "r"(count));
-}
-
-// Starts to bring memory into L1.
-DEVICE void prefetch_near(uintptr_t address) {
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 }
 
 // Bins that are their counters.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "integral/tables.cuh"
-#include "launch.cuh"
+#include "prefetch.cuh"
 #include "scan.cuh"
 
 struct ScanBand {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "integral/tables.cuh"
-#include "launch.cuh"
 
 // The upper and then the lower corners of a rectangle.
 template <class T>
@@ -25,7 +24,6 @@ template <class Sum, class Square, class Out>
 DEVICE void deviations(const DeviationParams& params) {
   const unsigned x = blockIdx.x % params.blocks_in_row * DEVIATION_COLUMNS + threadIdx.x;
   const unsigned top = blockIdx.x / params.blocks_in_row * DEVIATION_ROWS;
-  wait_for_previous_kernel();
   if (x >= params.width) return;
   Corners<Sum> sums[DEVIATION_ROWS];
   Corners<Square> squares[DEVIATION_ROWS];

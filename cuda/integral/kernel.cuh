@@ -3,7 +3,6 @@
 
 #include "integral/bands.cuh"
 #include "integral/columns.cuh"
-#include "launch.cuh"
 
 template <class Pass>
 DEVICE void integrate(const IntegralParams& params) {
@@ -12,7 +11,6 @@ DEVICE void integrate(const IntegralParams& params) {
   const auto run = [&](auto summing) {
     Pass::template run<decltype(summing)>(params, table, blockIdx.x / params.table_count, space);
   };
-  wait_for_previous_kernel();
   switch (table.integrand) {
     case Integrand::Sums32s:
       return run(Summing<Npp32s, false>{});

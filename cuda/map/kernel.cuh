@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "launch.cuh"
 #include "map/operator.cuh"
+#include "prefetch.cuh"
 
 // A signal's kernel has no code for rows.
 enum class Domain { Signal, Image };
@@ -39,10 +39,11 @@ struct Item {
     return lines.origin + int64_t(row) * lines.step + x * sizeof(T);
   }
 
+  // Prefetches the pack of a later block.
   template <class T>
-  DEVICE void prefetch_from(const Lines& lines, uint64_t blocks_ahead) const {
+  DEVICE void prefetch_ahead(const Lines& lines) const {
     if (lines.access == Access::Constant) return;
-    prefetch(address<T>(lines) + blocks_ahead * MAP_THREADS * N * sizeof(T));
+    prefetch(address<T>(lines) + uint64_t(BLOCKS_AHEAD) * MAP_THREADS * N * sizeof(T));
   }
 
   template <class T>
@@ -75,27 +76,19 @@ template <Domain WHERE, class Op, class D, int N, class... T, size_t... I>
 DEVICE void map_item(const MapParams& params, std::index_sequence<I...>, Pack<T, N>... packs) {
   const Settings& settings = params.settings;
   const bool is_edge = blockIdx.x < params.cover.edge_blocks;
-  // Blocks are short, so by the time the last one starts the bulk of the work is done.
-  admit_next_kernel();
 
   Item<WHERE, D, N> item;
   if (is_edge) {
     item = {params, blockIdx.x, true};
-    wait_for_previous_kernel();
     if (!item.exists) return;
     ((packs = item.template load_edge<T>(params.operands[I], settings)), ...);
   } else {
     const unsigned block = blockIdx.x - params.cover.edge_blocks;
     item = {params, block, false};
-    // The first thread of a block always has an item, so some thread waits.
     if (!item.exists) return;
-    if (WHERE == Domain::Image || block < BLOCKS_AHEAD) {
-      (item.template prefetch_from<T>(params.operands[I], 0), ...);
-    }
     if (WHERE == Domain::Signal && block + BLOCKS_AHEAD < params.cover.full_blocks) {
-      (item.template prefetch_from<T>(params.operands[I], BLOCKS_AHEAD), ...);
+      (item.template prefetch_ahead<T>(params.operands[I]), ...);
     }
-    wait_for_previous_kernel();
     ((packs = item.template load_pack<T>(params.operands[I], settings)), ...);
   }
 

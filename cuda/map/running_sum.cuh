@@ -2,8 +2,8 @@
 // looks back over the posts before it until it meets one that covers all earlier tiles.
 #pragma once
 
-#include "launch.cuh"
 #include "map/params.h"
+#include "prefetch.cuh"
 #include "scan.cuh"
 
 // A post is two words. Each has half of the sum, whether that covers all earlier tiles too, and 46
@@ -140,14 +140,11 @@ extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
   constexpr int WARPS = SCAN_THREADS / WARP;
   __shared__ uint32_t of_warps[WARPS];
   Share share(params);
-  if (blockIdx.x < TILES_AHEAD) share.prefetch_rows(0);
   share.prefetch_rows(TILES_AHEAD * SCAN_THREADS * sizeof share.at / 4);
-  wait_for_previous_kernel();
   share.load();
   const uint32_t total = share.sum_within_warp();
   if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = total;
   __syncthreads();
-  admit_next_kernel();
 
   if (threadIdx.x < WARP) {
     const uint32_t own = threadIdx.x < WARPS ? of_warps[threadIdx.x] : 0;
@@ -160,7 +157,6 @@ extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
 }
 
 extern "C" __global__ void rnpp_RunningSumReset(const RunningSumParams params) {
-  wait_for_previous_kernel();
   const unsigned tile = blockIdx.x * SCAN_THREADS + threadIdx.x;
   if (tile < params.tiles) reinterpret_cast<uint4*>(params.posts)[tile] = {};
 }

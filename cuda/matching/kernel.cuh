@@ -1,7 +1,6 @@
 // The matching kernels. None needs scratch.
 #pragma once
 
-#include "launch.cuh"
 #include "matching/single.cuh"
 #include "matching/tile.cuh"
 
@@ -62,13 +61,11 @@ struct Shape {
 #define RNPP_MATCH_TILES_KERNEL(name, Measure, TALL)                                               \
   extern "C" __global__ __launch_bounds__(                                                         \
       TILE_WIDTH, Shape<Measure, TALL>::BLOCKS) void name(const __grid_constant__ MatchParams p) { \
-    wait_for_previous_kernel();                                                                    \
     match_tiles<Measure, Shape<Measure, TALL>::ROWS>(p);                                           \
   }
 
 #define RNPP_MATCH_SINGLE_KERNEL(name, Measure)                                                 \
   extern "C" __global__ __launch_bounds__(MOST_SINGLE_WARPS* WARP,                              \
                                           2) void name(const __grid_constant__ MatchParams p) { \
-    wait_for_previous_kernel();                                                                 \
     match_single<Measure>(p);                                                                   \
   }

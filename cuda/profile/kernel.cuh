@@ -1,7 +1,6 @@
 // Radial profiles. Each block gathers its own rings row by row, so it needs no scratch.
 #pragma once
 
-#include "launch.cuh"
 #include "profile/params.h"
 #include "reduce/merge.cuh"
 #include "reduce/operators/moments.cuh"
@@ -93,12 +92,10 @@ extern "C" __global__ void __launch_bounds__(PROFILE_THREADS, 2)
   // The outer rings take longest, so they start first.
   const unsigned first_ring = (gridDim.x - 1 - blockIdx.x) * BLOCK_RINGS;
   const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-  wait_for_previous_kernel();
   Centred total;
   if (const unsigned ring = first_ring + threadIdx.x % BLOCK_RINGS; ring < params.ring_count) {
     total = gather(params, ring, threadIdx.x / BLOCK_RINGS, PROFILE_THREADS / BLOCK_RINGS);
   }
-  admit_next_kernel();
   join_lanes<BLOCK_RINGS, WARP>(total);
   if (lane < BLOCK_RINGS) of_warp[lane][warp] = total;
   __syncthreads();

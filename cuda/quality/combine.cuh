@@ -23,7 +23,6 @@ DEVICE void combine(const CombineParams& params) {
   __shared__ double factors[MOST_SCALES];
   const unsigned index = pair_of_block(), scale = threadIdx.x / WARP;
   if (index >= params.batch.count) return;
-  admit_next_kernel();
   const Pair pair(params.batch, index);
   const double factor = pair.is_valid ? factor_of(params, pair, scale) : Ends<double>::NOT_A_NUMBER;
   if (threadIdx.x % WARP == 0) factors[scale] = factor;

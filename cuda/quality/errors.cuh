@@ -86,14 +86,12 @@ DEVICE void write_all_scores(const ErrorParams& params) {
 
 template <int CHANNELS>
 DEVICE void errors(const ErrorParams& params) {
-  wait_for_previous_kernel();
   if (params.handover != Handover::FromScratch) {
     const unsigned index = pair_of_block();
     if (index >= params.batch.count) return;
     const Pair pair(params.batch, index);
     const unsigned blocks = pair.is_valid ? blocks_of(pair, params) : 0;
     Sums sums = blockIdx.x < blocks ? squared_errors<CHANNELS>(pair, blocks) : Sums{};
-    admit_next_kernel();
     add_block<ERROR_THREADS>(sums);
     if (params.handover == Handover::Direct) {
       if (threadIdx.x == 0) write_scores<CHANNELS>(params.batch, index, pair, sums);

@@ -1,6 +1,7 @@
 // Makes MS-SSIM*'s next scale. A warp walks down a strip of one image with one of filters.cuh.
 #pragma once
 
+#include "prefetch.cuh"
 #include "quality/filters.cuh"
 #include "quality/scales.cuh"
 
@@ -66,8 +67,6 @@ class RowPair {
 
 template <class T, class Filter>
 DEVICE void low_pass(const LowPassParams& params) {
-  // The last filter is small, and leaves room for the scoring to start.
-  if (params.scale == MOST_SCALES - 2) admit_next_kernel();
   Filter filter(params.filter);
   const Pair pair(params.batch, 0);
   const Scale from(params.batch, pair, params.scale), to = from.next();
@@ -90,5 +89,4 @@ DEVICE void low_pass(const LowPassParams& params) {
     const float4 results = reinterpret<float4>(filter.take(even, odd));
     if (writes && y >= top) __stwb(reinterpret_cast<float4*>(target.row(y) + left), results);
   }
-  admit_next_kernel();
 }

@@ -1,8 +1,8 @@
 // Finds a pair of images in a batch, and what else all quality kernels need.
 #pragma once
 
-#include "launch.cuh"
 #include "quality/params.h"
+#include "types.cuh"
 
 DEVICE unsigned div_ceil(unsigned count, unsigned each) { return (count + each - 1) / each; }
 

@@ -174,7 +174,6 @@ DEVICE void score(const ScoreParams& params) {
     __syncthreads();
   }
 
-  admit_next_kernel();
   add_block<SCORE_THREADS>(sums);
   if (threadIdx.x == 0) scale.sums(channel)[band * div_ceil(width, STRIP_COLUMNS) + strip] = sums;
 }

@@ -73,5 +73,4 @@ DEVICE void shrink(const ShrinkParams& params) {
     }
     if (x < right) *target.row(y) = double(sum) * weight;
   }
-  admit_next_kernel();
 }

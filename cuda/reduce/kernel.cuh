@@ -1,18 +1,14 @@
 // The reduce traversal: one pass over the sources with an operator (see operator.cuh).
 #pragma once
 
-#include "launch.cuh"
 #include "reduce/merge.cuh"
 #include "reduce/outputs.cuh"
 #include "reduce/sources.cuh"
 
-// Waits for the previous kernel, and reduces this thread's share of the sources.
+// Reduces this thread's share of the sources.
 template <class Op, class L>
 DEVICE Array<typename Op::Partial, L::CHANNELS> read_share(const Reading& reading) {
   const Sources<Op, L> sources(reading);
-  sources.prefetch_first_round();
-  wait_for_previous_kernel();
-
   AccumulatorOf<Op> accumulators[L::CHANNELS];
   sources.visit_bodies([&](int channel, const auto& lanes) { accumulators[channel].add(lanes); });
   Array<typename Op::Partial, L::CHANNELS> partials;
@@ -30,13 +26,7 @@ DEVICE void reduce(const ReduceParams& params) {
   Array<typename Op::Partial, L::CHANNELS> partials;
   // A launch that only collects skips even the set-up of the walks, which would add up to a tenth
   // to a small call in a graph.
-  if (params.ending == Ending::Collect) {
-    wait_for_previous_kernel();
-  } else {
-    partials = read_share<Op, L>(params.reading);
-  }
-
-  admit_next_kernel();
+  if (params.ending != Ending::Collect) partials = read_share<Op, L>(params.reading);
   join_grid(partials, params, [&](int channel, const auto& total) {
     if (channel >= params.results.channels) return;
     (Outputs::template write<Op>(total, params.results, channel), ...);

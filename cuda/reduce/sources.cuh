@@ -1,7 +1,6 @@
 // Reads a call's sources and mask together, and hands each channel to an operator.
 #pragma once
 
-#include "launch.cuh"
 #include "reduce/loads.cuh"
 #include "reduce/walk.cuh"
 
@@ -68,12 +67,6 @@ class Sources {
   }
   DEVICE int first_channel() const { return L::CHANNELS < L::STORED ? reading.channel : 0; }
 
-  DEVICE void prefetch_at(unsigned row, uint64_t x) const {
-    prefetch(First::address(cover.first, row, x));
-    if (TWO) prefetch(Second::address(cover.second, row, x));
-    if (L::MASKED) prefetch(Mask::address(cover.mask, row, x));
-  }
-
   DEVICE Chunks load_chunks(const Cursor& at) const {
     const unsigned x = chunk_x(at);
     Chunks chunks;
@@ -99,16 +92,6 @@ class Sources {
 
  public:
   DEVICE explicit Sources(const Reading& reading) : reading(reading), cover(reading.cover) {}
-
-  // Prefetches what this thread will load first.
-  DEVICE void prefetch_first_round() const {
-    visit_first<(BYTES_PREFETCHED + CHUNK_BYTES - 1) / CHUNK_BYTES, CHUNKS_IN_FLIGHT>(
-        cover.body, [&](const Cursor& at) { prefetch_at(at.row, chunk_x(at)); });
-    if constexpr (HAS_EDGES) {
-      visit_first<PIXELS_IN_FLIGHT, PIXELS_IN_FLIGHT>(
-          cover.edges, [&](const Cursor& at) { prefetch_at(at.row, edge_x(at)); });
-    }
-  }
 
   // Calls use(channel, lanes) for this thread's share of the rows' bodies, in row-major order.
   template <class Use>

@@ -46,14 +46,3 @@ DEVICE void visit(const Walk& walk, Load load, Use use) {
     });
   }
 }
-
-// Calls touch(cursor) for this thread's first COUNT items.
-template <int COUNT, int IN_FLIGHT, class Touch>
-DEVICE void visit_first(const Walk& walk, Touch touch) {
-  Cursor cursor(walk);
-  if (!cursor.inside()) return;
-  unrolled<COUNT>([&](int i) {
-    if (cursor.inside()) touch(cursor);
-    cursor.advance(i % IN_FLIGHT == IN_FLIGHT - 1);
-  });
-}

@@ -8,7 +8,7 @@ use crate::linux::{self, Library};
 use cudarc::driver::sys::*;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::ptr::{self, NonNull};
-use std::{env, fmt, mem};
+use std::{fmt, mem};
 
 const LIBRARY: &CStr = c"libcuda.so.1";
 
@@ -85,8 +85,6 @@ pub struct Driver {
     pub(super) api: Api,
     /// The count of multiprocessors on each device.
     pub(super) multiprocessors: Vec<u32>,
-    /// Whether a launch may start before the kernel ahead of it ends. `RNPP_OVERLAP=off` forbids it.
-    pub(super) may_overlap: bool,
 }
 
 /// Why there is no [`Driver`].
@@ -118,9 +116,7 @@ impl Driver {
         if code == CUresult::CUDA_ERROR_NO_DEVICE as c_uint {
             return Err(no_device());
         }
-        let may_overlap = env::var_os("RNPP_OVERLAP").is_none_or(|value| value != "off");
-        let mut driver =
-            Driver { api: Api::resolve(library)?, multiprocessors: Vec::new(), may_overlap };
+        let mut driver = Driver { api: Api::resolve(library)?, multiprocessors: Vec::new() };
         driver.check("cuInit", code)?;
         driver.multiprocessors = driver.survey()?;
         if driver.multiprocessors.is_empty() { Err(no_device()) } else { Ok(driver) }

@@ -91,9 +91,6 @@ pub(super) struct Loaded {
     reserved_shared_bytes: u32,
     /// The threads and the shared memory that a multiprocessor has room for.
     room: Block,
-    /// Whether the code waits for the kernel before it by itself (`cuda/launch.cuh`), so that its
-    /// launch may overlap that kernel's end. Code from PTX older than 9.0 does not, on any GPU.
-    starts_early: bool,
 }
 
 impl Kernel {
@@ -137,7 +134,6 @@ impl Kernel {
                     .min(by_registers),
                 shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
             },
-            starts_early: driver.may_overlap && of_kernel(CU_FUNC_ATTRIBUTE_PTX_VERSION)? >= 90,
         })
     }
 }
@@ -161,7 +157,11 @@ impl Loaded {
         }
     }
 
-    /// Enqueues the kernel on a stream of its device.
+    /// Enqueues the kernel on a stream of its device, in plain stream order.
+    ///
+    /// Programmatic dependent launch must not be used, nor triggered by a kernel. A caller's next
+    /// kernel may ask to start early and never wait, and a launch that waits on the GPU takes the
+    /// multiprocessors from other streams.
     ///
     /// # Safety
     /// `params` is the kernel's one parameter, and the memory that it names is the kernel's to use.
@@ -175,13 +175,6 @@ impl Loaded {
         if block.shared_bytes + self.static_shared_bytes > PLAIN_SHARED_BYTES {
             self.shared_raised.get_or_try_init(|| self.allow_most_shared(stream))?;
         }
-        // In a graph an early start is a special kind of edge, which older graph calls refuse.
-        let early = self.starts_early && !stream.capturing;
-        let mut attribute = CUlaunchAttribute {
-            id: CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-            pad: [0; 4],
-            value: CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
-        };
         let config = CUlaunchConfig {
             gridDimX: grid[0],
             gridDimY: grid[1],
@@ -191,8 +184,8 @@ impl Loaded {
             blockDimZ: 1,
             sharedMemBytes: block.shared_bytes,
             hStream: stream.handle,
-            attrs: if early { &mut attribute } else { null_mut() },
-            numAttrs: early.into(),
+            attrs: null_mut(),
+            numAttrs: 0,
         };
         // The driver takes them as one buffer in less time than one by one.
         let mut bytes = size_of::<P>();

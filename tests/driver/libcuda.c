@@ -244,9 +244,6 @@ int cuKernelGetAttribute(int* value, int attribute, Kernel* kernel, int device) 
       return *value = 0, 0;
     case 4: /* registers */
       return *value = 64, 0;
-    case 5: /* the version of its PTX */
-    case 6: /* that of its machine code */
-      return *value = is_small() ? 75 : 90, 0;
   }
   REQUIRE(!"a known attribute");
 }
@@ -267,8 +264,8 @@ int cuLaunchKernelEx(const Launch* launch, Kernel* kernel, void** params, void**
   REQUIRE(launch->shared <= (unsigned)kernel->most_shared[launch->stream == FOREIGN_STREAM]);
   REQUIRE(params == NULL && extra[0] == (void*)1 && extra[2] == (void*)2 && extra[4] == NULL);
   REQUIRE(extra[1] != NULL && *(size_t*)extra[3] <= 4096);
-  REQUIRE(launch->attribute_count == 0 || (!is_small() && launch->stream != CAPTURING_STREAM));
-  REQUIRE(launch->attribute_count == 0 || !is("RNPP_OVERLAP", "off"));
+  /* An attribute could take the launch out of plain stream order. */
+  REQUIRE(launch->attribute_count == 0 && launch->attributes == NULL);
   launched[launches++ % 64] = kernel->name;
   return 0;
 }

@@ -13,11 +13,6 @@ pub const LEAST_BLOCKS_PER_SM: u32 = 2;
 /// with 96. `nppiMinMaxIndx_32f_C1MR` on 320 MiB spills registers with 64, and takes 123.
 pub const BYTES_IN_FLIGHT: u32 = 60;
 
-/// The least that a thread prefetches while the kernel before it ends. 16u C4 at 1920x1080: 8.0,
-/// and 9.2 with none.
-#[allow(dead_code, reason = "only the kernels read it")]
-pub const BYTES_PREFETCHED: u32 = 64;
-
 /// Single pixels that a thread starts to load before it uses any.
 pub const EDGE_PIXELS_IN_FLIGHT: u32 = 4;
 
