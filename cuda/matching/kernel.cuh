@@ -1,6 +1,8 @@
 // The matching kernels. None needs scratch.
 #pragma once
 
+#include "matching/copies.cuh"
+#include "matching/extremes.cuh"
 #include "matching/single.cuh"
 #include "matching/tile.cuh"
 
@@ -12,18 +14,84 @@ DEVICE void summarise(const MatchParams& p, Summary<T, Total>* summaries) {
   if (channel >= p.channels) return;
   const double first = IS_PIVOTED<Measure> ? sample<T>(p.pattern, channel, 0) : 0;
   double values = 0, squares = 0;
-  // A narrow template leaves room for the lanes to lie in four rows.
-  const uint32_t across = p.columns > WARP / 4 ? WARP : WARP / 4, down = WARP / across;
-  for (uint32_t column = lane & (across - 1); column < p.columns; column += across) {
+  const Share share = Share::of_lane(p.columns);
+  for (uint32_t column = share.column; column < p.columns; column += share.across) {
 #pragma unroll 8
-    for (uint32_t y = lane / across; y < p.pattern.height; y += down) {
+    for (uint32_t y = share.row; y < p.pattern.height; y += share.down) {
       const double value = sample<T>(p.pattern, column * p.channels + channel, y) - first;
       values += value;
       squares = fma(value, value, squares);
     }
   }
   values = sum_of_lanes(values), squares = sum_of_lanes(squares);
-  if (lane == 0) summaries[channel] = summary_of<Measure, Total>(p, first, values, squares);
+  auto summary = summary_of<Measure, Total>(p, first, values, squares);
+  if (is_suspect<T>(summary.energy.value(), 0)) {
+    summary.is_extreme =
+        __any_sync(WHOLE_WARP, has_extreme<T>(p.pattern, Share::of_lane(p.pattern.width), 0, 0,
+                                              p.pattern.width, p.pattern.height));
+  }
+  if (lane == 0) summaries[channel] = summary;
+}
+
+// Scores `count` windows again, downwards from (x, y), if the template or the source under the
+// warp's windows has extreme samples. The whole warp calls this.
+template <class Measure, class T = typename Measure::Element>
+DEVICE void mend_extremes(const MatchParams& p, uint32_t x, uint32_t y, uint32_t count,
+                          bool is_template_extreme, bool has_suspect) {
+  const uint32_t left = x - threadIdx.x % WARP - p.left,
+                 width = WARP + p.pattern.width - p.channels;
+  const uint32_t height = p.tile_rows + p.pattern.height - 1;
+  const bool is_source_extreme =
+      __any_sync(WHOLE_WARP,
+                 has_extreme<T>(p.source, Share::of_lane(width), left, y - p.above, width, height));
+  if (!is_template_extreme && !(has_suspect && is_source_extreme)) return;
+#pragma unroll 1
+  for (uint32_t row = 0; row < count; ++row) {
+    write_scores<T>(p, x, y + row, {score_scaled<Measure>(p, x, y + row)}, 1);
+  }
+}
+
+// Writes the first `count` scores of a thread's tile, downwards from (x, y).
+template <class Measure, int ROWS, class T = typename Measure::Element>
+DEVICE void score_tile(const MatchParams& p, const Tile<Measure, ROWS>& tile, uint32_t x,
+                       uint32_t y, uint32_t count) {
+  Real<T> scores[ROWS];
+  if (is_plain_sum<Measure>(p)) {
+    unrolled<ROWS>([&](int row) { scores[row] = tile.windows[row].main; });
+    return write_scores<T>(p, x, y, scores, count);
+  }
+  constexpr bool COPIES_MAY_MISS = !IS_BYTE<T> && !Measure::IS_DISTANCE;
+  const auto summary = tile.shared.summaries[tile.channel];
+  const auto terms = [&](int row) {
+    return Measure::terms(p, tile.windows[row], summary, tile.pivot);
+  };
+  const auto is_near = [&](int row, Real<T> term) {
+    return is_near_energy<Real<T>>(p, term, summary.energy.value(), tile.windows[row].squares);
+  };
+  bool has_suspect = false, may_have_copy = false;
+  unrolled<ROWS>([&](int row) {
+    scores[row] = Measure::score(p, terms(row), summary.energy);
+    has_suspect |= is_suspect<T>(terms(row).energy, tile.pivot);
+    may_have_copy |= COPIES_MAY_MISS && is_near(row, terms(row).energy);
+  });
+  write_scores<T>(p, x, y, scores, count);
+  if constexpr (!IS_BYTE<T>) {
+    const bool may_be_extreme = IS_FLOAT<T> && count != 0 && (has_suspect || summary.is_extreme);
+    if (!__any_sync(WHOLE_WARP, may_have_copy || may_be_extreme)) return;
+    if constexpr (COPIES_MAY_MISS) {
+      uint32_t rows = 0;
+      unrolled<ROWS>([&](int row) {
+        const bool is_short = row < count && scores[row] != 1;
+        if (is_short && is_near(row, terms(row).energy) && is_near(row, terms(row).numerator))
+          rows |= 1u << row;
+      });
+      mark_copies<T>(p, x, y, rows);
+    }
+    if constexpr (IS_FLOAT<T>) {
+      if (!__any_sync(WHOLE_WARP, may_be_extreme)) return;
+      mend_extremes<Measure>(p, x, y, count, summary.is_extreme, has_suspect);
+    }
+  }
 }
 
 // A block takes tiles of one column of the grid.
@@ -39,12 +107,7 @@ DEVICE void match_tiles(const MatchParams& p) {
   for (uint32_t y = blockIdx.y * p.tile_rows; y < p.scores.height; y += gridDim.y * p.tile_rows) {
     Tile<Measure, ROWS> tile{p, shared, channel, scored, x - p.left, y - p.above};
     tile.add_template();
-
-    const auto summary = shared.summaries[channel];
-    Real<T> scores[ROWS];
-    unrolled<ROWS>(
-        [&](int row) { scores[row] = Measure::score(p, tile.windows[row], summary, tile.pivot); });
-    write_scores<T>(p, x, y, scores, scored ? min(p.scores.height - y, p.tile_rows) : 0);
+    score_tile(p, tile, x, y, scored ? min(p.scores.height - y, p.tile_rows) : 0);
   }
 }
 

@@ -1,7 +1,11 @@
-// The measures. Each says what a word of the source and one of the template add to a window's main
-// sum, and makes the score from the window's sums and the template's.
+// The measures. Each has
+//   add(source, pattern, sum)       what a word of the source and one of the template add to a
+//                                   window's main sum,
+//   terms(p, window, summary, ...)  the window's Terms, from its sums and the template's,
+//   score(p, terms, energy)         the score, from those and the template's energy.
 #pragma once
 
+#include "matching/normalise.cuh"
 #include "matching/words.cuh"
 
 template <class Total>
@@ -18,28 +22,36 @@ struct Summary {
   Total count, values, squares;
   // What is taken from a centred template of floats, and the mean of what is left.
   Real<T> centre, residue;
-  // One over its factor of the score's denominator.
-  Real<T> scale;
+  Energy<Real<T>> energy;
+  // Whether its samples are too large or too small for sums of their squares.
+  bool is_extreme;
 };
 
-DEVICE float inverse_root(float x) { return rsqrtf(x); }
-DEVICE double inverse_root(double x) { return rsqrt(x); }
+// A score's numerator, and the window's factor under the root of its denominator.
+template <class R>
+struct Terms {
+  R numerator, energy;
+  // Only a coefficient has this one: the window's sum if it is flat.
+  R flat_sum;
+};
 
 template <class T>
 struct Correlation {
   using Element = T;
-  static constexpr bool CENTRED = false;
+  static constexpr bool CENTRED = false, IS_DISTANCE = false;
 
   static DEVICE Word<T> add(Word<T> source, Word<T> pattern, Word<T> sum) {
     return add_products(source, pattern, sum);
   }
 
   template <class Total>
-  static DEVICE Real<T> score(const MatchParams& p, Window<Total> window,
-                              const Summary<T, Total>& pattern, Real<T>) {
-    const Real<T> products = window.main;
-    const Real<T> ratio = products * inverse_root(Real<T>(window.squares)) * pattern.scale;
-    return p.normalised ? ratio : products;
+  static DEVICE Terms<Real<T>> terms(const MatchParams&, Window<Total> window,
+                                     const Summary<T, Total>&, Real<T>) {
+    return {Real<T>(window.main), Real<T>(window.squares)};
+  }
+
+  static DEVICE Real<T> score(const MatchParams&, Terms<Real<T>> terms, Energy<Real<T>> pattern) {
+    return within_one(normalise(terms.numerator, terms.energy, pattern));
   }
 };
 
@@ -48,7 +60,7 @@ struct Correlation {
 template <class T>
 struct Distance {
   using Element = T;
-  static constexpr bool CENTRED = false;
+  static constexpr bool CENTRED = false, IS_DISTANCE = true;
 
   static DEVICE Word<T> add(Word<T> source, Word<T> pattern, Word<T> sum) {
     if constexpr (IS_BYTE<T>) {
@@ -59,23 +71,37 @@ struct Distance {
   }
 
   template <class Total>
-  static DEVICE Real<T> score(const MatchParams&, Window<Total> window,
-                              const Summary<T, Total>& pattern, Real<T>) {
+  static DEVICE Terms<Real<T>> terms(const MatchParams&, Window<Total> window,
+                                     const Summary<T, Total>& pattern, Real<T>) {
     Real<T> distance = window.main;
     if constexpr (IS_BYTE<T>) {
       using Sum = If<IS_FLOAT<Total>, Total, uint32_t>;
       distance = Sum(window.squares) + Sum(pattern.squares) - 2 * Sum(window.main);
     }
-    return distance * inverse_root(Real<T>(window.squares)) * pattern.scale;
+    return {distance, Real<T>(window.squares)};
+  }
+
+  static DEVICE Real<T> score(const MatchParams&, Terms<Real<T>> terms, Energy<Real<T>> pattern) {
+    const bool is_black = terms.energy * pattern.fraction == 0;
+    const Real<T> ratio = normalise(terms.numerator, terms.energy, pattern);
+    return is_black ? terms.numerator * Ends<Real<T>>::TOP : ratio;
   }
 };
 
-// Whether NPP finds no variance in a flat window of whole numbers with this sum. Where its mean is
-// off by a rounding, its coefficient is near 0 instead of the greatest value.
+// The coefficient where the template or the window is flat. NPP gives the greatest value where it
+// finds no variance, and about 0 where its mean of a flat window is off by a rounding.
 template <class R>
-DEVICE bool has_exact_mean(const MatchParams& p, R sum) {
+DEVICE R flat_score(const MatchParams& p, bool is_template_flat, R sum) {
   const R mean = sum * R(p.per_pixel);
-  return fabs(sum) <= R(p.most_exact_sum) && add_products(mean, R(p.area), -sum) == 0;
+  const bool is_exact =
+      fabs(sum) <= R(p.most_exact_sum) && add_products(mean, R(p.area), -sum) == 0;
+  return is_template_flat || is_exact ? Ends<R>::GREATEST_FINITE : 0;
+}
+
+// The sum of a flat window of floats. Only one of whole numbers can count as exact.
+template <class R>
+DEVICE R flat_sum(const MatchParams& p, R level) {
+  return level == rint(level) ? level * R(p.area) : Ends<R>::TOP;
 }
 
 // Floats are summed as offsets from a `pivot`. Bytes are summed as they are, and each term of the
@@ -85,29 +111,32 @@ struct Coefficient : Correlation<T> {
   static constexpr bool CENTRED = true;
 
   template <class Total>
-  static DEVICE Real<T> score(const MatchParams& p, Window<Total> window,
-                              const Summary<T, Total>& pattern, Real<T> pivot) {
-    Real<T> covariance, variance;
-    // The sum of the window if it is flat.
-    Real<T> sum;
+  static DEVICE Terms<Real<T>> terms(const MatchParams& p, Window<Total> window,
+                                     const Summary<T, Total>& pattern, Real<T> pivot) {
     if constexpr (IS_BYTE<T>) {
       using Wide = If<IS_FLOAT<Total>, Total, int64_t>;
       const Wide count = pattern.count, values = window.values;
-      covariance = count * window.main - values * pattern.values;
-      variance = count * window.squares - values * values;
-      sum = window.values;
+      return {float(count * window.main - values * pattern.values),
+              float(count * window.squares - values * values), float(window.values)};
     } else {
       const Real<T> mean = window.values * Real<T>(p.per_pixel);
-      covariance = add_products(-window.values, pattern.residue, window.main);
-      variance = add_products(-window.values, mean, window.squares);
-      sum = pivot == rint(pivot) ? pivot * Real<T>(p.area) : Ends<Real<T>>::TOP;
+      return {add_products(-window.values, pattern.residue, window.main),
+              add_products(-window.values, mean, window.squares), flat_sum(p, pivot)};
     }
-    constexpr Real<T> TOP = Ends<Real<T>>::TOP, GREATEST = Ends<Real<T>>::GREATEST_FINITE;
-    const Real<T> scale = inverse_root(variance) * pattern.scale;
-    const Real<T> if_flat = pattern.scale == TOP || has_exact_mean(p, sum) ? GREATEST : 0;
-    return scale == TOP ? if_flat : covariance * scale;
+  }
+
+  static DEVICE Real<T> score(const MatchParams& p, Terms<Real<T>> terms, Energy<Real<T>> pattern) {
+    const Real<T> if_flat = flat_score(p, pattern.fraction == 0, terms.flat_sum);
+    const Real<T> ratio = Correlation<T>::score(p, terms, pattern);
+    return terms.energy * pattern.fraction <= 0 ? if_flat : ratio;
   }
 };
+
+// The plain sum of products is a correlation without its last step.
+template <class Measure>
+DEVICE bool is_plain_sum(const MatchParams& p) {
+  return !Measure::CENTRED && !Measure::IS_DISTANCE && !p.normalised;
+}
 
 template <class Measure>
 constexpr bool IS_PIVOTED = Measure::CENTRED && !IS_BYTE<typename Measure::Element>;
@@ -127,7 +156,7 @@ DEVICE Summary<T, Total> summary_of(const MatchParams& p, double pivot, double v
     summary.residue = pivot - summary.centre + mean;
     energy = fma(-values, mean, squares);
   }
-  summary.scale = inverse_root(energy);
+  summary.energy = Energy<Real<T>>::of(energy);
   return summary;
 }
 

@@ -2,6 +2,7 @@
 // are too few windows to fill the GPU with tiles.
 #pragma once
 
+#include "matching/extremes.cuh"
 #include "matching/measures.cuh"
 
 // Gives every thread the N sums that `add(source, pattern, sums)` makes over the first
@@ -40,6 +41,16 @@ DEVICE Array<Total, N> sum_window(const MatchParams& p, uint32_t channel, uint32
   return totals;
 }
 
+// Whether the block's window or the template has extreme samples. The whole block calls this.
+template <class T>
+DEVICE bool block_has_extreme(const MatchParams& p) {
+  const auto search = [&](const Image& image, uint32_t left, uint32_t top) {
+    return has_extreme<T>(image, Share::of_thread(), left, top, p.pattern.width, p.pattern.height);
+  };
+  return __syncthreads_or(search(p.source, blockIdx.x - p.left, blockIdx.y - p.above) ||
+                          search(p.pattern, 0, 0));
+}
+
 template <class Measure>
 DEVICE void match_single(const MatchParams& p) {
   using T = typename Measure::Element;
@@ -73,11 +84,24 @@ DEVICE void match_single(const MatchParams& p) {
         if (Measure::CENTRED) sums[3] = add_values(source, sums[3]);
         if (Measure::CENTRED) sums[4] = add_values(pattern, sums[4]);
       });
-  if (threadIdx.x != 0) return;
   const auto [main, squares, pattern_squares, values, pattern_values] = sums.at;
   auto summary = summary_of<Measure, Total>(p, centre, pattern_values, pattern_squares);
-  // The template was summed around `centre`, not the summary's own.
-  summary.residue = pattern_values * p.per_pixel;
-  const Real<T> score = Measure::score(p, Window<Total>{main, squares, values}, summary, pivot);
-  write_scores<T>(p, blockIdx.x, blockIdx.y, {score}, 1);
+  if constexpr (IS_PIVOTED<Measure>) {
+    // The template was summed around `centre`, in the same order as the window. Its terms come from
+    // the same arithmetic too, so that a copy of it scores exactly 1.
+    summary.residue = pattern_values * W(p.per_pixel);
+    const Window<Total> own{pattern_squares, pattern_squares, pattern_values};
+    summary.energy = Energy<W>::of(Measure::terms(p, own, summary, centre).energy);
+  }
+  const auto terms = Measure::terms(p, Window<Total>{main, squares, values}, summary, pivot);
+  Real<T> score =
+      is_plain_sum<Measure>(p) ? terms.numerator : Measure::score(p, terms, summary.energy);
+  if constexpr (IS_FLOAT<T>) {
+    const bool has_suspect =
+        is_suspect<T>(terms.energy, pivot) || is_suspect<T>(summary.energy.value(), 0);
+    if (has_suspect && !is_plain_sum<Measure>(p) && block_has_extreme<T>(p) && threadIdx.x == 0) {
+      score = score_scaled<Measure>(p, blockIdx.x, blockIdx.y);
+    }
+  }
+  if (threadIdx.x == 0) write_scores<T>(p, blockIdx.x, blockIdx.y, {score}, 1);
 }

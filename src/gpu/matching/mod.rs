@@ -59,6 +59,7 @@ pub unsafe fn launch(stream: &Stream, kernels: &Kernels, job: &Job) -> Result<()
         area: job.area() as f64,
         per_pixel: 1.0 / job.area() as f64,
         most_exact_sum: job.most_exact_sum(),
+        longest_sum: plan::longest_sum(job) as f32,
         normalised: row.measure != Measure::Products,
         writes_bytes: row.is_scaled(),
         byte_scale: job.byte_scale,

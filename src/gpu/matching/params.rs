@@ -23,6 +23,8 @@ pub struct MatchParams {
     pub per_pixel: f64,
     /// A flat window with a greater sum has the coefficient 0.
     pub most_exact_sum: f64,
+    /// A bound on the roundings that a term of a tile's sum passes through.
+    pub longest_sum: f32,
     /// Whether a sum of products is divided by the energies.
     pub normalised: bool,
     pub writes_bytes: bool,

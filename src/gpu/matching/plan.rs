@@ -75,3 +75,12 @@ pub fn grid(job: &Job, rows: u32, resident_blocks: u32) -> [u32; 3] {
 pub fn single_threads(job: &Job) -> u32 {
     32 * (job.template.height as u32).div_ceil(SINGLE_BATCH).min(MOST_SINGLE_WARPS)
 }
+
+/// A bound on the roundings that a term of a tile's sum of floats passes through: those within its
+/// piece of the template, one for each piece, and a few for the pivot and the score.
+pub fn longest_sum(job: &Job) -> usize {
+    let (columns, rows) = (PIECE_COLUMNS as usize, TALL_BYTES as usize / job.row.score.bytes());
+    // The last rows pass in up to three lower pieces.
+    let pieces = job.template.width.div_ceil(columns) * (job.template.height / rows + 3);
+    job.area().min(columns * rows) + pieces + 8
+}

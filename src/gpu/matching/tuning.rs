@@ -11,7 +11,6 @@ pub const SHORT_ROWS: u32 = 4;
 
 /// The most columns of the template that a block stages at once. With four channels, each thread
 /// stages one.
-#[expect(dead_code, reason = "only the kernels read it")]
 pub const PIECE_COLUMNS: u32 = TILE_WIDTH / 4;
 
 /// Tall tiles are used where they are at least this share of the multiprocessors. Norm_32f_C1R with

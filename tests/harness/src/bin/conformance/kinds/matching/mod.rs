@@ -4,10 +4,11 @@ mod cases;
 mod judge;
 mod known;
 mod model;
+mod values;
 
-use crate::Suite;
 use crate::subject::faults::{self, SIZE_ERROR};
 use crate::subject::{Fault, Purpose, Subject};
+use crate::{Needs, Suite};
 use anyhow::Result;
 use model::Model;
 use rnpp_catalog::matching::{self, Extent, Matching};
@@ -73,4 +74,10 @@ pub fn add_tests(suite: &mut Suite) {
     suite.add_for_backends("matching::hand_worked", known::hand_worked);
     suite.add_for_backends("matching::finds_its_own_place", known::finds_its_own_place);
     suite.add_for_backends("matching::advanced_queries", known::advanced_queries);
+    suite.add_for_backends("matching::shortest_examples", values::shortest_examples);
+    suite.add_for_backends("matching::copies_score_one", values::copies_score_one);
+    suite.add_for_backends("matching::floats_of_any_magnitude", values::floats_of_any_magnitude);
+    suite.add_for_backends("matching::doubles_of_any_magnitude", values::doubles_of_any_magnitude);
+    let name = "gpu::matching::bytes_are_bit_identical_to_npp";
+    suite.add(name.into(), Needs::GpuAndNvidia, values::bytes_are_bit_identical_to_npp);
 }

@@ -1,0 +1,81 @@
+//! Reads one channel of a source or a template as doubles.
+
+use super::STRIP;
+use crate::ops::matching::Image;
+use rnpp_catalog::Type;
+
+/// One channel of an image in host memory.
+#[derive(Clone, Copy)]
+pub struct Channel {
+    image: Image,
+    element: Type,
+    channel: usize,
+    /// A power of two, by which each sample is multiplied as it is read.
+    pub scale: f64,
+}
+
+impl Channel {
+    /// # Safety
+    /// For as long as it is used, `image` is host memory with elements of that type and channel.
+    pub unsafe fn new(image: Image, element: Type, channel: usize) -> Channel {
+        Channel { image, element, channel, scale: 1.0 }
+    }
+
+    /// With the scale that takes the largest sample of a rectangle near 1.
+    pub fn scaled(self, corner: [usize; 2], size: [usize; 2]) -> Channel {
+        let mut peak = 0f64;
+        self.rectangle(corner, size, |_, piece| {
+            peak = piece.iter().fold(peak, |peak, sample| peak.max(sample.abs()));
+        });
+        Channel { scale: 2f64.powi(-(peak.log2() as i32).clamp(-1000, 1000)), ..self }
+    }
+
+    /// The samples from (`x`, `y`) on, with zeros outside the image. Places before it have wrapped.
+    pub fn read(&self, x: usize, y: usize, samples: &mut [f64]) {
+        match self.element {
+            Type::U8 => self.read_as::<u8>(x, y, samples),
+            Type::S8 => self.read_as::<i8>(x, y, samples),
+            Type::U16 => self.read_as::<u16>(x, y, samples),
+            Type::F32 => self.read_as::<f32>(x, y, samples),
+            _ => self.read_as::<f64>(x, y, samples),
+        }
+    }
+
+    fn read_as<T: Into<f64>>(&self, x: usize, y: usize, samples: &mut [f64]) {
+        let Image { plane, width, height } = self.image;
+        for (offset, sample) in samples.iter_mut().enumerate() {
+            let x = x.wrapping_add(offset);
+            *sample = if x < width && y < height {
+                let pixel = (plane.row(y) + x * plane.pixel_bytes) as *const T;
+                // SAFETY: the pixel is in the image, which is aligned host memory.
+                self.scale * unsafe { pixel.add(self.channel).read() }.into()
+            } else {
+                0.0
+            };
+        }
+    }
+
+    /// Calls `visit` with each piece of each row, less `pivot`, and where it starts.
+    pub fn pieces(&self, pivot: f64, mut visit: impl FnMut([usize; 2], &[f64])) {
+        self.rectangle([0, 0], [self.image.width, self.image.height], |start, piece| {
+            piece.iter_mut().for_each(|sample| *sample -= pivot);
+            visit(start, piece);
+        });
+    }
+
+    fn rectangle(
+        &self,
+        [left, top]: [usize; 2],
+        [width, height]: [usize; 2],
+        mut visit: impl FnMut([usize; 2], &mut [f64]),
+    ) {
+        let mut samples = [0.0; STRIP];
+        for y in 0..height {
+            for x in (0..width).step_by(STRIP) {
+                let piece = &mut samples[..STRIP.min(width - x)];
+                self.read(left.wrapping_add(x), top.wrapping_add(y), piece);
+                visit([x, y], piece);
+            }
+        }
+    }
+}
