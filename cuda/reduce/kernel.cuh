@@ -33,9 +33,14 @@ DEVICE void reduce(const ReduceParams& params) {
   });
 }
 
+// Partial results of more than 32 words would spill from 64 registers.
+template <class Op, class L, class... Outputs>
+constexpr int LEAST_BLOCKS =
+    L::CHANNELS * sizeof(typename Op::Partial) > 128 ? 1 : LEAST_BLOCKS_PER_SM;
+
 // The arguments after the name are those of `reduce`.
-#define RNPP_REDUCE_KERNEL(name, ...)                                        \
-  extern "C" __global__ void __launch_bounds__(THREADS, LEAST_BLOCKS_PER_SM) \
-      name(const ReduceParams params) {                                      \
-    reduce<__VA_ARGS__>(params);                                             \
+#define RNPP_REDUCE_KERNEL(name, ...)                                                \
+  extern "C" __global__ void __launch_bounds__(THREADS, (LEAST_BLOCKS<__VA_ARGS__>)) \
+      name(const ReduceParams params) {                                              \
+    reduce<__VA_ARGS__>(params);                                                     \
   }

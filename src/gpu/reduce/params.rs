@@ -9,7 +9,7 @@ pub const REDUCE_SCRATCH_BYTES: usize = 128 * 1024;
 pub const MAX_PARTIAL_BYTES: usize = 64;
 
 /// The same for a quality index.
-pub const QUALITY_PARTIAL_BYTES: usize = 128;
+pub const QUALITY_PARTIAL_BYTES: usize = 192;
 
 /// A place in a grid of work items, or a distance in row-major order.
 #[repr(C)]

@@ -77,8 +77,7 @@ macro_rules! of_floats {
             type Partial = Centred;
 
             fn lift(Sample { a, .. }: Sample<$float>) -> Self::Partial {
-                let (centre, sum) = if a.is_finite() { (a.into(), 0.0) } else { (0.0, a.into()) };
-                Centred { count: 1.0, centre, sum, squares: sum * sum }
+                Centred::of(a.into())
             }
 
             fn evaluate(total: Centred, statistic: Statistic, _: &Results) -> Value {
@@ -91,14 +90,23 @@ macro_rules! of_floats {
 of_floats!(f32, f64);
 
 impl Centred {
+    /// The sums of one value. An infinite centre would turn every distance from it into NaN.
+    pub fn of(value: f64) -> Centred {
+        let (centre, sum) = if value.is_finite() { (value, 0.0) } else { (0.0, value) };
+        Centred { count: 1.0, centre, sum, squares: sum * sum }
+    }
+
+    /// The sum of the squared distances from the mean.
+    pub fn spread(self) -> f64 {
+        self.squares - self.sum * (self.sum / self.count.max(1.0))
+    }
+
     pub fn evaluate(self, statistic: Statistic) -> f64 {
-        let count = self.count.max(1.0);
-        let offset = self.sum / count;
-        let spread = self.squares - self.sum * offset;
+        let (count, spread) = (self.count.max(1.0), self.spread());
         // Rounding can leave a spread of nothing just below 0.
         let deviation = |divisor: f64| if spread < 0.0 { 0.0 } else { (spread / divisor).sqrt() };
         match statistic {
-            Statistic::Mean => self.centre + offset,
+            Statistic::Mean => self.centre + self.sum / count,
             Statistic::StdDev => deviation(count),
             _ => deviation(count - 1.0),
         }

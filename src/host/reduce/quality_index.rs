@@ -1,5 +1,8 @@
 //! Wang and Bovik's universal quality index, with each image as one window.
+//!
+//! Twice the covariance is the two variances less that of the difference.
 
+use super::moments::Centred;
 use super::monoids::Add;
 use super::results::Value;
 use super::{Operator, Sample, Total};
@@ -9,28 +12,23 @@ use std::marker::PhantomData;
 
 pub struct QualityIndex<T>(PhantomData<T>);
 
-/// Up to `$noise` times the sum of the squares, a spread is the rounding of the sums.
-macro_rules! operators {
-    ($($element:ty: $sum:ty, $wide:ty, $noise:expr;)*) => {$(
+macro_rules! of_integers {
+    ($($element:ty),*) => {$(
         impl Operator for QualityIndex<$element> {
             type A = $element;
             type B = $element;
-            /// Twice the covariance is the two variances less that of the difference.
-            type Partial = ((Add<$sum>, Add<$sum>), (Add<$sum>, Add<$sum>));
+            type Partial = ((Add<i64>, Add<i64>), (Add<i64>, Add<i64>));
 
             fn lift(Sample { a, b, .. }: Sample<$element>) -> Self::Partial {
-                let (a, b) = (<$sum>::from(a), <$sum>::from(b));
+                let (a, b) = (i64::from(a), i64::from(b));
                 ((Add(a), Add(b)), (Add(a * a + b * b), Add((a - b) * (a - b))))
             }
 
             fn evaluate(total: Total<Self>, _: Statistic, results: &Results) -> Value {
                 let ((Add(a), Add(b)), (Add(squares), Add(differences))) = total;
-                let count = results.count as $wide;
+                let count = i128::from(results.count);
                 let spread = count * squares - (a * a + b * b);
                 let apart = count * differences - (a - b) * (a - b);
-                if spread as f64 <= (count * squares) as f64 * $noise {
-                    return f64::NAN.into();
-                }
                 let brightness = 2.0 * (a * b) as f64 / (a * a + b * b) as f64;
                 ((spread - apart) as f64 / spread as f64 * brightness).into()
             }
@@ -38,8 +36,24 @@ macro_rules! operators {
     )*};
 }
 
-operators! {
-    u8: i64, i128, 0.0;
-    u16: i64, i128, 0.0;
-    f32: f64, f64, 2f64.powi(-42);
+of_integers!(u8, u16);
+
+impl Operator for QualityIndex<f32> {
+    type A = f32;
+    type B = f32;
+    type Partial = ((Centred, Centred), Centred);
+
+    fn lift(Sample { a, b, .. }: Sample<f32>) -> Self::Partial {
+        let (a, b) = (f64::from(a), f64::from(b));
+        ((Centred::of(a), Centred::of(b)), Centred::of(a - b))
+    }
+
+    fn evaluate(((a, b), difference): Total<Self>, _: Statistic, _: &Results) -> Value {
+        let spread = a.spread() + b.spread();
+        // Beside a flat image the differences may be rounded, but the covariance is exactly 0.
+        let has_flat = a.spread() == 0.0 || b.spread() == 0.0;
+        let together = if has_flat { 0.0 } else { spread - difference.spread() };
+        let [a, b] = [a, b].map(|image| image.evaluate(Statistic::Mean));
+        (together / spread * (2.0 * a * b / (a * a + b * b))).into()
+    }
 }

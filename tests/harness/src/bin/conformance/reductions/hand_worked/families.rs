@@ -51,6 +51,14 @@ pub fn quality_indices(on: &mut Backend) -> Result<()> {
     expect_planes(on, name, &[&[1.0, 3.0], &[2.0, 6.0]], &[0.64])?;
     expect_planes(on, name, &[&[5.0, 5.0], &[1.0, 9.0]], &[0.0])?;
     expect_planes(on, "nppiQualityIndex_32f_C1R", &[&[0.1; 999], &[0.3; 999]], &[NAN])?;
+    // Floats near 1e6 are a sixteenth apart. The last pair's covariance is half of each variance.
+    let faint = |steps: [f64; 4]| steps.map(|step| 1e6 + step / 16.0).repeat(10_000);
+    let [rising, falling, other] =
+        [[0., 1., 1., 2.], [2., 1., 1., 0.], [0., 1., 2., 1.]].map(faint);
+    for (second, right) in [(&rising, 1.0), (&falling, -1.0), (&other, 0.5), (&faint([3.; 4]), 0.0)]
+    {
+        expect_planes(on, "nppiQualityIndex_32f_C1R", &[&rising, second], &[right])?;
+    }
     let planes: [&[f64]; 2] =
         [&[1.0, 1.0, 10.0, 3.0, 3.0, 30.0], &[1.0, 3.0, 20.0, 3.0, 1.0, 60.0]];
     expect_planes(on, "nppiQualityIndex_16u32f_C3R", &planes, &[1.0, -1.0, 0.64])

@@ -209,19 +209,18 @@ impl<I: Iterator<Item = Sample> + Clone> Channel<'_, I> {
         let [a, b] =
             [|s: Sample| s.a.0, |s: Sample| s.b.0].map(|value| self.sum(value).over(self.count()));
         let (mean_a, mean_b) = (a.value.real(), b.value.real());
+        // From its first sample, a flat image has a mean of exactly 0.
+        let first = self.samples.clone().next().map_or([0.0; 2], |s| [s.a.0.real(), s.b.0.real()]);
         let sum = |term: &dyn Fn(f64, f64) -> f64| {
-            self.sum(|s| Real(term(s.a.0.real(), s.b.0.real()))).value.real()
+            self.sum(|s| Real(term(s.a.0.real() - first[0], s.b.0.real() - first[1]))).value.real()
         };
-        let spread = sum(&|a, b| (a - mean_a).powi(2) + (b - mean_b).powi(2));
-        let (together, squares) =
-            (sum(&|a, b| (a - mean_a) * (b - mean_b)), sum(&|a, b| a * a + b * b));
-        let is_float = self.row.element().is_float();
-        if is_float && spread < squares * 1e-13 {
-            return Estimate::exact(Real(f64::NAN));
-        }
-        // Floats lose digits to an offset, and to means that cancel.
-        let lost = if is_float {
-            squares / spread + a.size.hypot(b.size) / mean_a.hypot(mean_b)
+        let count = self.count() as f64;
+        let (offset_a, offset_b) = (sum(&|a, _| a) / count, sum(&|_, b| b) / count);
+        let spread = sum(&|a, b| (a - offset_a).powi(2) + (b - offset_b).powi(2));
+        let together = sum(&|a, b| (a - offset_a) * (b - offset_b));
+        // Floats lose digits to a centre that is an outlier, and to means that cancel.
+        let lost = if self.row.element().is_float() {
+            1.0 + count / 1000.0 + a.size.hypot(b.size) / mean_a.hypot(mean_b)
         } else {
             1.0
         };
