@@ -20772,6 +20772,15 @@ NppStatus nppiEvenLevelsHost_32s(Npp32s *hpLevels,
                                  Npp32s nUpperLevel);
 
 /**
+ * Writes to host memory nLevels levels from the lower to the upper, the wider gaps first.
+ */
+NppStatus nppiEvenLevelsHost_32s_Ctx(Npp32s *hpLevels,
+                                     int nLevels,
+                                     Npp32s nLowerLevel,
+                                     Npp32s nUpperLevel,
+                                     NppStreamContext nppStreamCtx);
+
+/**
  * Writes to host memory the bytes of scratch that nppiHistogramEven_8u_C1R needs.
  */
 NppStatus nppiHistogramEvenGetBufferSize_8u_C1R(NppiSize oSizeROI,
@@ -29702,6 +29711,11 @@ NppStatus nppiEllipticalRadialProfile_32f_C1R_Ctx(const Npp32f *pSrc,
 /**
  * Writes to host memory the bytes of scratch that each pair of nppiMSEBatch_8u_C1R needs.
  */
+NppStatus nppiMSEBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiMSEBatch_8u_C1R needs.
+ */
 NppStatus nppiMSEBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
@@ -29726,6 +29740,11 @@ NppStatus nppiMSEBatch_8u_C1R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
                                   Npp32f *pMSE,
                                   NppiBufferDescriptor *pDeviceBufferList,
                                   NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that each pair of nppiMSEBatch_8u_C3R needs.
+ */
+NppStatus nppiMSEBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that each pair of nppiMSEBatch_8u_C3R needs.

@@ -2411,6 +2411,8 @@ NppStatus nppiQualityIndexGetBufferHostSize_32f_AC4R(NppiSize oSizeROI, RnppSize
 
 NppStatus nppiQualityIndex_32f_AC4R(const Npp32f *pSrc1, int nSrc1Step, const Npp32f *pSrc2, int nSrc2Step, NppiSize oSizeROI, Npp32f *aDst, Npp8u *pDeviceBuffer);
 
+NppStatus nppiEvenLevelsHost_32s(Npp32s *hpLevels, int nLevels, Npp32s nLowerLevel, Npp32s nUpperLevel);
+
 NppStatus nppiHistogramEvenGetBufferSize_8u_C1R(NppiSize oSizeROI, int nLevels, RnppSize *hpBufferSize);
 
 NppStatus nppiHistogramEven_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp32s *pHist, int nLevels, Npp32s nLowerLevel, Npp32s nUpperLevel, Npp8u *pBuffer);
@@ -3165,7 +3167,11 @@ NppStatus nppiValidNormLevelGetBufferHostSize_64f_AC4R(NppiSize oSizeROI, RnppSi
 
 NppStatus nppiCrossCorrValid_NormLevel_64f_AC4R(const Npp64f *pSrc, int nSrcStep, NppiSize oSrcRoiSize, const Npp64f *pTpl, int nTplStep, NppiSize oTplRoiSize, Npp64f *pDst, int nDstStep, Npp8u *pDeviceBuffer);
 
+NppStatus nppiMSEBatchGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
 NppStatus nppiMSEBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pMSE, NppiBufferDescriptor *pDeviceBufferList);
+
+NppStatus nppiMSEBatchGetBufferHostSize_8u_C3R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
 NppStatus nppiMSEBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList, const NppiImageDescriptor *pSrc2BatchList, int nBatchSize, NppiSize oSizeROI, Npp32f *pMSE, NppiBufferDescriptor *pDeviceBufferList);
 

@@ -9,7 +9,7 @@ const PAGE: &str = "docs/coverage.md";
 
 const INTRODUCTION: &str = "# Coverage
 
-rnpp serves every symbol that NPP 11.8, 12.4 or 13.2 declares and exports in libnpps and libnppist,
+rnpp serves every symbol that NPP 11.8, 12.4 or 13.2 declares for libnpps and libnppist,
 in every ABI. `rnpp check PROGRAM` lists those that your program imports.
 
 This page is generated from the catalog by `make headers`.

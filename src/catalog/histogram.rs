@@ -1,6 +1,6 @@
 //! Histograms of images.
 
-use crate::{CType, Forms, Layout, Signature, Type};
+use crate::{CType, Layout, Signature, Type};
 
 /// How the bins' edges are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,6 @@ pub fn even_levels() -> Signature {
         .with("nLevels", CType::Int)
         .with("nLowerLevel", CType::Element(Type::S32))
         .with("nUpperLevel", CType::Element(Type::S32))
-        .in_forms(Forms::Plain)
 }
 
 impl Histogram {

@@ -104,8 +104,7 @@ impl Quality {
     pub fn query(self) -> Signature {
         let user = if self.pairs == Pairs::One { "" } else { "each pair of " };
         let (name, user) = (self.name("GetBufferHostSize"), format!("{user}{}", self.name("")));
-        let forms = if self.metric == Metric::Mse { Forms::Ctx } else { self.forms() };
-        Signature::size_query(name, &user, &[("oSizeROI", CType::ROI)]).in_forms(forms)
+        Signature::size_query(name, &user, &[("oSizeROI", CType::ROI)]).in_forms(self.forms())
     }
 
     fn name(self, infix: &str) -> String {
