@@ -21,26 +21,43 @@ pub unsafe fn integrate(job: &Job) {
     }
 }
 
-/// Writes `finish` of the exact sums of the pixels' powers.
+/// The columns that are integrated at a time. Their sums lie on the stack.
+const STRIP: usize = 1024;
+
+/// Writes `finish` of the exact sums of the pixels' powers, strip by strip.
+///
+/// The sum of a row so far waits for the next strip in that strip's first eight bytes of output.
+/// Only the first strip can be narrow, so they exist.
 ///
 /// # Safety
-/// The source is host memory, and so is `output`, which holds `T`s.
+/// The source is host memory, and so is `output`, which holds `T`s of four bytes or more.
 unsafe fn scan<T>(job: &Job, output: Plane, power: u32, finish: impl Fn(u64) -> T) {
-    let mut sums = vec![0; job.width + 1];
-    for y in 0..=job.height {
-        if y > 0 {
-            // SAFETY: the caller vouches for the source.
-            let (pixels, mut in_row) = (unsafe { job.source.elements::<u8>(y - 1, job.width) }, 0);
-            for (sum, &pixel) in sums[1..].iter_mut().zip(pixels) {
-                in_row += u64::from(pixel).pow(power);
-                *sum += in_row;
+    let cell = |x: usize, y: usize| (output.row(y) as *mut T).wrapping_add(x);
+    let mut left = 0;
+    for right in ((job.width - 1) % STRIP + 1..=job.width).step_by(STRIP) {
+        let sums = &mut [0; STRIP][..right - left];
+        // SAFETY: all cells lie in the output, which has one more row and column than the source.
+        // The eight bytes that are read were written by the strip before.
+        unsafe {
+            for y in 1..=job.height {
+                let pixels = &job.source.elements::<u8>(y - 1, right)[left..];
+                let mut in_row =
+                    if left == 0 { 0 } else { cell(left + 1, y).cast::<u64>().read_unaligned() };
+                for (x, (sum, &pixel)) in (left + 1..).zip(sums.iter_mut().zip(pixels)) {
+                    in_row += u64::from(pixel).pow(power);
+                    *sum += in_row;
+                    cell(x, y).write(finish(*sum));
+                }
+                if right < job.width {
+                    cell(right + 1, y).cast::<u64>().write_unaligned(in_row);
+                }
             }
         }
-        for (x, &sum) in sums.iter().enumerate() {
-            // SAFETY: the caller vouches for the output.
-            unsafe { (output.row(y) as *mut T).add(x).write(finish(sum)) };
-        }
+        left = right;
     }
+    let borders = (0..=job.width).map(|x| cell(x, 0)).chain((1..=job.height).map(|y| cell(0, y)));
+    // SAFETY: they are the first row and the first column of the output.
+    borders.for_each(|cell| unsafe { cell.write(finish(0)) });
 }
 
 /// An element of an integral image or of its deviations.

@@ -23,6 +23,7 @@ use crate::ops::reduce::{Job, MAX_CHANNELS, Results, Scalars};
 use monoids::Monoid;
 use results::{Value, write};
 use rnpp_catalog::Statistic;
+use std::mem::MaybeUninit;
 use std::slice;
 
 /// The most pixels in a strip. `Real::Linear` and `Real::Product` rely on it.
@@ -66,7 +67,8 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
     let (sources, results) = (&job.sources, &job.results);
     let mut totals = [Total::<O>::default(); MAX_CHANNELS];
     let totals = &mut totals[..results.channels as usize];
-    let (mut firsts, mut seconds) = (Vec::new(), Vec::new());
+    let (mut firsts, mut seconds) =
+        ([MaybeUninit::uninit(); STRIP], [MaybeUninit::uninit(); STRIP]);
     for y in 0..sources.height {
         for x in (0..sources.width).step_by(STRIP) {
             let pixels = STRIP.min(sources.width - x);
@@ -109,13 +111,21 @@ unsafe fn strip<'a, T>(plane: Plane, x: usize, y: usize, pixels: usize) -> &'a [
 
 /// The elements behind the job's nth result, copied to `buffer` unless they lie together.
 #[inline(never)]
-fn channel<'a, T: Copy>(pixels: &'a [T], job: &Job, nth: usize, buffer: &'a mut Vec<T>) -> &'a [T] {
+fn channel<'a, T: Copy>(
+    pixels: &'a [T],
+    job: &Job,
+    nth: usize,
+    buffer: &'a mut [MaybeUninit<T>; STRIP],
+) -> &'a [T] {
     if job.channels == 1 {
         return pixels;
     }
-    buffer.clear();
-    buffer.extend(pixels.chunks_exact(job.channels).map(|pixel| pixel[job.first_channel + nth]));
-    buffer
+    let buffer = &mut buffer[..pixels.len() / job.channels];
+    for (element, pixel) in buffer.iter_mut().zip(pixels.chunks_exact(job.channels)) {
+        element.write(pixel[job.first_channel + nth]);
+    }
+    // SAFETY: the loop wrote each of these elements.
+    unsafe { slice::from_raw_parts(buffer.as_ptr().cast(), buffer.len()) }
 }
 
 // Out of line, so that its total stays in registers and the loops vectorise.

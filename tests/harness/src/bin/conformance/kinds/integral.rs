@@ -71,10 +71,13 @@ impl Subject for Integral {
             (23, [3, 70_000]),
             (21, [1024, 1024]),
         ]);
+        // The host backend works in strips of 1,024 columns.
+        let strips = [(1, [1024, 2]), (2, [1025, 3]), (3, [2100, 4])];
         images::sizes(purpose)
             .into_iter()
             .enumerate()
             .chain(long.into_iter().flatten())
+            .chain(strips.into_iter().filter(|_| purpose == Purpose::Host))
             .map(case)
             .collect()
     }
