@@ -1,6 +1,6 @@
 //! A call of several blocks to any function, staged on a stream with its right outcome.
 
-use super::gate::{Gate, Next};
+use super::gate::Gate;
 use crate::any::{Function, Row};
 use crate::reductions::cases::{self, Data};
 use crate::reductions::model;
@@ -9,7 +9,7 @@ use crate::world::World;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Domain, Signature};
 use rnpp_harness::call::{Case, Contents, Outcome, Place, Placement, Scratch, Staged};
-use rnpp_harness::cuda::Stream;
+use rnpp_harness::cuda::{Allocation, Stream};
 use rnpp_harness::library::Npp;
 use rnpp_harness::memory::{Device, Memory};
 use rnpp_harness::reduction::{Input, Results, Scalars};
@@ -28,11 +28,21 @@ pub struct Work {
 impl Work {
     /// Each seed gives other values in the same layout.
     pub fn new(world: &World, function: &'static Function, seed: u64) -> Result<Work> {
+        Work::with_length(world, function, seed, 250_003)
+    }
+
+    /// `length` is that of a signal that is reduced.
+    pub fn with_length(
+        world: &World,
+        function: &'static Function,
+        seed: u64,
+        length: usize,
+    ) -> Result<Work> {
         let signature = &function.signature;
         match function.row {
             Row::Reduction(row) => {
                 let (width, height) =
-                    if row.domain() == Domain::Image { (613, 413) } else { (250_003, 1) };
+                    if row.domain() == Domain::Image { (613, 413) } else { (length, 1) };
                 let input = cases::Case::dense(width, height, Data::Planted, seed).input(row);
                 let input = Input { scalars: Scalars::default(), ..input };
                 let right = model::expect(row, &input);
@@ -54,6 +64,12 @@ impl Work {
                 Ok(Work { signature, case, judge })
             }
         }
+    }
+
+    /// On a new stream, with no more memory than it needs.
+    pub fn stage_lean(self, world: &World) -> Result<Job> {
+        let (gpu, npp) = world.gpu()?;
+        self.stage(npp, Device::in_arena(gpu.stream()?, Allocation::new(0)?))
     }
 
     pub fn stage(self, npp: &Npp, mut device: Device) -> Result<Job> {
@@ -115,10 +131,10 @@ impl Job {
     }
 
     /// Empties the source, and holds the stream with a kernel that fills it again at its end.
-    fn hold(&mut self, next: Next) -> Result<Gate> {
+    pub fn hold(&mut self) -> Result<Gate> {
         self.verify(self.call())?;
         let (source, bytes) = (self.staged.blocks[0].address, &self.staged.blocks[0].bytes);
-        let (gate, copy) = (Gate::new(next)?, self.device.place(bytes)?);
+        let (gate, copy) = (Gate::new()?, self.device.place(bytes)?);
         // SAFETY: both blocks are as long as the source.
         unsafe {
             self.device.write(source, &vec![0; bytes.len()])?;
@@ -128,8 +144,8 @@ impl Job {
     }
 
     /// `call` returns at once on a held stream, and sees what the kernel before it writes.
-    pub fn behind_gate(&mut self, next: Next, call: impl Fn(&Job) -> Result<i32>) -> Result<()> {
-        let gate = self.hold(next)?;
+    pub fn behind_gate(&mut self, call: impl Fn(&Job) -> Result<i32>) -> Result<()> {
+        let gate = self.hold()?;
         let status = call(self)?;
         thread::sleep(Duration::from_millis(5));
         ensure!(!self.device.stream.is_idle(), "the call waited for its stream");

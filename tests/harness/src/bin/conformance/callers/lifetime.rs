@@ -1,7 +1,7 @@
-//! Calls at the edges of a process's life. Each gives a right result or a status, never a crash or
+//! Calls at the edges of the life of a process, a thread or a stream. Each gives a right result or a status, never a crash or
 //! a hang. Each has a process of its own, in which `LIFETIME` names it.
 
-use super::{Job, Traversal};
+use super::{Job, Traversal, loading, overlap};
 use crate::any;
 use crate::statuses::LAUNCH_ERROR;
 use crate::world::World;
@@ -17,14 +17,23 @@ use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 
 type Test = fn(&World, &[Traversal]) -> Result<()>;
 
-pub const CASES: [(&str, Test); 4] =
-    [("reset", reset), ("reopen", reopen), ("exit", exit), ("fork", fork)];
+pub const CASES: [(&str, Test); 7] = [
+    ("reset", reset),
+    ("reopen", reopen),
+    ("exit", exit),
+    ("fork", fork),
+    ("short_lived_streams", overlap::short_lived_streams),
+    ("short_lived_threads", overlap::short_lived_threads),
+    ("eager", loading::eager),
+];
 
 /// What a process may take before it counts as hung.
 const SECONDS: u32 = 60;
 
 pub fn in_new_process(case: &str) -> Result<()> {
-    let output = Command::new(env::current_exe()?).env("LIFETIME", case).output()?;
+    let mut process = Command::new(env::current_exe()?);
+    process.envs((case == "eager").then_some(("CUDA_MODULE_LOADING", "EAGER")));
+    let output = process.env("LIFETIME", case).output()?;
     ensure!(
         output.status.success(),
         "{}: {}",

@@ -2,15 +2,17 @@
 //! the GPU to itself.
 
 mod gate;
+mod green;
 mod job;
 pub mod lifetime;
+mod loading;
+mod overlap;
 mod soak;
 
 use crate::any::Function;
 use crate::world::World;
 use crate::{Needs, Suite};
 use anyhow::{Result, ensure};
-use gate::Next;
 use job::{Job, Work};
 use rnpp_catalog::Forms;
 use rnpp_harness::call::{Case, Contents, Placement};
@@ -26,17 +28,21 @@ use std::thread;
 type Traversal = &'static Function;
 type Test = fn(&World, Traversal) -> Result<()>;
 
-const CASES: [(&str, Needs, Test); 11] = [
+const CASES: [(&str, Needs, Test); 15] = [
     ("stream_order", Needs::Gpu, stream_order),
     ("plain_stream", Needs::GpuAndNvidia, plain_stream),
     ("independent_streams", Needs::Gpu, independent_streams),
+    ("early_kernel_after", Needs::Gpu, overlap::early_kernel_after),
     ("threads", Needs::Gpu, threads),
+    ("threads_on_one_stream", Needs::Gpu, overlap::threads_on_one_stream),
+    ("green_contexts", Needs::Gpu, green::side_by_side),
     ("many_streams", Needs::Gpu, many_streams),
     ("result_memory", Needs::Gpu, result_memory),
     ("own_context", Needs::Gpu, own_context),
     ("no_context", Needs::Gpu, no_context),
     ("sub_image", Needs::Gpu, sub_image),
     ("first_call_captured", Needs::Gpu, first_call_captured),
+    ("first_call_beside_a_capture", Needs::Gpu, loading::first_call_beside_a_capture),
     ("graphs_side_by_side", Needs::Gpu, graphs_side_by_side),
 ];
 
@@ -61,8 +67,7 @@ pub fn add_tests(suite: &mut Suite, traversals: &'static [Traversal]) {
 /// The second stream is made after the first is destroyed, and may get its handle.
 fn stream_order(world: &World, function: Traversal) -> Result<()> {
     (0..2).try_for_each(|seed| {
-        Job::on_new_stream(world, function, seed)?
-            .behind_gate(Next::StartsEarly, |job| Ok(job.call()))
+        Job::on_new_stream(world, function, seed)?.behind_gate(|job| Ok(job.call()))
     })
 }
 
@@ -74,17 +79,17 @@ fn plain_stream(world: &World, function: Traversal) -> Result<()> {
     ensure!(set(job.device.context().stream) == 0, "nppSetStream failed");
     let plain = job.staged.changed(npp, true, &Case::default())?;
     // SAFETY: these are the staged arguments.
-    let outcome =
-        job.behind_gate(Next::StartsEarly, |_| Ok(unsafe { plain.call(&Context::default()) }));
+    let outcome = job.behind_gate(|_| Ok(unsafe { plain.call(&Context::default()) }));
     set(Stream::NULL);
     outcome
 }
 
-/// A call that had started early would wait on the GPU, and could leave the others no room.
+/// The held stream's kernel triggers its dependents. A call that started early would wait on the
+/// GPU, and could leave the others no room.
 fn independent_streams(world: &World, function: Traversal) -> Result<()> {
     let others =
         (1..4).map(|seed| Job::on_new_stream(world, function, seed)).collect::<Result<Vec<_>>>()?;
-    Job::on_new_stream(world, function, 0)?.behind_gate(Next::Waits, |held| {
+    Job::on_new_stream(world, function, 0)?.behind_gate(|held| {
         let status = held.call();
         others.iter().try_for_each(|job| job.verify(job.call()))?;
         Ok(status)
