@@ -27,6 +27,9 @@ pub struct Case {
     pub cub: Option<Measurement>,
 }
 
+/// NPP's elliptical profile skips pixels that rnpp's counts, so their times are not compared.
+const OTHER_WORK: &str = "nppiEllipticalRadialProfile_32f_C1R";
+
 pub fn read(path: &Path) -> Result<Vec<Case>> {
     let reader = csv::ReaderBuilder::new().comment(Some(b'#')).trim(csv::Trim::All).from_path(path);
     let lines: Vec<Measurement> = reader
@@ -41,7 +44,8 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
     };
     let cases = lines.chunk_by(|a, b| (&a.function, &a.shape) == (&b.function, &b.shape));
     // A function that this NPP lacks has nothing to be held against.
-    cases.filter(|lines| lines.iter().any(|line| line.contender == "npp")).map(case).collect()
+    let cases = cases.filter(|lines| lines.iter().any(|line| line.contender == "npp"));
+    cases.filter(|lines| lines[0].function != OTHER_WORK).map(case).collect()
 }
 
 impl Case {
@@ -93,7 +97,7 @@ static GROUPS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     let groups = [
         ("Histograms", histogram::signatures()),
         ("Integrals and RectStdDev", integral::signatures()),
-        ("Radial profiles", profile::signatures()),
+        ("Circular radial profile", profile::signatures()),
         ("Quality metrics", quality::signatures()),
         (MATCHING, matching::signatures()),
         (ELEMENTWISE, map::signatures()),
