@@ -65,6 +65,9 @@ fn configure(abi: Abi) {
         }
     }
     println!("cargo::rustc-env=RNPP_ABI_NAME={}", abi.name);
+    let index = Abi::ALL.iter().take_while(|&&other| other != abi).count();
+    println!("cargo::rustc-env=RNPP_ABI_INDEX={index}");
+    println!("cargo::rustc-env=RNPP_SONAME_VERSION={}", abi.soname_version());
     // The driver keeps pointers into the embedded kernels, so dlclose must not unmap them.
     println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
 }

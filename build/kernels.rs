@@ -4,6 +4,7 @@ use crate::headers;
 use crate::kinds::Module;
 use crate::nvcc::Nvcc;
 use anyhow::{Context, Result};
+use rnpp_catalog::Domain;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -34,11 +35,19 @@ pub fn build(nvcc: &Nvcc, modules: &[&Module], out: &Path) -> Result<String> {
     })?;
 
     let mut rust = String::new();
-    for Module { name, kernels, .. } in modules {
-        writeln!(rust, "embed_module!({name}, \"/{name}.fatbin\");")?;
-        for kernel in kernels {
-            writeln!(rust, "pub static {kernel}: Kernel = Kernel::new(&{name}, c\"{kernel}\");")?;
+    for (domain, library) in [(Domain::Signal, "SIGNAL"), (Domain::Image, "IMAGE")] {
+        let mut all = String::new();
+        for Module { name, kernels, .. } in modules.iter().filter(|it| it.domain == domain) {
+            writeln!(rust, "embed_module!({name}, {library}, \"/{name}.fatbin\");")?;
+            for kernel in kernels {
+                writeln!(
+                    rust,
+                    "pub static {kernel}: Kernel = Kernel::new(&{name}, c\"{kernel}\");"
+                )?;
+                write!(all, "&{kernel}, ")?;
+            }
         }
+        writeln!(rust, "pub static {library}: Library = Library(&[{all}]);")?;
     }
     Ok(rust)
 }

@@ -1,6 +1,8 @@
-//! What is particular to Linux: the dynamic loader and weak symbols.
+//! What is particular to Linux: the dynamic loader, weak symbols and the environment. None of it
+//! allocates.
 
-use std::ffi::{CStr, CString, c_int, c_void};
+use crate::line::Line;
+use std::ffi::{CStr, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 
@@ -10,12 +12,13 @@ pub struct Library(NonNull<c_void>);
 
 impl Library {
     /// Loads a library, or finds it among those loaded. The error is the loader's message.
-    pub fn open(name: &CStr) -> Result<Library, String> {
+    #[allow(clippy::result_large_err, reason = "a box could not be allocated")]
+    pub fn open(name: &CStr) -> Result<Library, Line> {
         // SAFETY: the name is a C string, and rnpp opens only CUDA's and NPP's own libraries.
         let handle = unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_LOCAL) };
         NonNull::new(handle).map(Library).ok_or_else(|| {
             // SAFETY: after a failed dlopen, dlerror returns this thread's message, never null.
-            unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy().into()
+            Line::new(unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy())
         })
     }
 
@@ -39,18 +42,44 @@ pub fn is_missing(name: &CStr, message: &str) -> bool {
     message.starts_with(&*name.to_string_lossy()) && message.ends_with(&*no_such_file)
 }
 
-/// The path of each loaded library whose file name starts with `prefix`.
-pub fn loaded_libraries(prefix: &str) -> Vec<CString> {
-    unsafe extern "C" fn note(info: *mut libc::dl_phdr_info, _: usize, all: *mut c_void) -> c_int {
-        // SAFETY: the loader passes a live entry with a C string, and the vector from below.
-        unsafe { (*all.cast::<Vec<CString>>()).push(CStr::from_ptr((*info).dlpi_name).into()) };
-        0
+/// Calls `visit` with each loaded file until it gives a value. It must not call the loader.
+fn find_loaded<T>(mut visit: impl FnMut(&libc::dl_phdr_info) -> Option<T>) -> Option<T> {
+    type Visit<'a> = &'a mut dyn FnMut(&libc::dl_phdr_info) -> bool;
+    unsafe extern "C" fn each(info: *mut libc::dl_phdr_info, _: usize, data: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a live entry, and the closure from below.
+        unsafe { (*data.cast::<Visit>())(&*info).into() }
     }
-    let mut all = Vec::<CString>::new();
-    // SAFETY: the callback uses the vector only during this call.
-    unsafe { libc::dl_iterate_phdr(Some(note), (&raw mut all).cast()) };
-    all.retain(|path| is_called(path, prefix));
-    all
+    let mut found = None;
+    let mut until_found: Visit = &mut |info| {
+        found = visit(info);
+        found.is_some()
+    };
+    // SAFETY: the callback uses the closure only during this call.
+    unsafe { libc::dl_iterate_phdr(Some(each), (&raw mut until_found).cast()) };
+    found
+}
+
+/// A number that grows whenever the process loads a library. It does not wait for one that loads.
+pub fn loads() -> u64 {
+    find_loaded(|info| Some(info.dlpi_adds)).unwrap_or_default()
+}
+
+/// Each loaded library whose file name starts with `prefix`.
+pub fn loaded_libraries(prefix: &str) -> impl Iterator<Item = Library> {
+    let nth = move |mut skipped: usize| {
+        let mut path = [0; libc::PATH_MAX as usize];
+        find_loaded(|info| {
+            // SAFETY: each entry has a name, which lives as long as the entry.
+            let name = unsafe { CStr::from_ptr(info.dlpi_name) };
+            is_called(name, prefix).then_some(())?;
+            skipped = skipped.wrapping_sub(1);
+            (skipped == usize::MAX).then_some(())?;
+            path.get_mut(..name.count_bytes())?.copy_from_slice(name.to_bytes());
+            Some(())
+        })?;
+        Library::open(CStr::from_bytes_until_nul(&path).ok()?).ok()
+    };
+    (0..).map_while(nth)
 }
 
 /// Whether the name of the file at `path` starts with `prefix`.
@@ -59,13 +88,31 @@ pub fn is_called(path: &CStr, prefix: &str) -> bool {
     name.is_some_and(|name| name.starts_with(prefix.as_bytes()))
 }
 
-/// The path of the loaded file that holds `address`.
-pub fn file_of(address: *const c_void) -> Option<CString> {
-    let mut info = MaybeUninit::<libc::Dl_info>::uninit();
-    // SAFETY: when dladdr succeeds it has filled `info`, and the name is a C string.
+/// The loaded file that holds `address`.
+fn file_of(address: *const c_void) -> Option<libc::Dl_info> {
+    let mut info = MaybeUninit::uninit();
+    // SAFETY: when dladdr succeeds it has filled `info`.
+    unsafe { (libc::dladdr(address, info.as_mut_ptr()) != 0).then(|| info.assume_init()) }
+}
+
+/// The path of the file that holds this code.
+pub fn own_file() -> &'static CStr {
+    // SAFETY: the name is a C string that lives as long as this code is loaded.
+    file_of(own_file as _).map_or(c"", |info| unsafe { CStr::from_ptr(info.dli_fname) })
+}
+
+/// Whether `address` is in that file.
+pub fn is_in_own_file(address: NonNull<c_void>) -> bool {
+    let base = |address| file_of(address).map(|info| info.dli_fbase);
+    base(address.as_ptr()) == base(own_file as _)
+}
+
+/// The value of an environment variable, which is empty if it is not set.
+pub fn variable(name: &CStr) -> Line {
+    // SAFETY: the name is a C string, and so is a value, which is copied at once.
     unsafe {
-        let found = libc::dladdr(address, info.as_mut_ptr()) != 0;
-        found.then(|| CStr::from_ptr(info.assume_init().dli_fname).into())
+        let value = libc::getenv(name.as_ptr());
+        Line::new(if value.is_null() { c"" } else { CStr::from_ptr(value) }.to_string_lossy())
     }
 }
 
@@ -101,8 +148,8 @@ mod tests {
     #[test]
     fn a_missing_library_is_told_from_a_broken_one() {
         let absent = c"libabsent.so.1";
-        assert!(is_missing(absent, &Library::open(absent).err().unwrap()));
+        assert!(is_missing(absent, Library::open(absent).err().unwrap().text()));
         let not_elf = c"/dev/null";
-        assert!(!is_missing(not_elf, &Library::open(not_elf).err().unwrap()));
+        assert!(!is_missing(not_elf, Library::open(not_elf).err().unwrap().text()));
     }
 }

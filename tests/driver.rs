@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{compile, succeed};
+use common::{on_stand_in, printed};
 use std::collections::BTreeSet;
 use std::process::Command;
 use tempfile::TempDir;
@@ -15,18 +15,14 @@ struct Program {
 impl Program {
     fn new(driver_flags: &[&str]) -> Program {
         let folder = tempfile::tempdir().unwrap();
-        let mut cc = Command::new("cc");
-        cc.args(["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "tests/driver/libcuda.c"]);
-        succeed(cc.args(driver_flags).arg("-o").arg(folder.path().join("libcuda.so.1")));
-        let mut command = compile(folder.path(), include_str!("driver/calls.c"));
-        command.env("RNPP_BACKEND", "").env("RNPP_LOG", "error");
+        let mut command = on_stand_in(folder.path(), "tests/driver/calls.c", driver_flags);
+        command.env("RNPP_LOG", "error");
         Program { command, _folder: folder }
     }
 
     /// What it prints, and what the library logs.
     fn with(&mut self, variable: &str, value: &str) -> (String, String) {
-        let output = succeed(self.command.env(variable, value));
-        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+        printed(self.command.env(variable, value))
     }
 }
 
@@ -58,10 +54,19 @@ fn each_driver_call_fails_in_turn() {
     failed.extend(fail_in_turn(&mut program));
     program.command.env_remove("STAND_IN_CONTEXT");
     failed.extend(fail_in_turn(&mut program));
+    failed.extend(fail_in_turn(&mut Program::new(&["-DCUDA_12_4"])));
     let source = include_str!("driver/libcuda.c");
     let served = source.lines().filter_map(|line| line.strip_prefix("int cu")?.split('(').next());
     let never: Vec<_> = served.filter(|name| !failed.contains(&format!("cu{name}"))).collect();
-    assert_eq!(never, ["GetErrorString", "DevicePrimaryCtxRelease_v2"]);
+    assert_eq!(never, ["GetErrorString", "DevicePrimaryCtxRelease_v2", "LibraryUnload"]);
+}
+
+/// Among them is a green context's stream.
+#[test]
+fn every_kind_of_stream_works_on_drivers_before_and_from_cuda_12_5() {
+    for flags in [&[][..], &["-DCUDA_12_4"]] {
+        assert_eq!(Program::new(flags).with("STAND_IN_STATE", ""), ("cuda\n".into(), "".into()));
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use super::{Export, Kind, Module, plane};
 use rnpp_catalog::histogram::{self, Histogram, Levels};
-use rnpp_catalog::{Layout, Type};
+use rnpp_catalog::{Domain, Layout, Type};
 use std::collections::BTreeMap;
 
 pub fn generate() -> Kind {
@@ -19,7 +19,7 @@ pub fn generate() -> Kind {
         let name = format!("histogram_{bins}_{element}_c{channels}").to_lowercase();
         let module = modules
             .entry(name)
-            .or_insert_with_key(|name| Module::new(name, &["histogram/kernel.cuh"]));
+            .or_insert_with_key(|name| Module::new(Domain::Image, name, &["histogram/kernel.cuh"]));
         module.instantiate(
             "RNPP_HISTOGRAM_KERNEL",
             &kernel,

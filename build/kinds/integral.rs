@@ -1,10 +1,12 @@
 //! Integral images, which all share two kernels, and the deviations of rectangles.
 
 use super::{Export, Kind, Module, plane};
+use rnpp_catalog::Domain;
 use rnpp_catalog::integral::{DEVIATIONS, INTEGRALS, RectStdDev};
 
 pub fn generate() -> Kind {
-    let mut module = Module::new("integral", &["integral/kernel.cuh", "integral/deviation.cuh"]);
+    let mut module =
+        Module::new(Domain::Image, "integral", &["integral/kernel.cuh", "integral/deviation.cuh"]);
     module.instantiate("RNPP_INTEGRAL_KERNEL", "rnpp_IntegralColumns", "SumColumns");
     module.instantiate("RNPP_INTEGRAL_KERNEL", "rnpp_IntegralBands", "ScanBand");
     let mut exports = Vec::new();

@@ -2,25 +2,26 @@
 
 use super::{Export, Kind, Module, plane};
 use rnpp_catalog::map::{self, Operand, Row};
-use rnpp_catalog::{CType, Layout, Type};
+use rnpp_catalog::{CType, Domain, Layout, Type};
 use std::collections::BTreeMap;
 
 pub fn generate() -> Kind {
     let (mut modules, mut exports) = (BTreeMap::new(), Vec::new());
     for row in map::rows() {
         let (family, operator, types) = (row.operator.family, row.operator.name, types(&row));
-        let domain = if row.layout.is_some() { "Image" } else { "Signal" };
-        let name = format!("{domain}_map_{family}").to_lowercase();
+        let domain = if row.layout.is_some() { Domain::Image } else { Domain::Signal };
+        let name = format!("{domain:?}_map_{family}").to_lowercase();
         let includes = ["map/kernel.cuh", &format!("map/operators/{family}.cuh")];
         let kernel =
-            format!("rnpp_{domain}{operator}_{}", types.replace(", ", "").replace("Npp", ""));
-        let arguments = format!("Domain::{domain}, {operator}<{types}>");
-        let module = modules.entry(name).or_insert_with_key(|name| Module::new(name, &includes));
+            format!("rnpp_{domain:?}{operator}_{}", types.replace(", ", "").replace("Npp", ""));
+        let arguments = format!("Domain::{domain:?}, {operator}<{types}>");
+        let module =
+            modules.entry(name).or_insert_with_key(|name| Module::new(domain, name, &includes));
         module.instantiate("RNPP_MAP_KERNEL", &kernel, &arguments);
         exports.push(Export { body: body(&row, &kernel, &types), signature: row.signature });
     }
 
-    let mut scan = Module::new("signal_running_sum", &["map/running_sum.cuh"]);
+    let mut scan = Module::new(Domain::Signal, "signal_running_sum", &["map/running_sum.cuh"]);
     scan.kernels = vec!["rnpp_RunningSum".into(), "rnpp_RunningSumReset".into()];
     exports.extend([
         Export {

@@ -1,6 +1,7 @@
 //! Template matching, with one module for each measure and type of source.
 
 use super::{Export, Kind, Module, plane};
+use rnpp_catalog::Domain;
 use rnpp_catalog::matching::{self, Extent, Matching, Measure};
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ pub fn generate() -> Kind {
         let name = format!("matching_{measure:?}_{}", row.element).to_lowercase();
         let module = modules
             .entry(name.clone())
-            .or_insert_with(|| Module::new(&name, &["matching/kernel.cuh"]));
+            .or_insert_with(|| Module::new(Domain::Image, &name, &["matching/kernel.cuh"]));
         let measure = format!("{measure:?}<Npp{}>", row.element);
         let mut kernels = String::new();
         for (shape, r#macro, more) in [

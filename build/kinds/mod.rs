@@ -8,7 +8,7 @@ mod profile;
 mod quality;
 mod reduce;
 
-use rnpp_catalog::Signature;
+use rnpp_catalog::{Domain, Signature};
 
 /// All that is generated for one kind.
 #[derive(Default)]
@@ -26,6 +26,8 @@ pub struct Export {
 
 /// Kernels that are compiled and loaded together.
 pub struct Module {
+    /// Whether it belongs to libnpps or to libnppist.
+    pub domain: Domain,
     /// In lower case.
     pub name: String,
     /// CUDA, whose includes are relative to `cuda/`.
@@ -35,9 +37,9 @@ pub struct Module {
 }
 
 impl Module {
-    pub fn new(name: impl Into<String>, includes: &[&str]) -> Module {
+    pub fn new(domain: Domain, name: impl Into<String>, includes: &[&str]) -> Module {
         let source = includes.iter().map(|file| format!("#include \"{file}\"\n")).collect();
-        Module { name: name.into(), source, kernels: Vec::new() }
+        Module { domain, name: name.into(), source, kernels: Vec::new() }
     }
 
     /// Adds the line `MACRO(kernel, arguments)`, unless the module has that kernel.

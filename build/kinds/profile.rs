@@ -1,10 +1,11 @@
 //! Radial profiles. A circle is an ellipse, so they share a kernel.
 
 use super::{Export, Kind, Module, plane};
+use rnpp_catalog::Domain;
 use rnpp_catalog::profile::{PROFILES, Profile};
 
 pub fn generate() -> Kind {
-    let mut module = Module::new("profile", &["profile/kernel.cuh"]);
+    let mut module = Module::new(Domain::Image, "profile", &["profile/kernel.cuh"]);
     module.kernels.push("rnpp_RadialProfile".into());
     let export = |row: Profile| {
         let stretch = match row {

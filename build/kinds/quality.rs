@@ -1,6 +1,7 @@
 //! The exports and kernels of the image quality metrics.
 
 use super::{Export, Kind, Module, plane};
+use rnpp_catalog::Domain;
 use rnpp_catalog::quality::{self, Pairs, Quality};
 
 pub fn generate() -> Kind {
@@ -35,11 +36,12 @@ fn run(row: Quality) -> String {
 }
 
 fn modules() -> Vec<Module> {
-    let mut errors = Module::new("quality_errors", &["quality/errors.cuh"]);
+    let mut errors = Module::new(Domain::Image, "quality_errors", &["quality/errors.cuh"]);
     for channels in ["1", "3"] {
         errors.instantiate("RNPP_ERRORS_KERNEL", &format!("rnpp_errors_c{channels}"), channels);
     }
-    let mut similarity = Module::new("quality_similarity", &["quality/similarity.cuh"]);
+    let mut similarity =
+        Module::new(Domain::Image, "quality_similarity", &["quality/similarity.cuh"]);
     let mut add = |kernel: &str, arguments: &str| {
         similarity.instantiate("RNPP_SIMILARITY_KERNEL", &format!("rnpp_{kernel}"), arguments);
     };

@@ -37,9 +37,9 @@ fn kernel_layout(row: &Reduction) -> Layout {
 }
 
 fn module(name: String, users: &Users) -> Module {
-    let family = users.values().flatten().next().expect("a module has a row").operator.family;
-    let mut module =
-        Module::new(name, &[&format!("reduce/operators/{family}.cuh"), "reduce/kernel.cuh"]);
+    let row = users.values().flatten().next().expect("a module has a row");
+    let operators = format!("reduce/operators/{}.cuh", row.operator.family);
+    let mut module = Module::new(row.domain(), name, &[&operators, "reduce/kernel.cuh"]);
     for (kernel, rows) in users {
         let (operator, types, layout) =
             (rows[0].operator.name, rows[0].operator_types(), kernel_layout(rows[0]));

@@ -1,21 +1,21 @@
 //! Refuses every call from a program that was built for another ABI, whose lengths may have
 //! another width and whose statuses other numbers.
 
-use super::guard::say;
+use super::log::say;
 use super::types::NppLibraryVersion;
 use super::{Error, NAME, NppStatus, Result};
+use crate::line::Line;
 use crate::linux::{self, Library, linked};
 use once_cell::race::OnceBool;
 use rnpp_catalog::Abi;
 use std::ffi::{c_int, c_void};
 use std::mem;
 use std::ptr::NonNull;
-use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Looks at the process in the first call. Later ones only read the verdict.
 #[inline]
 pub fn check() -> Result<()> {
-    // Threads may race to the verdict: a lock held here could deadlock with the loader's.
     static AGREED: OnceBool = OnceBool::new();
     if AGREED.get_or_init(judge) {
         Ok(())
@@ -27,58 +27,58 @@ pub fn check() -> Result<()> {
 #[cold]
 fn judge() -> bool {
     let Some((evidence, theirs)) = disagreement() else { return true };
-    static SAID: Once = Once::new();
-    SAID.call_once(|| {
-        let remedy = theirs.map_or("rnpp has no ABI for it".into(), |abi| {
-            format!("use rnpp's libraries for {}", abi.name)
+    static SAID: AtomicBool = AtomicBool::new(false);
+    if !SAID.swap(true, Relaxed) {
+        let remedy = theirs.map_or(Line::new("rnpp has no ABI for it"), |abi| {
+            Line::new(format_args!("use rnpp's libraries for {}", abi.name))
         });
+        let (evidence, remedy) = (evidence.text(), remedy.text());
         let ours = NAME.to_string_lossy();
         say(format_args!(
             "this library is for {ours} but {evidence}, so every call fails; {remedy}"
         ));
-    });
+    }
     false
 }
 
 /// What shows the program to be of another ABI, and that ABI.
-fn disagreement() -> Option<(String, Option<Abi>)> {
+fn disagreement() -> Option<(Line, Option<Abi>)> {
     let ours = super::current();
     if let Some(address) = linked!(rnppProgramAbi) {
         // SAFETY: rnpp_abi.h defines the symbol as a constant int.
         let number = unsafe { address.cast::<c_int>().read() } as u32;
         let theirs = Abi::ALL.into_iter().find(|abi| abi.number() == number);
-        let evidence = format!("the program was compiled with RNPP_ABI={number}");
+        let evidence = Line::new(format_args!("the program was compiled with RNPP_ABI={number}"));
         return (theirs != Some(ours)).then_some((evidence, theirs));
     }
-    version_getters().into_iter().filter_map(release).find_map(|release| {
+    find_among_version_getters(|getter| {
+        let release = release(getter)?;
         let (theirs, (major, minor, patch)) = (Abi::of_release(release), release);
-        let evidence = format!("the program's NPP is {major}.{minor}.{patch}");
+        let evidence = Line::new(format_args!("the program's NPP is {major}.{minor}.{patch}"));
         (theirs != Some(ours)).then_some((evidence, theirs))
     })
 }
 
-/// `nppGetLibVersion` of each libnppc whose callers can end up in this library.
-fn version_getters() -> Vec<NonNull<c_void>> {
+/// Tries `nppGetLibVersion` of each libnppc whose callers can end up in this library.
+fn find_among_version_getters<T>(test: impl Fn(NonNull<c_void>) -> Option<T>) -> Option<T> {
     let getter = |library: Library| library.symbol(c"nppGetLibVersion");
-    let linked = linked!(nppGetLibVersion);
-    let own_file = linux::file_of(judge as *const c_void).unwrap_or_default();
-    if linux::is_called(&own_file, "libnpp") {
+    let (linked, own_file) = (linked!(nppGetLibVersion), linux::own_file());
+    if linux::is_called(own_file, "libnpp") {
         // Under NVIDIA's soname the loader has matched the major version. Where that leaves two
         // ABIs, ask the libnppc that NVIDIA's own library would have brought in.
         let ambiguous = Abi::of_soname(super::current().soname_version()).count() > 1;
         let found = || super::core_library().and_then(getter).or(linked);
-        return ambiguous.then(found).flatten().into_iter().collect();
+        return ambiguous.then(found).flatten().and_then(test);
     }
     let first = Library::program().and_then(|program| program.symbol(c"rnppGetAbiName"));
-    if first.and_then(|address| linux::file_of(address.as_ptr())).as_ref() == Some(&own_file) {
+    if first.is_some_and(linux::is_in_own_file) {
         // Preloaded, it also takes the calls of plug-ins, whose libnppc the program does not see.
-        let loaded = linux::loaded_libraries("libnppc.so");
-        let loaded = loaded.iter().filter_map(|path| getter(Library::open(path).ok()?));
-        return loaded.chain(linked).collect();
+        let loaded = linux::loaded_libraries("libnppc.so").filter_map(getter);
+        return loaded.chain(linked).find_map(test);
     }
     // A librnpp.so that was opened with RTLD_LOCAL takes none of NPP's calls. Anything else is a
     // file that rnpp was linked into statically.
-    linked.filter(|_| !linux::is_called(&own_file, "librnpp")).into_iter().collect()
+    linked.filter(|_| !linux::is_called(own_file, "librnpp")).and_then(test)
 }
 
 fn release(getter: NonNull<c_void>) -> Option<(u32, u32, u32)> {

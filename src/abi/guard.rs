@@ -1,23 +1,31 @@
 //! The one place where errors and panics become a status, and where calls are logged.
 
-use super::{NppStatus, agreement};
-use once_cell::race::OnceBox;
-use std::io::Write;
+use super::log::{Level, log};
+use super::{NppStatus, agreement, heap};
+use crate::line::Line;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{env, fmt, io};
 
-/// A refused or failed call: the status for the caller, and the reason for the log.
-///
-/// It is boxed so that a check which passes returns in a register.
+/// A refused or failed call. It is two words, so that a check which passes returns in registers.
 #[derive(Debug)]
-pub struct Error(Box<(NppStatus, String)>);
+pub struct Error {
+    status: NppStatus,
+    /// It is kept only if the log will show it.
+    reason: Option<Box<Line>>,
+}
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
     pub fn new(status: NppStatus, reason: impl fmt::Display) -> Error {
-        Error(Box::new((status, reason.to_string())))
+        Error::keeping(status, &reason)
+    }
+
+    #[inline(never)]
+    fn keeping(status: NppStatus, reason: &dyn fmt::Display) -> Error {
+        let reason = Level::Error.is_wanted().then(|| heap::try_box(Line::new(reason)));
+        Error { status, reason: reason.flatten() }
     }
 }
 
@@ -30,40 +38,12 @@ pub fn guard(symbol: &str, body: &mut dyn FnMut() -> Result<()>) -> NppStatus {
             log(Level::Trace, format_args!("{symbol}: NPP_SUCCESS"));
             NppStatus::NPP_SUCCESS
         }
-        Err(Error(refusal)) => {
-            let (status, reason) = *refusal;
+        Err(Error { status, reason }) => {
+            let reason = reason.as_deref().map_or("there is no memory for the reason", Line::text);
             log(Level::Error, format_args!("{symbol}: {status:?} ({}): {reason}", status as i32));
             status
         }
     }
-}
-
-/// The values of `RNPP_LOG`. Each prints what those before it print.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
-    Silent,
-    Error,
-    Trace,
-}
-
-#[inline]
-fn log(level: Level, message: fmt::Arguments) {
-    static WANTED: OnceBox<Level> = OnceBox::new();
-    let wanted = WANTED.get_or_init(|| {
-        Box::new(match env::var("RNPP_LOG").as_deref() {
-            Ok("error") => Level::Error,
-            Ok("trace") => Level::Trace,
-            _ => Level::Silent,
-        })
-    });
-    if level <= *wanted {
-        say(message);
-    }
-}
-
-pub(super) fn say(message: fmt::Arguments) {
-    // One write keeps threads' lines apart. A closed stderr must not fail the call.
-    let _ = io::stderr().write_all(format!("rnpp: {message}\n").as_bytes());
 }
 
 #[cfg(test)]

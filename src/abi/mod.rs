@@ -5,6 +5,8 @@
 
 mod agreement;
 mod guard;
+pub mod heap;
+mod log;
 mod status;
 pub mod types;
 
@@ -13,20 +15,23 @@ pub use status::NppStatus;
 
 use crate::linux::Library;
 use rnpp_catalog::Abi;
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 
 /// The name of this build's ABI.
 pub const NAME: &CStr = c_str(concat!(env!("RNPP_ABI_NAME"), "\0"));
 
 /// The ABI of this build.
-pub fn current() -> Abi {
-    Abi::named(env!("RNPP_ABI_NAME")).expect("build.rs took the name from the catalog")
+pub const fn current() -> Abi {
+    match usize::from_str_radix(env!("RNPP_ABI_INDEX"), 10) {
+        Ok(index) => Abi::ALL[index],
+        Err(_) => panic!("build.rs gives a number"),
+    }
 }
 
 /// Loads the libnppc that belongs to this ABI, or finds it among the loaded libraries.
 pub fn core_library() -> Option<Library> {
-    let name = CString::new(format!("libnppc.so.{}", current().soname_version())).ok()?;
-    Library::open(&name).ok()
+    const SONAME: &CStr = c_str(concat!("libnppc.so.", env!("RNPP_SONAME_VERSION"), "\0"));
+    Library::open(SONAME).ok()
 }
 
 const fn c_str(text: &str) -> &CStr {

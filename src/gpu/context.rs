@@ -2,7 +2,7 @@
 
 use super::driver::{Driver, call};
 use crate::abi::Result;
-use cudarc::driver::sys::{CUdeviceptr, CUresult};
+use cudarc::driver::sys::{CUdevice, CUdeviceptr, CUresult};
 use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
 
@@ -18,7 +18,7 @@ pub(super) use call_in_context;
 impl Driver {
     /// A thread that has no context gets the primary context of `device` and keeps it. An unset
     /// `device` means the first.
-    pub(super) fn ensure_context(&self, device: c_int) -> Result<()> {
+    fn ensure_context(&self, device: c_int) -> Result<()> {
         let mut context = null_mut();
         // SAFETY: it writes one handle.
         unsafe { call!(self, cuCtxGetCurrent(&mut context))? };
@@ -32,6 +32,15 @@ impl Driver {
             }
         }
         Ok(())
+    }
+
+    /// The device of this thread's context.
+    pub(super) fn current_device(&self) -> Result<CUdevice> {
+        self.ensure_context(0)?;
+        let mut device = 0;
+        // SAFETY: it writes one integer.
+        unsafe { call!(self, cuCtxGetDevice(&mut device))? };
+        Ok(device)
     }
 
     /// Makes a driver call in a context that exists and has started.

@@ -2,17 +2,17 @@
 
 use super::Stream;
 use super::driver::{Driver, call};
-use crate::abi::Result;
 use crate::abi::types::NppStreamContext;
+use crate::abi::{Result, heap};
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::{CUdevice, CUstream};
-use once_cell::sync::OnceCell;
-use std::ffi::{CStr, CString, c_int, c_uint};
+use once_cell::race::OnceBox;
+use std::ffi::{CStr, c_int, c_uint};
 
-#[derive(Default)]
 pub struct Device {
     pub ordinal: CUdevice,
-    pub name: CString,
+    /// It ends in a NUL.
+    pub name: [u8; 256],
     pub multiprocessors: c_int,
     pub multiprocessor_threads: c_int,
     pub block_threads: c_int,
@@ -21,6 +21,25 @@ pub struct Device {
 }
 
 impl Device {
+    /// One whose numbers are all 0.
+    pub const fn named(text: &CStr) -> Device {
+        let mut name = [0; 256];
+        name.split_at_mut(text.count_bytes()).0.copy_from_slice(text.to_bytes());
+        Device {
+            ordinal: 0,
+            name,
+            multiprocessors: 0,
+            multiprocessor_threads: 0,
+            block_threads: 0,
+            block_shared_bytes: 0,
+            capability: (0, 0),
+        }
+    }
+
+    pub fn name(&self) -> &CStr {
+        CStr::from_bytes_until_nul(&self.name).unwrap_or_default()
+    }
+
     pub fn context(&self, stream: CUstream, flags: c_uint) -> NppStreamContext {
         NppStreamContext {
             hStream: stream,
@@ -39,16 +58,12 @@ impl Device {
 
 /// The device of this thread's context.
 pub fn current(driver: &Driver) -> Result<&'static Device> {
-    driver.ensure_context(0)?;
-    let mut ordinal = 0;
-    // SAFETY: it writes one integer.
-    unsafe { call!(driver, cuCtxGetDevice(&mut ordinal))? };
-    numbered(driver, ordinal)
+    numbered(driver, driver.current_device()?)
 }
 
 /// The context that describes `stream`.
 pub fn context(driver: &Driver, stream: CUstream) -> Result<NppStreamContext> {
-    let ordinal = Stream::of(driver, &Device::default().context(stream, 0))?.device;
+    let ordinal = Stream::of(driver, &Device::named(c"").context(stream, 0))?.device;
     let mut flags = 0;
     // SAFETY: the handle is the caller's stream, and it writes one integer.
     unsafe { call!(driver, cuStreamGetFlags(stream, &mut flags))? };
@@ -56,24 +71,21 @@ pub fn context(driver: &Driver, stream: CUstream) -> Result<NppStreamContext> {
 }
 
 fn numbered(driver: &Driver, ordinal: CUdevice) -> Result<&'static Device> {
-    static ALL: OnceCell<Vec<Device>> = OnceCell::new();
-    let count = driver.multiprocessors.len() as CUdevice;
-    let all = ALL.get_or_try_init(|| (0..count).map(|each| describe(driver, each)).collect())?;
+    static ALL: OnceBox<Vec<Device>> = OnceBox::new();
+    let each = |ordinal| describe(driver, ordinal as CUdevice);
+    let all =
+        ALL.get_or_try_init(|| heap::boxed(heap::listed(driver.multiprocessors.len(), each)?))?;
     Ok(&all[ordinal as usize])
 }
 
 fn describe(driver: &Driver, ordinal: CUdevice) -> Result<Device> {
-    let attribute = |which| {
-        let mut value = 0;
-        // SAFETY: it writes one integer, and a device's handle is its ordinal.
-        unsafe { call!(driver, cuDeviceGetAttribute(&mut value, which, ordinal)).map(|()| value) }
-    };
+    let attribute = |which| driver.attribute(which, ordinal);
     let mut name = [0u8; 256];
     // SAFETY: it writes at most 255 bytes, so the last stays a NUL.
     unsafe { call!(driver, cuDeviceGetName(name.as_mut_ptr().cast(), 255, ordinal))? };
     Ok(Device {
         ordinal,
-        name: CStr::from_bytes_until_nul(&name).unwrap_or_default().into(),
+        name,
         multiprocessors: attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
         multiprocessor_threads: attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?,
         block_threads: attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?,

@@ -3,7 +3,7 @@
 //! cudarc supplies the types, but not the entry points: its loader prefers `libcuda.so`, which
 //! may be the toolkit's stub, and its `CUresult` enum cannot hold a code from a newer driver.
 
-use crate::abi::{Error, NppStatus, Result};
+use crate::abi::{Error, NppStatus, Result, heap};
 use crate::linux::{self, Library};
 use cudarc::driver::sys::*;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
@@ -20,6 +20,10 @@ macro_rules! entry_points {
         #[allow(non_snake_case)]
         pub struct Api {
             $($(#[$only])? pub $name: unsafe extern "C" fn($($param),*) -> c_uint,)*
+            /// Drivers have it from CUDA 12.5 on.
+            pub cuStreamGetCtx_v2: Option<
+                unsafe extern "C" fn(CUstream, *mut CUcontext, *mut *mut c_void) -> c_uint,
+            >,
         }
 
         impl Api {
@@ -29,6 +33,8 @@ macro_rules! entry_points {
                         // SAFETY: each is declared below with its signature in the driver API.
                         unsafe { entry_point(library, concat!(stringify!($name), "\0"))? }
                     },)*
+                    // SAFETY: it is declared above with its signature in the driver API.
+                    cuStreamGetCtx_v2: unsafe { entry_point(library, "cuStreamGetCtx_v2\0").ok() },
                 })
             }
         }
@@ -50,7 +56,10 @@ entry_points! {
     cuStreamGetCtx(CUstream, *mut CUcontext);
     cuStreamGetId(CUstream, *mut u64);
     cuStreamIsCapturing(CUstream, *mut c_uint);
+    cuThreadExchangeStreamCaptureMode(*mut c_uint);
+    cuModuleGetLoadingMode(*mut c_uint);
     cuLibraryLoadData(*mut CUlibrary, *const c_void, *mut c_void, *mut c_void, c_uint, *mut c_void, *mut c_void, c_uint);
+    cuLibraryUnload(CUlibrary);
     cuLibraryGetKernel(*mut CUkernel, CUlibrary, *const c_char);
     cuKernelGetAttribute(*mut c_int, CUfunction_attribute, CUkernel, CUdevice);
     cuKernelSetAttribute(CUfunction_attribute, c_int, CUkernel, CUdevice);
@@ -85,6 +94,8 @@ pub struct Driver {
     pub(super) api: Api,
     /// The count of multiprocessors on each device.
     pub(super) multiprocessors: Vec<u32>,
+    /// Whether the process loads modules at once rather than at their first use.
+    pub(super) is_eager: bool,
 }
 
 /// Why there is no [`Driver`].
@@ -104,7 +115,8 @@ impl From<Error> for NoDriver {
 impl Driver {
     pub fn load() -> std::result::Result<Driver, NoDriver> {
         let library = Library::open(LIBRARY).map_err(|message| {
-            let missing = linux::is_missing(LIBRARY, &message);
+            let message = message.text();
+            let missing = linux::is_missing(LIBRARY, message);
             if missing { NoDriver::NoGpu(failure(message)) } else { failure(message).into() }
         })?;
         let no_device = || NoDriver::NoGpu(failure("the CUDA driver reports no device"));
@@ -116,10 +128,18 @@ impl Driver {
         if code == CUresult::CUDA_ERROR_NO_DEVICE as c_uint {
             return Err(no_device());
         }
-        let mut driver = Driver { api: Api::resolve(library)?, multiprocessors: Vec::new() };
+        let mut driver =
+            Driver { api: Api::resolve(library)?, multiprocessors: Vec::new(), is_eager: false };
         driver.check("cuInit", code)?;
         driver.multiprocessors = driver.survey()?;
-        if driver.multiprocessors.is_empty() { Err(no_device()) } else { Ok(driver) }
+        if driver.multiprocessors.is_empty() {
+            return Err(no_device());
+        }
+        let mut mode = 0;
+        // SAFETY: it writes one integer.
+        unsafe { call!(driver, cuModuleGetLoadingMode(&mut mode))? };
+        driver.is_eager = mode == CUmoduleLoadingMode::CU_MODULE_EAGER_LOADING as c_uint;
+        Ok(driver)
     }
 
     /// Checks the driver's version, and counts each device's multiprocessors.
@@ -138,7 +158,8 @@ impl Driver {
             )));
         }
         let attribute = CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
-        (0..devices).map(|device| Ok(self.attribute(attribute, device)?.max(1) as u32)).collect()
+        let count = |device| Ok(self.attribute(attribute, device as CUdevice)?.max(1) as u32);
+        heap::listed(devices as usize, count)
     }
 
     pub(super) fn attribute(

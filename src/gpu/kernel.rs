@@ -1,67 +1,23 @@
-//! Embedded modules and their kernels, loaded on first use, and the launch.
+//! A kernel, what a device has room for of it, and its launch.
 
 use super::Stream;
 use super::driver::{Driver, call};
-use crate::abi::Result;
+use super::module::Module;
+use crate::abi::{Result, heap};
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::CUfunction_attribute::*;
 use cudarc::driver::sys::*;
-use once_cell::sync::OnceCell;
+use once_cell::race::OnceBox;
 use std::ffi::{CStr, c_void};
 use std::ptr::{self, null_mut};
-
-/// Bytes with the alignment that the driver wants of a fatbin.
-#[repr(C, align(16))]
-pub struct Aligned<Bytes: ?Sized>(pub Bytes);
-
-/// Declares the static [`Module`] `$name` from a file in `OUT_DIR`.
-macro_rules! embed_module {
-    ($name:ident, $file:literal) => {
-        static $name: Module = {
-            static IMAGE: &Aligned<[u8]> =
-                &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), $file)));
-            Module::new(IMAGE)
-        };
-    };
-}
-pub(super) use embed_module;
-
-/// The kernels of one family.
-pub struct Module {
-    image: &'static Aligned<[u8]>,
-    /// The `CUlibrary`, which serves every context and is never unloaded.
-    handle: OnceCell<usize>,
-}
-
-impl Module {
-    pub const fn new(image: &'static Aligned<[u8]>) -> Module {
-        Module { image, handle: OnceCell::new() }
-    }
-
-    fn handle(&self, driver: &Driver) -> Result<CUlibrary> {
-        let load = || {
-            let (mut library, none) = (null_mut(), null_mut());
-            let image = self.image.0.as_ptr().cast();
-            // SAFETY: the image is a fatbin that lives as long as the process; there are no options.
-            unsafe {
-                call!(driver, cuLibraryLoadData(&mut library, image, none, none, 0, none, none, 0))?
-            };
-            Ok(library as usize)
-        };
-        self.handle.get_or_try_init(load).map(|&library| library as CUlibrary)
-    }
-}
 
 /// An entry point of a module.
 pub struct Kernel {
     module: &'static Module,
     name: &'static CStr,
     /// By device, from its first use there.
-    loaded: OnceCell<Box<[OnceCell<Loaded>]>>,
+    loaded: OnceBox<Vec<OnceBox<Loaded>>>,
 }
-
-/// The shared memory that a block may use on any GPU without asking for more.
-const PLAIN_SHARED_BYTES: u32 = 48 << 10;
 
 /// What each block of a launch has.
 #[derive(Clone, Copy)]
@@ -84,8 +40,6 @@ pub(super) struct Loaded {
     pub multiprocessors: u32,
     /// The most dynamic shared memory that a block can have.
     pub most_shared_bytes: u32,
-    /// Set once the driver has been told to allow that much.
-    shared_raised: OnceCell<()>,
     static_shared_bytes: u32,
     /// What the driver keeps of shared memory for each block.
     reserved_shared_bytes: u32,
@@ -95,18 +49,31 @@ pub(super) struct Loaded {
 
 impl Kernel {
     pub const fn new(module: &'static Module, name: &'static CStr) -> Kernel {
-        Kernel { module, name, loaded: OnceCell::new() }
+        Kernel { module, name, loaded: OnceBox::new() }
     }
 
     /// The kernel on the stream's device.
     pub(super) fn on(&self, stream: &Stream) -> Result<&Loaded> {
-        let devices = stream.driver.multiprocessors.iter();
-        let by_device = self.loaded.get_or_init(|| devices.map(|_| OnceCell::new()).collect());
-        by_device[stream.device as usize]
-            .get_or_try_init(|| self.load(stream.driver, stream.device))
+        let (Stream { driver, device, .. }, library) = (*stream, self.module.library);
+        if self.loaded(device).is_none() || library.is_due(driver, device) {
+            library.load(driver, device, Some(self))?;
+        }
+        Ok(self.loaded(device).expect("it has been loaded"))
     }
 
-    fn load(&self, driver: &Driver, device: CUdevice) -> Result<Loaded> {
+    pub(super) fn loaded(&self, device: CUdevice) -> Option<&Loaded> {
+        self.loaded.get()?[device as usize].get()
+    }
+
+    /// Does all that could wait for running kernels, so that no later call has to.
+    pub(super) fn load(&self, driver: &Driver, device: CUdevice) -> Result<()> {
+        let empty = || heap::listed(driver.multiprocessors.len(), |_| Ok(OnceBox::new()));
+        let by_device = self.loaded.get_or_try_init(|| heap::boxed(empty()?))?;
+        let loaded = || heap::boxed(self.prepare(driver, device)?);
+        by_device[device as usize].get_or_try_init(loaded).map(drop)
+    }
+
+    fn prepare(&self, driver: &Driver, device: CUdevice) -> Result<Loaded> {
         let (library, mut kernel) = (self.module.handle(driver)?, null_mut());
         // SAFETY: the library is loaded, the name is a C string, and it writes one handle.
         unsafe { call!(driver, cuLibraryGetKernel(&mut kernel, library, self.name.as_ptr()))? };
@@ -121,12 +88,17 @@ impl Kernel {
         let by_registers =
             of_device(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR)? / registers;
         let static_shared_bytes = of_kernel(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)?;
+        let most_shared_bytes = of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?
+            .saturating_sub(static_shared_bytes);
+        let limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+        // SAFETY: the kernel is loaded, and the value is the device's own limit.
+        unsafe {
+            call!(driver, cuKernelSetAttribute(limit, most_shared_bytes as i32, kernel, device))?
+        };
         Ok(Loaded {
             handle: kernel as usize,
             multiprocessors: driver.multiprocessors[device as usize],
-            most_shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?
-                .saturating_sub(static_shared_bytes),
-            shared_raised: OnceCell::new(),
+            most_shared_bytes,
             static_shared_bytes,
             reserved_shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)?,
             room: Block {
@@ -148,15 +120,6 @@ impl Loaded {
         (self.room.threads / block.threads).min(by_shared).max(1) * self.multiprocessors
     }
 
-    fn allow_most_shared(&self, stream: &Stream) -> Result<()> {
-        let attribute = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-        let (bytes, kernel) = (self.most_shared_bytes as i32, self.handle as CUkernel);
-        // SAFETY: the kernel is loaded, and the value is the device's own limit.
-        unsafe {
-            call!(stream.driver, cuKernelSetAttribute(attribute, bytes, kernel, stream.device))
-        }
-    }
-
     /// Enqueues the kernel on a stream of its device, in plain stream order.
     ///
     /// Programmatic dependent launch must not be used, nor triggered by a kernel. A caller's next
@@ -172,9 +135,6 @@ impl Loaded {
         block: Block,
         params: &P,
     ) -> Result<()> {
-        if block.shared_bytes + self.static_shared_bytes > PLAIN_SHARED_BYTES {
-            self.shared_raised.get_or_try_init(|| self.allow_most_shared(stream))?;
-        }
         let config = CUlaunchConfig {
             gridDimX: grid[0],
             gridDimY: grid[1],

@@ -6,6 +6,7 @@ mod counters;
 pub mod device;
 mod driver;
 mod kernel;
+mod module;
 mod params;
 mod stream;
 
@@ -24,7 +25,8 @@ pub use stream::Stream;
 /// Every kernel of the catalog, as `build/kernels.rs` names them.
 #[allow(non_upper_case_globals)]
 pub mod kernels {
-    use super::kernel::{Aligned, Kernel, Module, embed_module};
+    use super::Kernel;
+    use super::module::{Aligned, Library, Module, embed_module};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }

@@ -5,12 +5,13 @@ use super::counters::POOL;
 use super::driver::{Driver, call};
 use crate::abi::Result;
 use crate::abi::types::NppStreamContext;
-use cudarc::driver::sys::{CUdevice, CUstream};
+use cudarc::driver::sys::{CUcontext, CUdevice, CUstream};
 use std::ptr;
 
 /// The handles up to this one (null, legacy and per-thread) mean a stream of the current context.
 const LAST_DEFAULT_STREAM: usize = 2;
 
+#[derive(Clone, Copy)]
 pub struct Stream<'a> {
     pub(super) driver: &'a Driver,
     pub(super) handle: CUstream,
@@ -23,25 +24,26 @@ impl<'a> Stream<'a> {
     /// The stream that `context` names. Callers leave its other fields unset, so they are not read.
     pub fn of(driver: &'a Driver, context: &NppStreamContext) -> Result<Stream<'a>> {
         let handle = context.hStream;
-        let (mut owner, mut current) = (ptr::null_mut(), ptr::null_mut());
         let (mut device, mut capture) = (0, 0);
         // SAFETY: the handle is the caller's stream, each call writes one value, and a pushed
         // context is popped before any return.
         unsafe {
+            let mut other = None;
             if handle as usize <= LAST_DEFAULT_STREAM {
                 let named = context.nCudaDeviceId;
                 call_in_context!(driver, named, cuStreamIsCapturing(handle, &mut capture))?;
             } else {
+                let mut current = ptr::null_mut();
                 call!(driver, cuStreamIsCapturing(handle, &mut capture))?;
+                call!(driver, cuCtxGetCurrent(&mut current))?;
+                other = Some(owner_of(driver, handle)?).filter(|&owner| owner != current);
             }
-            call!(driver, cuStreamGetCtx(handle, &mut owner))?;
-            call!(driver, cuCtxGetCurrent(&mut current))?;
-            if owner == current {
-                call!(driver, cuCtxGetDevice(&mut device))?;
-            } else {
+            if let Some(mut owner) = other {
                 call!(driver, cuCtxPushCurrent_v2(owner))?;
                 let found = call!(driver, cuCtxGetDevice(&mut device));
                 call!(driver, cuCtxPopCurrent_v2(&mut owner)).and(found)?;
+            } else {
+                call!(driver, cuCtxGetDevice(&mut device))?;
             }
         }
         Ok(Stream { driver, handle, device, capturing: capture != 0 })
@@ -59,4 +61,21 @@ impl<'a> Stream<'a> {
         unsafe { call!(self.driver, cuStreamGetId(self.handle, &mut id))? };
         Ok(POOL.counter(id))
     }
+}
+
+/// The context of a stream that was created. That of a green context's is its device's primary one.
+///
+/// # Safety
+/// `handle` is a live stream.
+unsafe fn owner_of(driver: &Driver, handle: CUstream) -> Result<CUcontext> {
+    let (mut owner, mut green) = (ptr::null_mut(), ptr::null_mut());
+    // SAFETY: the stream is live, and each call writes only these handles.
+    unsafe {
+        // From CUDA 12.5 to 12.9 the first version refuses a green context's stream.
+        match driver.api.cuStreamGetCtx_v2 {
+            Some(get) => driver.check("cuStreamGetCtx_v2", get(handle, &mut owner, &mut green))?,
+            None => call!(driver, cuStreamGetCtx(handle, &mut owner))?,
+        }
+    }
+    Ok(owner)
 }

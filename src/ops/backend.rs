@@ -1,21 +1,22 @@
 //! The choice between the GPU and the host, made once for the process.
 
-use crate::abi::{Error, NppStatus, Result};
+use crate::abi::{Error, NppStatus, Result, heap};
 use crate::gpu::{Driver, NoDriver};
-use once_cell::sync::OnceCell;
-use std::env;
+use crate::linux;
+use once_cell::race::OnceBox;
 use std::ffi::CStr;
 
+#[allow(clippy::large_enum_variant, reason = "a process has only one")]
 pub enum Backend {
-    Cuda(Box<Driver>),
+    Cuda(Driver),
     Host,
 }
 
 impl Backend {
     /// The backend in use. A failure is not remembered, so a later call tries again.
     pub fn get() -> Result<&'static Backend> {
-        static BACKEND: OnceCell<Backend> = OnceCell::new();
-        BACKEND.get_or_try_init(Backend::choose)
+        static BACKEND: OnceBox<Backend> = OnceBox::new();
+        BACKEND.get_or_try_init(|| heap::boxed(Backend::choose()?))
     }
 
     pub fn name(&self) -> &'static CStr {
@@ -27,12 +28,14 @@ impl Backend {
 
     /// Unless it is forced, the host serves only where no GPU can exist: anywhere else the
     /// caller's pointers may be device pointers.
+    #[cold]
     fn choose() -> Result<Backend> {
-        let forced = env::var_os("RNPP_BACKEND").unwrap_or_default();
-        match forced.to_str() {
-            Some("host") => Ok(Backend::Host),
-            Some("" | "cuda") => match Driver::load() {
-                Ok(driver) => Ok(Backend::Cuda(Box::new(driver))),
+        let forced = linux::variable(c"RNPP_BACKEND");
+        let forced = forced.text();
+        match forced {
+            "host" => Ok(Backend::Host),
+            "" | "cuda" => match Driver::load() {
+                Ok(driver) => Ok(Backend::Cuda(driver)),
                 Err(NoDriver::NoGpu(_)) if forced.is_empty() => Ok(Backend::Host),
                 Err(NoDriver::NoGpu(error) | NoDriver::Broken(error)) => Err(error),
             },

@@ -5,18 +5,16 @@ use crate::abi::Result;
 use crate::abi::types::NppStreamContext;
 use crate::gpu::device::{self, Device};
 use cudarc::driver::sys::CUstream;
-use once_cell::sync::Lazy;
 use std::cell::Cell;
 use std::ptr::null_mut;
 
 /// The host backend, described as a device that runs one thread.
-static HOST: Lazy<Device> = Lazy::new(|| Device {
-    name: c"rnpp host backend".into(),
+static HOST: Device = Device {
     multiprocessors: 1,
     multiprocessor_threads: 1,
     block_threads: 1,
-    ..Device::default()
-});
+    ..Device::named(c"rnpp host backend")
+};
 
 thread_local! {
     /// Each thread has its own, as in NVIDIA's libnppc.

@@ -2,7 +2,8 @@
 
 use super::{Backend, check};
 use crate::abi::types::RnppSize;
-use crate::abi::{Error, NppStatus, Result, guard};
+use crate::abi::{Error, NppStatus, Result, guard, heap};
+use crate::gpu::kernels;
 use std::ffi::c_void;
 use std::ptr;
 
@@ -13,7 +14,12 @@ const ALIGNMENT: usize = 512;
 pub fn allocate_signal<T>(symbol: &str, length: RnppSize) -> *mut T {
     let mut address = ptr::null_mut();
     guard(symbol, &mut || {
-        address = allocate(check::length(length)?.saturating_mul(size_of::<T>()))?;
+        let bytes = check::length(length)?.saturating_mul(size_of::<T>());
+        // This may be the program's one call to libnpps before it counts on all being loaded.
+        if let Backend::Cuda(driver) = Backend::get()? {
+            kernels::SIGNAL.load_if_eager(driver)?;
+        }
+        address = allocate(bytes)?;
         Ok(())
     });
     address.cast()
@@ -37,9 +43,10 @@ pub unsafe fn allocate_image<T>(
             .check_not_null()?;
         let (width, height) = check::sides(size)?;
         let row = (width * channels * size_of::<T>()).next_multiple_of(ALIGNMENT);
-        let too_wide = || format!("a row of {row} bytes is too long for a step");
-        let bytes =
-            row.try_into().map_err(|_| Error::new(NppStatus::NPP_SIZE_ERROR, too_wide()))?;
+        let bytes = row.try_into().map_err(|_| {
+            let reason = format_args!("a row of {row} bytes is too long for a step");
+            Error::new(NppStatus::NPP_SIZE_ERROR, reason)
+        })?;
         address = allocate(row * height)?;
         // SAFETY: it is not null, and the caller vouches for the rest.
         unsafe { step.write_unaligned(bytes) };
@@ -59,8 +66,7 @@ fn allocate(bytes: usize) -> Result<*mut c_void> {
     let mut address = ptr::null_mut();
     // SAFETY: the alignment is a power of two, and `address` can take the result.
     if unsafe { libc::posix_memalign(&mut address, ALIGNMENT, bytes) } != 0 {
-        let reason = format_args!("the host has no {bytes} bytes free");
-        return Err(Error::new(NppStatus::NPP_MEMORY_ALLOCATION_ERR, reason));
+        return Err(heap::exhausted(bytes));
     }
     Ok(address)
 }

@@ -2,27 +2,50 @@
 
 use crate::abi::types::NppStreamContext;
 use crate::abi::{self, Error, NppStatus, Result};
-use crate::linux::linked;
-use once_cell::sync::Lazy;
+use crate::linux::{self, Library, linked};
 use std::ffi::{c_int, c_void};
 use std::mem;
-use std::ptr::NonNull;
+use std::ptr::{NonNull, null_mut};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 type Getter = unsafe extern "C" fn(*mut NppStreamContext) -> c_int;
 
-static GETTER: Lazy<Option<Getter>> = Lazy::new(|| {
-    let loaded = || abi::core_library()?.symbol(c"nppGetStreamContext");
-    let address = linked!(nppGetStreamContext).or_else(loaded)?;
+fn getter() -> Option<Getter> {
+    let address = linked!(nppGetStreamContext).or_else(loaded_getter)?;
     // SAFETY: this is nppGetStreamContext's signature in every release.
     Some(unsafe { mem::transmute::<NonNull<c_void>, Getter>(address) })
-});
+}
+
+/// The getter of a libnppc that the program does not link. The program may open one at any time,
+/// so while there is none, each newly loaded library calls for another look.
+fn loaded_getter() -> Option<NonNull<c_void>> {
+    static FOUND: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
+    static LOADS_AT_LAST_MISS: AtomicU64 = AtomicU64::new(0);
+    if let Some(found) = NonNull::new(FOUND.load(Acquire)) {
+        return Some(found);
+    }
+    let (loads, missed) = (linux::loads(), LOADS_AT_LAST_MISS.load(Relaxed));
+    if loads == missed {
+        return None;
+    }
+    // Opening a library waits for the loader, so only the first look does that on a chance.
+    let may_exist = missed == 0 || linux::loaded_libraries("libnppc.so").next().is_some();
+    let getter = |library: Library| library.symbol(c"nppGetStreamContext");
+    let found = may_exist.then(abi::core_library).flatten().and_then(getter);
+    match found {
+        Some(address) => FOUND.store(address.as_ptr(), Release),
+        None => LOADS_AT_LAST_MISS.store(loads, Relaxed),
+    }
+    found
+}
 
 /// libnppc's context. Without a libnppc it is the null stream on the first device.
 pub fn context() -> Result<NppStreamContext> {
     // SAFETY: the struct holds only integers and a raw pointer.
     let mut context: NppStreamContext = unsafe { mem::zeroed() };
     // SAFETY: the getter writes one context.
-    match GETTER.map_or(0, |getter| unsafe { getter(&mut context) }) {
+    match getter().map_or(0, |getter| unsafe { getter(&mut context) }) {
         0.. => Ok(context),
         status => Err(Error::new(
             NppStatus::NPP_CUDA_KERNEL_EXECUTION_ERROR,

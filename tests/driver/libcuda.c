@@ -6,18 +6,24 @@
  *   STAND_IN_CONTEXT=NAME  at the start: reset (the primary one is current but stopped), or
  *                          destroyed (another is, for good)
  *   STAND_IN_GPU=small     Turing cards with 4 multiprocessors, in place of two H100s
+ *   STAND_IN_LOADER=1      each call goes into the dynamic loader, as some of the driver's do
+ *   CUDA_MODULE_LOADING    EAGER, or else loading is lazy
+ *   -DCUDA_12_4            a driver that lacks cuStreamGetCtx_v2. Otherwise it is one from CUDA
+ *                          12.5 to 12.9, whose cuStreamGetCtx refuses a green context's stream
  *   -DOLD                  a driver from before CUDA 12, which lacks its entry points
  */
+#include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { UNKNOWN = 999, STUB = 34, NO_DEVICE = 100, NO_IMAGE = 209, DESTROYED = 709 };
-enum { CAPTURING_STREAM = 0x1000, FOREIGN_STREAM = 0x2000 };
+enum { INVALID_HANDLE = 400, NOT_SUPPORTED = 801, RELAXED = 2 };
+enum { CAPTURING_STREAM = 0x1000, FOREIGN_STREAM = 0x2000, GREEN_STREAM = 0x3000 };
 
-static _Atomic int calls, mended, initialised, retained;
-static _Thread_local int launches, depth;
+static _Atomic int calls, mended, initialised, retained, loads, modules;
+static _Thread_local int launches, depth, capture_mode;
 static _Thread_local const char* launched[64];
 static _Thread_local void* contexts[2];
 /* The foreign context is on the second device. */
@@ -45,6 +51,13 @@ typedef struct {
   if (fails(__func__)) return UNKNOWN; \
   REQUIRE(initialised)
 
+/* For the calls that load code. Not every driver allows them while a graph is being captured,
+ * unless the thread's capture mode is relaxed. */
+#define ENTER_TO_LOAD()             \
+  ENTER();                          \
+  REQUIRE(capture_mode == RELAXED); \
+  ++loads
+
 static int is(const char* variable, const char* value) {
   return getenv(variable) && strcmp(getenv(variable), value) == 0;
 }
@@ -53,6 +66,7 @@ static int in_state(const char* name) { return !mended && is("STAND_IN_STATE", n
 static int is_small(void) { return is("STAND_IN_GPU", "small"); }
 
 static int fails(const char* name) {
+  if (getenv("STAND_IN_LOADER")) dlclose(dlopen("libc.so.6", RTLD_LAZY));
   if (!getenv("STAND_IN_FAIL") || ++calls != atoi(getenv("STAND_IN_FAIL"))) return 0;
   printf("%s fails\n", name);
   return 1;
@@ -72,9 +86,13 @@ void stand_in_mend(void) {
   contexts[0] = NULL;
 }
 
+/* The calls so far that could have waited for running kernels, and the modules now loaded. */
+int stand_in_loads(void) { return loads; }
+int stand_in_modules(void) { return modules; }
+
 /* These two speak of the calling thread. The first gives each launch's kernel once, then NULL. */
 const char* stand_in_take_launch(void) { return launches ? launched[--launches % 64] : NULL; }
-int stand_in_pushed_contexts(void) { return depth; }
+int stand_in_is_as_it_was(void) { return depth == 0 && capture_mode == 0; }
 
 int cuInit(unsigned flags) {
   REQUIRE(flags == 0);
@@ -185,7 +203,38 @@ int cuCtxGetDevice(int* device) {
 int cuStreamGetCtx(uintptr_t stream, void** context) {
   ENTER();
   USE(stream);
+#ifndef CUDA_12_4
+  if (stream == GREEN_STREAM) return NOT_SUPPORTED;
+#endif
   *context = stream == FOREIGN_STREAM ? &foreign : &primary;
+  return 0;
+}
+
+#ifndef CUDA_12_4
+int cuStreamGetCtx_v2(uintptr_t stream, void** context, void** green_context) {
+  static char green;
+  ENTER();
+  USE(stream);
+  /* It refuses the per-thread stream of a green context, which could be the current one. */
+  if (stream == 2) return INVALID_HANDLE;
+  *context = stream == FOREIGN_STREAM ? &foreign : &primary;
+  *green_context = stream == GREEN_STREAM ? &green : NULL;
+  return 0;
+}
+#endif
+
+/* A caller can do nothing if it fails to put the mode back, so that takes effect all the same. */
+int cuThreadExchangeStreamCaptureMode(int* mode) {
+  const int old = capture_mode;
+  if (old == RELAXED) capture_mode = *mode;
+  ENTER();
+  capture_mode = *mode, *mode = old;
+  return 0;
+}
+
+int cuModuleGetLoadingMode(int* mode) {
+  ENTER();
+  *mode = is("CUDA_MODULE_LOADING", "EAGER") ? 1 : 2;
   return 0;
 }
 
@@ -220,14 +269,21 @@ int cuStreamGetId(uintptr_t stream, uint64_t* id) {
 }
 
 int cuLibraryLoadData(const void** library, const uint32_t* image) {
-  ENTER();
+  ENTER_TO_LOAD();
   REQUIRE((uintptr_t)image % 8 == 0 && image[0] == 0xba55ed50);
   *library = image;
+  ++modules;
+  return 0;
+}
+
+int cuLibraryUnload(const void* library) {
+  ENTER_TO_LOAD();
+  REQUIRE(library != NULL && modules-- > 0);
   return 0;
 }
 
 int cuLibraryGetKernel(Kernel** kernel, const void* library, const char* name) {
-  ENTER();
+  ENTER_TO_LOAD();
   REQUIRE(library != NULL && strncmp(name, "rnpp_", 5) == 0);
   if (in_state("no_image")) return NO_IMAGE;
   *kernel = malloc(sizeof **kernel);
@@ -237,7 +293,7 @@ int cuLibraryGetKernel(Kernel** kernel, const void* library, const char* name) {
 }
 
 int cuKernelGetAttribute(int* value, int attribute, Kernel* kernel, int device) {
-  ENTER();
+  ENTER_TO_LOAD();
   REQUIRE(kernel != NULL && (device == 0 || device == 1));
   switch (attribute) {
     case 1: /* static shared memory */
@@ -249,7 +305,7 @@ int cuKernelGetAttribute(int* value, int attribute, Kernel* kernel, int device) 
 }
 
 int cuKernelSetAttribute(int attribute, int value, Kernel* kernel, int device) {
-  ENTER();
+  ENTER_TO_LOAD();
   REQUIRE(attribute == 8 && value <= most_shared() && (device == 0 || device == 1));
   kernel->most_shared[device] = value;
   return 0;

@@ -5,17 +5,16 @@ use crate::abi::types::{NppLibraryVersion, NppStreamContext};
 use crate::abi::{self, Error, NppStatus, Result, guard};
 use crate::ops::device;
 use cudarc::driver::sys::CUstream as cudaStream_t;
-use once_cell::sync::Lazy;
 use std::ffi::{c_char, c_int, c_uint};
 
 /// Returns the first NPP release that has this library's ABI.
 #[unsafe(no_mangle)]
 pub extern "C" fn rnpp_standalone_nppGetLibVersion() -> *const NppLibraryVersion {
-    static VERSION: Lazy<NppLibraryVersion> = Lazy::new(|| {
+    static VERSION: NppLibraryVersion = {
         let (major, minor, build) = abi::current().first_release;
         NppLibraryVersion { major: major as c_int, minor: minor as c_int, build: build as c_int }
-    });
-    &*VERSION
+    };
+    &VERSION
 }
 
 /// Sets the stream of this thread's calls without _Ctx.
@@ -101,7 +100,7 @@ pub unsafe extern "C" fn rnpp_standalone_nppGetGpuDeviceProperties(
 /// Returns the name of the current device, or "n/a" on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn rnpp_standalone_nppGetGpuName() -> *const c_char {
-    ask("nppGetGpuName", c"n/a", || Ok(&*device::current()?.name)).as_ptr()
+    ask("nppGetGpuName", c"n/a", || Ok(device::current()?.name())).as_ptr()
 }
 
 /// Runs a getter that has no status, and so answers `failure` if it fails.

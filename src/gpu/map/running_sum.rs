@@ -2,7 +2,7 @@
 
 use super::params::{POST_BYTES, RunningSumParams};
 use super::tuning::{SCAN_THREADS, SCAN_VECTORS};
-use crate::abi::Result;
+use crate::abi::{Result, heap};
 use crate::gpu::kernel::Block;
 use crate::gpu::params::VECTOR_BYTES;
 use crate::gpu::{Stream, kernels};
@@ -20,11 +20,12 @@ pub fn scratch_bytes(length: usize) -> usize {
 }
 
 /// A tag that looks random, so that no earlier call and no data in the scratch has it.
-fn fresh_tag() -> [u64; 2] {
+fn fresh_tag() -> Result<[u64; 2]> {
     static KEY: OnceBox<RandomState> = OnceBox::new();
     static CALLS: AtomicU64 = AtomicU64::new(0);
-    let (key, call) = (KEY.get_or_init(Box::default), CALLS.fetch_add(1, Relaxed));
-    [0u8, 1].map(|half| key.hash_one((call, half)) | 1 << 63)
+    let key = KEY.get_or_try_init(|| heap::boxed(RandomState::new()))?;
+    let call = CALLS.fetch_add(1, Relaxed);
+    Ok([0u8, 1].map(|half| key.hash_one((call, half)) | 1 << 63))
 }
 
 /// # Safety
@@ -44,7 +45,7 @@ pub unsafe fn enqueue(
         end: end as u64,
         posts: scratch.next_multiple_of(POST_BYTES),
         tiles: end.div_ceil(TILE) as u32,
-        tag: fresh_tag(),
+        tag: fresh_tag()?,
     };
     let launch = |kernel: &crate::gpu::Kernel, blocks| {
         // SAFETY: both kernels take these parameters, and the caller vouches for the memory.

@@ -1,0 +1,56 @@
+//! What the library writes to stderr, as `RNPP_LOG` asks.
+
+use crate::line::Line;
+use crate::linux;
+use std::io::Write;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::{fmt, io};
+
+/// The values of `RNPP_LOG`. Each prints what those before it print.
+#[derive(Clone, Copy)]
+pub enum Level {
+    Silent = 1,
+    Error,
+    Trace,
+}
+
+/// The wanted level, or 0 until the variable has been read.
+static WANTED: AtomicU8 = AtomicU8::new(0);
+
+impl Level {
+    #[inline]
+    pub fn is_wanted(self) -> bool {
+        let wanted = WANTED.load(Relaxed);
+        self as u8 <= if wanted == 0 { read_variable() as u8 } else { wanted }
+    }
+}
+
+/// Whoever sets an unknown value wants a log, so it counts as `error`.
+#[cold]
+fn read_variable() -> Level {
+    let value = linux::variable(c"RNPP_LOG");
+    let known = match value.text() {
+        "" => Some(Level::Silent),
+        "error" => Some(Level::Error),
+        "trace" => Some(Level::Trace),
+        _ => None,
+    };
+    let level = known.unwrap_or(Level::Error);
+    if WANTED.swap(level as u8, Relaxed) == 0 && known.is_none() {
+        say(format_args!("RNPP_LOG is {:?}; use error or trace, or leave it unset", value.text()));
+    }
+    level
+}
+
+#[inline]
+pub fn log(level: Level, message: fmt::Arguments) {
+    if level.is_wanted() {
+        say(message);
+    }
+}
+
+#[cold]
+pub fn say(message: fmt::Arguments) {
+    // One write keeps threads' lines apart. A closed stderr must not fail the call.
+    let _ = io::stderr().write_all(Line::new(format_args!("rnpp: {message}")).with_newline());
+}
