@@ -1,12 +1,36 @@
-//! `rnpp check`: holds files' imports against the installed libraries' exports.
+//! `rnpp check`: holds the imports of files, and of the libraries that they load, against the
+//! installed libraries' exports.
 
-use crate::elf::{self, Symbols};
+use crate::dependencies::{self, Dependency};
+use crate::elf::Elf;
+use crate::holding::Holding;
 use crate::installation::{Installation, REPLACED, STANDALONE};
-use anyhow::{Context, Result};
-use std::collections::BTreeSet;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+/// The functions that rnpp has.
+struct Exports {
+    served: BTreeSet<String>,
+    standalone: BTreeSet<String>,
+}
+
+/// What one file takes from NPP.
+struct User {
+    path: PathBuf,
+    imports: BTreeMap<String, Option<String>>,
+    holding: Option<Holding>,
+}
+
+/// A named file and its libraries.
+struct Findings {
+    /// The named file comes first.
+    users: Vec<User>,
+    /// Why there may be more.
+    gaps: Vec<String>,
+}
 
 pub fn report(
     installation: &Installation,
@@ -14,53 +38,94 @@ pub fn report(
     out: &mut impl Write,
 ) -> Result<ExitCode> {
     let libraries = installation.any()?;
-    let served = symbols(&libraries.combined())?.exports;
-    let mut standalone = BTreeSet::new();
+    let mut exports = Exports { served: libraries.served()?, standalone: BTreeSet::new() };
     for library in STANDALONE {
-        standalone.extend(symbols(&libraries.file(library))?.exports);
+        exports.standalone.extend(Elf::open(&libraries.file(library))?.definitions()?);
     }
 
     let mut worst = 0;
     for file in files {
-        let imports = match symbols(file) {
-            Ok(symbols) => symbols.imports,
+        match examine(file, &exports) {
+            Ok(findings) => worst = worst.max(u8::from(!print(&findings, &exports, out)?)),
             Err(error) => {
                 eprintln!("rnpp: {error:#}");
                 worst = 2;
-                continue;
             }
-        };
-        let ours = imports.keys().filter(|name| served.contains(*name)).count();
-        writeln!(out, "{}: rnpp serves {ours} of {} NPP symbols", file.display(), imports.len())?;
-        if imports.is_empty() {
-            writeln!(
-                out,
-                "  It may open NPP at run time, link it statically or leave it to a library."
-            )?;
-        }
-        let width = imports.keys().map(String::len).max().unwrap_or_default();
-        for (name, library) in &imports {
-            let verdict = match library {
-                _ if served.contains(name) => "rnpp".into(),
-                _ if standalone.contains(name) => "NVIDIA's, or rnpp's standalone library".into(),
-                Some(soname) if !is_replaced(soname) => format!("NVIDIA's {soname}"),
-                _ => {
-                    worst = worst.max(1);
-                    "not served: needs NVIDIA's library".into()
-                }
-            };
-            writeln!(out, "  {name:width$}  {verdict}")?;
         }
     }
     Ok(ExitCode::from(worst))
 }
 
-fn is_replaced(soname: &str) -> bool {
-    soname.split_once('.').is_some_and(|(library, _)| REPLACED.contains(&library))
+fn examine(file: &Path, exports: &Exports) -> Result<Findings> {
+    let user = |path: &Path| -> Result<User> {
+        let elf = Elf::open(path)?;
+        let is_npp = dependencies::is_npp(&path.file_name().unwrap_or_default().to_string_lossy());
+        let holding = if is_npp { None } else { Holding::of(&elf, &exports.served)? };
+        Ok(User { path: path.into(), imports: elf.imports()?, holding })
+    };
+    let (mut users, mut gaps) = (vec![user(file)?], Vec::new());
+    let libraries = dependencies::of(file).unwrap_or_else(|error| {
+        gaps.push(format!("Its libraries cannot be listed: {error:#}"));
+        Vec::new()
+    });
+    for Dependency { soname, path } in libraries {
+        match (path, dependencies::is_npp(&soname)) {
+            // What NPP's libraries take from each other is not the program's concern.
+            (Some(_), true) => {}
+            (Some(path), false) => users.push(user(&path)?),
+            (None, true) => gaps.push(format!("{soname} is not found.")),
+            (None, false) => gaps.push(format!(
+                "{soname} is not found, so it was not read; put its folder on LD_LIBRARY_PATH."
+            )),
+        }
+    }
+    Ok(Findings { users, gaps })
 }
 
-fn symbols(file: &Path) -> Result<Symbols> {
-    elf::npp_symbols(file)?.with_context(|| {
-        format!("{} is not an ELF file; name the program or shared library itself", file.display())
-    })
+/// Returns whether rnpp can answer all that the files ask of libnpps and libnppist.
+fn print(findings: &Findings, exports: &Exports, out: &mut impl Write) -> Result<bool> {
+    let Findings { users, gaps } = findings;
+    let names: BTreeSet<_> = users.iter().flat_map(|user| user.imports.keys()).collect();
+    let ours = names.iter().filter(|name| exports.served.contains(**name)).count();
+    let file = users[0].path.display();
+    writeln!(out, "{file}: rnpp serves {ours} of {} NPP symbols", names.len())?;
+    if names.is_empty() && gaps.is_empty() && users.iter().all(|user| user.holding.is_none()) {
+        writeln!(out, "  It may open NPP, or a plug-in that uses NPP, at run time.")?;
+    }
+
+    let width = names.iter().map(|name| name.len()).max().unwrap_or_default();
+    let mut complete = true;
+    for (index, User { path, imports, holding }) in users.iter().enumerate() {
+        let indent = if index == 0 { "  " } else { "    " };
+        if index > 0 && !imports.is_empty() {
+            writeln!(out, "  through {}:", path.display())?;
+        }
+        for (name, library) in imports {
+            let verdict = match library {
+                _ if exports.served.contains(name) => "rnpp".into(),
+                _ if exports.standalone.contains(name) => {
+                    "NVIDIA's, or rnpp's standalone library".into()
+                }
+                Some(soname) if !is_replaced(soname) => format!("NVIDIA's {soname}"),
+                _ => {
+                    complete = false;
+                    "not served: needs NVIDIA's library".into()
+                }
+            };
+            writeln!(out, "{indent}{name:width$}  {verdict}")?;
+        }
+        if let Some(holding) = holding {
+            complete &= *holding == Holding::Rnpp;
+            writeln!(out, "  {}.", holding.describe(path))?;
+        }
+    }
+    for gap in gaps {
+        writeln!(out, "  {gap}")?;
+    }
+    Ok(complete)
+}
+
+/// A copy in a Python wheel has a hash in its soname: `libnpps-0a1b2c3d.so.12.3.1.54`.
+fn is_replaced(soname: &str) -> bool {
+    soname.split_once(['.', '-']).is_some_and(|(library, _)| REPLACED.contains(&library))
 }

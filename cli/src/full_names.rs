@@ -1,8 +1,8 @@
 //! NVIDIA's full file names, such as `libnpps.so.13.1.0.59`. ManagedCuda opens one of these before
 //! it tries the soname, so each that the loader could find gets a link to rnpp's library.
 
+use crate::dependencies;
 use crate::installation::{Libraries, REPLACED, STANDALONE};
-use crate::linked;
 use anyhow::{Context, Result};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::os::unix::fs::symlink;
@@ -32,7 +32,7 @@ pub fn cover(libraries: &Libraries, standalone: bool) -> Result<Option<PathBuf>>
 
 /// LD_LIBRARY_PATH and the system's own folder. The loader's cache holds no full names.
 fn searched_folders() -> Result<Vec<PathBuf>> {
-    let system = linked::dependencies(&env::current_exe()?)?.into_values().flatten();
+    let system = dependencies::of(&env::current_exe()?)?.into_iter().filter_map(|each| each.path);
     let system = system.filter_map(|library| Some(library.parent()?.into()));
     let chosen = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     Ok(env::split_paths(&chosen).chain(system).collect())

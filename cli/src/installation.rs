@@ -1,7 +1,9 @@
 //! The installed libraries, which lie in `lib/rnpp` beside this command's `bin`.
 
+use crate::elf::Elf;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Abi;
+use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
 
@@ -59,6 +61,16 @@ impl Installation {
 impl Libraries {
     pub fn combined(&self) -> PathBuf {
         self.folder.join("librnpp.so")
+    }
+
+    /// It has each library that `rnpp run` preloads, under a name that NVIDIA's folders lack.
+    pub fn preload_folder(&self) -> PathBuf {
+        self.folder.join("preload")
+    }
+
+    /// The names of the functions in libnpps and libnppist.
+    pub fn served(&self) -> Result<BTreeSet<String>> {
+        Elf::open(&self.combined())?.definitions()
     }
 
     pub fn standalone_folder(&self) -> PathBuf {

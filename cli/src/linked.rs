@@ -1,29 +1,13 @@
 //! The NPP libraries that the loader would give a program, and their ABI.
 
+use crate::dependencies::Dependency;
 use crate::installation::{REPLACED, names};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use libloading::Library;
 use rnpp_catalog::Abi;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::{CStr, OsStr, c_char};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, c_char};
 use std::path::{Path, PathBuf};
-use std::process::Command;
-
-/// Every library that `program` needs, at any depth, by soname. One that is missing has no path.
-pub fn dependencies(program: &Path) -> Result<BTreeMap<String, Option<PathBuf>>> {
-    let mut ldd = Command::new("ldd");
-    let listing =
-        ldd.arg("--").arg(program).env("LC_ALL", "C").output().context("cannot run ldd")?;
-    // A line is `SONAME => PATH (ADDRESS)` or `SONAME => not found`.
-    let entry = |line: &[u8]| {
-        let words: Vec<_> = line.trim_ascii().split(|&byte| byte == b' ').collect();
-        let [soname, b"=>", path @ .., last] = &words[..] else { return None };
-        let path = last.starts_with(b"(").then(|| OsStr::from_bytes(&path.join(&b' ')).into());
-        Some((String::from_utf8_lossy(soname).into(), path))
-    };
-    Ok(listing.stdout.split(|&byte| byte == b'\n').filter_map(entry).collect())
-}
 
 #[derive(Default)]
 pub struct LinkedNpp {
@@ -34,15 +18,15 @@ pub struct LinkedNpp {
 }
 
 impl LinkedNpp {
-    pub fn of(program: &Path) -> Result<LinkedNpp> {
+    pub fn of(program: &Path, dependencies: &[Dependency]) -> Result<LinkedNpp> {
         let (mut majors, mut libraries) = (BTreeSet::new(), BTreeMap::new());
-        for (soname, path) in dependencies(program)? {
+        for Dependency { soname, path } in dependencies {
             if let [name, "so", major, ..] = soname.split('.').collect::<Vec<_>>()[..]
                 && name.starts_with("libnpp")
                 && let Ok(major) = major.parse()
             {
                 majors.insert(major);
-                libraries.insert(name.into(), path);
+                libraries.insert(name.into(), path.clone());
             }
         }
         if majors.len() > 1 {
@@ -64,6 +48,11 @@ impl LinkedNpp {
     pub fn has_replaced_libraries(&self) -> bool {
         REPLACED.iter().any(|library| self.libraries.contains_key(*library))
             && !REPLACED.iter().any(|library| self.lacks(library))
+    }
+
+    /// The files that the program would get for libnpps and libnppist.
+    pub fn replaced_files(&self) -> impl Iterator<Item = &Path> {
+        REPLACED.iter().filter_map(|library| self.libraries.get(*library)?.as_deref())
     }
 
     /// The ABIs that the program may have: one, if its soname or its libraries tell.

@@ -1,11 +1,15 @@
-//! The `rnpp` command. `tests/drop-in/command.sh` tests it on real programs.
+//! The `rnpp` command. `tests/drop-in/command.sh` and `reach.sh` test it on real programs.
 
 mod check;
+mod dependencies;
 mod elf;
+mod environment;
 mod full_names;
+mod holding;
 mod info;
 mod installation;
 mod linked;
+mod privilege;
 mod run;
 
 use anyhow::Result;
@@ -42,7 +46,8 @@ enum Command {
     },
     /// Lists the NPP symbols that programs or libraries import, and which of them rnpp serves
     ///
-    /// Exits with 1 if rnpp lacks a symbol that may belong to libnpps or libnppist.
+    /// It follows the libraries that each file loads. Exits with 1 if rnpp lacks a symbol that may
+    /// belong to libnpps or libnppist, or if NVIDIA's NPP is linked in statically.
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,

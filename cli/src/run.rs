@@ -1,13 +1,14 @@
-//! `rnpp run`: chooses the ABI, sets up the loader's variables and becomes the program.
+//! `rnpp run`: chooses the ABI, says what rnpp cannot reach, and becomes the program.
 
-use crate::installation::{Installation, Libraries, REPLACED, STANDALONE, names};
+use crate::dependencies::{self, Dependency};
+use crate::elf::Elf;
+use crate::holding::{self, Holding};
+use crate::installation::{Installation, STANDALONE, names};
 use crate::linked::LinkedNpp;
-use crate::{elf, full_names};
-use anyhow::{Context, Error, Result, bail, ensure};
+use crate::{environment, privilege};
+use anyhow::{Context, Error, Result, bail};
 use rnpp_catalog::Abi;
-use std::env;
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,23 +27,82 @@ pub fn exec(
             name.display()
         )
     })?;
-    let linked = match (elf::npp_symbols(&program)?, requested) {
-        (Some(_), _) => LinkedNpp::of(&program)?,
-        (None, Some(_)) => LinkedNpp::default(),
+    let Survey { linked, with_nvidias, remarks } = match (Elf::try_open(&program)?, requested) {
+        (Some(elf), _) => survey(installation, &program, &elf, requested.is_some())?,
+        (None, Some(_)) => Survey::default(),
         (None, None) => bail!(
             "{} is not an ELF file, so its NPP is unknown; name the ABI with --abi, or run the \
              program that it starts",
             name.display()
         ),
     };
+    for remark in remarks {
+        eprintln!("rnpp: {remark}");
+    }
     let libraries = installation.libraries(choose_abi(name, &linked, requested)?)?;
     // Ours must not hide NVIDIA's, but a program that lacks them could not start at all.
     let standalone = standalone || STANDALONE.iter().any(|library| linked.lacks(library));
 
     let mut command = Command::new(&program);
     command.arg0(name).args(&words[1..]);
-    command.envs(environment(&libraries, &linked, standalone)?);
+    command.envs(environment::variables(&libraries, &linked, standalone, &with_nvidias)?);
     Ok(Error::new(command.exec()).context(format!("cannot run {}", program.display())))
+}
+
+/// What a program's files show before it starts.
+#[derive(Default)]
+struct Survey {
+    linked: LinkedNpp,
+    /// The files that have NVIDIA's NPP linked in statically.
+    with_nvidias: Vec<PathBuf>,
+    /// What the user must know of why rnpp may not serve the program.
+    remarks: Vec<String>,
+}
+
+/// Fails for a privileged program that links NVIDIA's libraries, which is sure to run on them.
+fn survey(installation: &Installation, program: &Path, elf: &Elf, has_abi: bool) -> Result<Survey> {
+    let (shown, mut remarks) = (program.display(), Vec::new());
+    let mut libraries = Vec::new();
+    if elf.names_a_loader()? {
+        match dependencies::of(program) {
+            Ok(all) => libraries = all,
+            Err(error) => remarks.push(format!("cannot list the libraries of {shown}: {error:#}")),
+        }
+    } else {
+        remarks.push(format!(
+            "{shown} is statically linked, so rnpp can get only under the programs that it starts"
+        ));
+    }
+    let linked = LinkedNpp::of(program, &libraries)?;
+
+    if let Some(privilege) = privilege::gained_by(program)? {
+        let remark = format!(
+            "{shown} {privilege}, so the loader ignores what `rnpp run` sets; run it as the user \
+             that it needs to be, or link it with rnpp"
+        );
+        for file in linked.replaced_files() {
+            if !holding::has_rnpp(&Elf::open(file)?)? {
+                bail!(remark);
+            }
+        }
+        remarks.push(remark);
+    }
+
+    let served = installation.any()?.served()?;
+    let others = libraries.into_iter().filter(|library| !dependencies::is_npp(&library.soname));
+    let others = others.filter_map(|Dependency { path, .. }| path);
+    let mut with_nvidias = Vec::new();
+    for file in [program.canonicalize()?].into_iter().chain(others) {
+        let elf = Elf::open(&file)?;
+        if holding::has_nvidias(&elf, &served)? {
+            remarks.push(Holding::Nvidias.describe(&file));
+            with_nvidias.push(file);
+        } else if !has_abi && linked.major.is_none() && holding::has_rnpp(&elf)? {
+            // It explains the failure to choose an ABI that follows.
+            remarks.push(Holding::Rnpp.describe(&file));
+        }
+    }
+    Ok(Survey { linked, with_nvidias, remarks })
 }
 
 fn choose_abi(program: &Path, linked: &LinkedNpp, requested: Option<Abi>) -> Result<Abi> {
@@ -62,49 +122,8 @@ fn choose_abi(program: &Path, linked: &LinkedNpp, requested: Option<Abi>) -> Res
              asked; add --abi with {choice}, the last that is not newer than the program's CUDA"
         ),
         (None, _, None) => bail!(
-            "{program} does not link NPP; if it opens NPP at run time, add --abi with {choice}, \
-             the last that is not newer than the program's CUDA"
+            "{program} does not link NPP dynamically; if it opens NPP at run time, add --abi with \
+             {choice}, the last that is not newer than the program's CUDA"
         ),
     }
-}
-
-fn environment(
-    libraries: &Libraries,
-    linked: &LinkedNpp,
-    standalone: bool,
-) -> Result<Vec<(&'static str, OsString)>> {
-    let (mut search, mut preload) = (Vec::new(), Vec::new());
-    if linked.has_replaced_libraries() {
-        // NVIDIA's libraries stay behind it, for any symbol that rnpp lacks.
-        preload.push(libraries.combined());
-    } else {
-        search.extend(full_names::cover(libraries, standalone)?);
-        search.push(libraries.folder.clone());
-        // A program's DT_RPATH comes before the search path, but not before a loaded soname.
-        preload.extend(REPLACED.map(|library| libraries.file(library)));
-    }
-    if standalone {
-        search.push(libraries.standalone_folder());
-    }
-    // LD_PRELOAD splits at spaces and the search path does not. `preload/` holds only librnpp.so.
-    if libraries.folder.as_os_str().as_bytes().contains(&b' ') {
-        search.push(libraries.folder.join("preload"));
-        preload = preload.iter().filter_map(|file| file.file_name()).map(PathBuf::from).collect();
-    }
-    let variables = [("LD_LIBRARY_PATH", search), ("LD_PRELOAD", preload)];
-    let variables = variables.into_iter().filter(|(_, paths)| !paths.is_empty());
-    variables.map(|(variable, paths)| Ok((variable, prepend(&paths, variable)?))).collect()
-}
-
-fn prepend(paths: &[PathBuf], variable: &str) -> Result<OsString> {
-    for path in paths {
-        let splits = path.as_os_str().as_bytes().iter().any(|byte| b":;".contains(byte));
-        ensure!(!splits, "the loader cannot take {}; use a path with no : or ;", path.display());
-    }
-    let mut value = env::join_paths(paths)?;
-    // An empty entry would mean the current folder.
-    if let Some(old) = env::var_os(variable).filter(|old| !old.is_empty()) {
-        value.extend([":".into(), old]);
-    }
-    Ok(value)
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The rnpp command. programs.sh and dotnet.sh hold its main uses.
+# The rnpp command. programs.sh and dotnet.sh hold its main uses, and reach.sh the awkward ones.
 # shellcheck source=tests/drop-in/common.sh
 source "${tests:?}/common.sh"
 
@@ -29,13 +29,6 @@ hands_over_arguments_variables_and_status() {
   same "7 $odd||--abi|$ours:/old|" "$status $printed"
 }
 
-# Stand-ins for libraries of NVIDIA's: stand_in FILE SOURCE
-stand_in() {
-  mkdir -p "$(dirname "$1")"
-  echo "${1##*/} { global: npp*; };" >versions
-  cc -shared -fPIC -xc - -o "$1" -Wl,-soname,"${1##*/}",--version-script=versions <<<"$2"
-}
-
 leaves_an_unserved_symbol_to_nvidia() {
   stand_in "extra/libnppist.so.$major" 'int nppsUnserved(void) { return 42; }'
   compile mixed mixed -DUNSERVED "${their_headers[@]}" extra/* -L"$theirs" -lnpps -lnppial -lnppc
@@ -59,6 +52,34 @@ needing() {
   rm -rf gone
   for soname in "${@:2}"; do stand_in "gone/$soname" 'void nppsFree(void) {}'; done
   cc -xc - -xnone -o "$1" -Wl,--no-as-needed gone/* <<<'int main(void) {}'
+}
+
+# calling OUTPUT FUNCTION CALLEE FLAG...
+calling() {
+  cc -xc - -xnone -o "$1" "${@:4}" <<<"int $3(void); int $2(void) { return $3(); }"
+}
+
+check_follows_the_libraries() {
+  mkdir -p app/lib
+  own=(-Lapp/lib '-Wl,--allow-shlib-undefined')
+  for_nvidia app/lib/libinner.so query -DPLUG_IN -shared -fPIC
+  calling app/lib/libouter.so outer query -shared -fPIC "${own[@]}" -linner -Wl,-rpath,"\$ORIGIN"
+  calling app/program main outer "${own[@]}" -louter -Wl,-rpath,"\$ORIGIN/lib"
+  ln -s app/program link
+  for file in app/program link app/lib/libouter.so; do
+    LD_LIBRARY_PATH=$theirs "$rnpp" check "$file" | tee shown
+    grep -xF "$file: rnpp serves 1 of 1 NPP symbols" shown
+    grep -A1 -E '^  through .*/libinner.so:$' shown | grep -E '^    nppsNormInfGetBufferSize_32f_Ctx +rnpp$'
+  done
+
+  calling app/lib/libinner.so query nppsUnserved -shared -fPIC extra/*
+  fails_saying "serves 0 of 1" "$rnpp" check link
+  grep -E '^    nppsUnserved +not served' said
+
+  rm app/lib/libinner.so
+  "$rnpp" check link | grep -F "libinner.so is not found"
+  echo "no library" >app/lib/libinner.so
+  "$rnpp" check link | grep "libraries cannot be listed.*libinner.so"
 }
 
 supplies_what_a_machine_without_npp_lacks() {
@@ -107,6 +128,7 @@ check works_from_an_odd_path
 check hands_over_arguments_variables_and_status
 check leaves_an_unserved_symbol_to_nvidia
 check check_sorts_the_imports
+check check_follows_the_libraries
 check supplies_what_a_machine_without_npp_lacks
 check says_what_to_do
 check info_describes_the_machine

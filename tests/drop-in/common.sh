@@ -62,6 +62,13 @@ compile() { cc -std=gnu11 "${strict[@]}" -o "$1" "$tests/programs/$2.c" "${@:3}"
 # for_nvidia OUTPUT PROGRAM [FLAG...]: builds with NVIDIA's headers and libraries, and nothing of ours.
 for_nvidia() { compile "$@" "${their_headers[@]}" -L"$theirs" -lnpps -lnppist; }
 
+# Stand-ins for libraries of NVIDIA's: stand_in FILE SOURCE [SYMBOL_VERSION]
+stand_in() {
+  mkdir -p "$(dirname "$1")"
+  echo "${3:-${1##*/}} { global: npp*; };" >versions
+  cc -shared -fPIC -xc - -o "$1" -Wl,-soname,"${1##*/}",--version-script=versions <<<"$2"
+}
+
 # serves COUNT COMMAND...: it succeeds, rnpp answered COUNT of the core symbols, and nobody else,
 # such as the loader, had anything to say.
 serves() {
