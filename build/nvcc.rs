@@ -3,9 +3,9 @@
 use crate::setting;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fmt};
 
 const FLAGS: [&str; 6] = [
     "--fatbin",
@@ -19,6 +19,9 @@ const FLAGS: [&str; 6] = [
 
 /// The kernels' loads have cache hints that older GPUs lack.
 const OLDEST_ARCH: u32 = 70;
+
+/// Orin, and Thor as nvcc 12 numbers it. They cannot run the machine code of their major version.
+const TEGRA_ARCHS: [u32; 2] = [87, 101];
 
 pub struct Nvcc {
     program: String,
@@ -90,16 +93,24 @@ fn parse_version(banner: &str) -> Option<(u32, u32)> {
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
-/// Reads `CUDAARCHS` as CMake does. `native` adds the oldest PTX, so the build runs anywhere.
+/// Reads `CUDAARCHS` as CMake does. `native` adds the oldest PTX, so the build runs anywhere, and
+/// on Arm `all-major` adds Tegra's GPUs.
 fn targets(request: &str, supported: &[u32]) -> Result<BTreeSet<Target>> {
     let oldest = *supported.iter().min().context("nvcc lists no architecture")?;
     let mut targets = BTreeSet::new();
     for item in request.split(';').map(str::trim) {
         if item == "native" {
-            let present = gpus_present().into_iter().filter(|arch| supported.contains(arch));
+            // A GPU that is newer than nvcc runs the machine code of its major version.
+            let code =
+                |arch: u32| [arch, arch / 10 * 10].into_iter().find(|a| supported.contains(a));
+            let present = gpus_present().into_iter().filter_map(code);
             targets.extend(present.map(Target::Machine).chain([Target::Ptx(oldest)]));
         } else if item == "all" || item == "all-major" {
-            let wanted = |arch: &u32| item == "all" || arch.is_multiple_of(10) || *arch == oldest;
+            let is_arm = env::var("CARGO_CFG_TARGET_ARCH")? == "aarch64";
+            let is_major = |arch: &u32| arch.is_multiple_of(10) || *arch == oldest;
+            let wanted = |arch: &u32| {
+                item == "all" || is_major(arch) || is_arm && TEGRA_ARCHS.contains(arch)
+            };
             let chosen = || supported.iter().copied().filter(wanted);
             targets.extend(chosen().map(Target::Machine).chain(chosen().max().map(Target::Ptx)));
         } else {
