@@ -1,6 +1,8 @@
 /* Reads a binary PPM from standard input, and prints the range of each channel and the sharpest
- * edge in the middle row. It needs nothing from NVIDIA but a driver, and without a GPU not that. */
+ * edge in the middle row. Samples may have up to 16 bits. It needs nothing from NVIDIA but a
+ * driver, and without a GPU not that. */
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <npp.h>
 #include <rnpp.h>
@@ -32,16 +34,17 @@ static void* upload(const void* data, size_t bytes) {
   return memory;
 }
 
-static void print_ranges(const Npp8u* pixels, NppiSize size) {
+static void print_ranges(const Npp16u* pixels, NppiSize size) {
   RnppSize bytes;
-  require(nppiMinMaxGetBufferHostSize_8u_C3R(size, &bytes) == NPP_SUCCESS, "size the scratch");
+  require(nppiMinMaxGetBufferHostSize_16u_C3R(size, &bytes) == NPP_SUCCESS, "size the scratch");
   Npp8u* scratch = nppsMalloc_8u(bytes);
-  Npp8u* image = upload(pixels, (size_t)size.width * size.height * 3);
-  Npp8u range[6] = {0};
-  Npp8u* result = upload(range, sizeof range);
+  int step = size.width * 3 * sizeof *pixels;
+  Npp16u* image = upload(pixels, (size_t)step * size.height);
+  Npp16u range[6] = {0};
+  Npp16u* result = upload(range, sizeof range);
 
-  NppStatus status = nppiMinMax_8u_C3R(image, size.width * 3, size, result, result + 3, scratch);
-  require(status == NPP_SUCCESS, "run nppiMinMax_8u_C3R");
+  NppStatus status = nppiMinMax_16u_C3R(image, step, size, result, result + 3, scratch);
+  require(status == NPP_SUCCESS, "run nppiMinMax_16u_C3R");
   copy(range, result, sizeof range);
   const char* names[] = {"red", "green", "blue"};
   for (int c = 0; c < 3; c++) printf("%-8s min %d, max %d\n", names[c], range[c], range[3 + c]);
@@ -52,7 +55,7 @@ static void print_ranges(const Npp8u* pixels, NppiSize size) {
 }
 
 /* The signal is the change in green from each pixel of the row to the next. */
-static void print_sharpest_edge(const Npp8u* row, int width) {
+static void print_sharpest_edge(const Npp16u* row, int width) {
   Npp32f* changes = calloc(width, sizeof *changes);
   require(changes != NULL, "allocate memory");
   for (int x = 1; x < width; x++) changes[x] = row[3 * x + 1] - row[3 * x - 2];
@@ -74,18 +77,52 @@ static void print_sharpest_edge(const Npp8u* row, int width) {
   free(changes);
 }
 
+/* A comment in the header runs from # to the end of its line. */
+static int header_character(void) {
+  int character = getchar();
+  if (character == '#') {
+    while (character != '\n' && character != '\r' && character != EOF) character = getchar();
+  }
+  return character;
+}
+
+/* Reads a number from 1 to `most`, and the one space that ends it. */
+static int header_number(int most) {
+  int character, number = 0;
+  do character = header_character();
+  while (isspace(character));
+  for (; isdigit(character) && number <= most; character = header_character()) {
+    number = 10 * number + (character - '0');
+  }
+  require(isspace(character) && number >= 1 && number <= most, "read the header of the PPM");
+  return number;
+}
+
+static Npp16u* read_ppm(NppiSize* size) {
+  require(getchar() == 'P' && getchar() == '6', "read the input as a binary PPM");
+  size->width = header_number(99999999);
+  size->height = header_number(99999999);
+  int has_two_bytes = header_number(65535) > 255;
+  size_t count = (size_t)size->width * size->height * 3;
+  Npp16u* samples = malloc(count * sizeof *samples);
+  require(samples != NULL, "allocate memory");
+  for (size_t i = 0; i < count; i++) {
+    int high = has_two_bytes ? getchar() : 0;
+    int low = getchar();
+    require(low != EOF, "read pixels: the file is truncated");
+    samples[i] = high << 8 | low;
+  }
+  return samples;
+}
+
 int main(void) {
   NppiSize size;
-  int header = scanf("P6 %8d %8d 255", &size.width, &size.height) == 2 && getchar() == '\n';
-  require(header && size.width > 0 && size.height > 0, "read the input as an 8-bit binary PPM");
-  size_t step = (size_t)size.width * 3;
-  Npp8u* pixels = malloc(step * size.height);
-  require(pixels && fread(pixels, step, size.height, stdin) == (size_t)size.height, "read pixels");
+  Npp16u* pixels = read_ppm(&size);
   require(rnppGetBackendName() != NULL, "start the driver (RNPP_LOG=error says why)");
 
   printf("image    %d x %d\n", size.width, size.height);
   print_ranges(pixels, size);
-  print_sharpest_edge(pixels + size.height / 2 * step, size.width);
+  print_sharpest_edge(pixels + (size_t)size.height / 2 * size.width * 3, size.width);
   printf("backend  %s (ABI %s)\n", rnppGetBackendName(), rnppGetAbiName());
   free(pixels);
   return 0;
