@@ -161,7 +161,7 @@ DEVICE Summary<T, Total> summary_of(const MatchParams& p, double pivot, double v
 }
 
 // A score is cut to a whole number unless it is scaled up. One that is within rounding of the next
-// whole number counts as that, so a perfect match is 1.
+// whole number counts as that.
 DEVICE Npp8u to_byte(float score, float scale) {
   const float kept = scale > 1 ? score : truncf(score * (1 + 0x1p-20f));
   return min(__float2uint_rn(kept * scale), 255u);

@@ -57,7 +57,7 @@ pub unsafe fn score(job: &Job) {
 unsafe fn store(job: &Job, row: usize, index: usize, score: f64) {
     let byte = || {
         // A score is cut to a whole number unless it is scaled up. One that is within rounding of
-        // the next whole number counts as that, so a perfect match is 1.
+        // the next whole number counts as that.
         let scale = f64::from(job.byte_scale);
         let kept = if scale > 1.0 { score } else { (score + score / f64::from(1 << 20)).trunc() };
         (kept * scale).round_ties_even() as u8
