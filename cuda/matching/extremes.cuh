@@ -15,7 +15,7 @@ constexpr Real<T> SAFE = std::is_same_v<T, double> ? 0x1p400 : 0x1p36;
 template <class T>
 DEVICE bool is_suspect(Real<T> energy, Real<T> pivot) {
   constexpr Real<T> SQUARE = SAFE<T> * SAFE<T>, MOST = SQUARE * 0x1p40f, TINY = 2 / SAFE<T>;
-  const Real<T> least = fabs(pivot) > TINY ? 0 : 1 / SQUARE;
+  const Real<T> least = fabs(pivot) > TINY ? Ends<Real<T>>::BOTTOM : 1 / SQUARE;
   return IS_FLOAT<T> && !(energy >= least && energy <= MOST);
 }
 
