@@ -102,8 +102,8 @@ pub fn floats_of_any_magnitude(on: &mut Backend) -> Result<()> {
     let alike = [1e-38, 1e-30, 1e-20, 1e-11, 1e11, 1e19, 1e30, 1e36].map(|scale| [scale; 2]);
     let apart = [[1e-30, 1.], [1., 1e-30], [1e30, 1.], [1., 1e30], [1e-15, 1e15]];
     let wanted = |row: &Matching| {
-        row.element == Type::F32 && (row.extent, row.layout) == (Extent::Valid, Layout::C1)
-            || row.element == Type::F32 && (row.extent, row.layout) == (Extent::Same, Layout::C3)
+        let forms = [(Extent::Valid, Layout::C1), (Extent::Same, Layout::C3)];
+        row.element == Type::F32 && forms.contains(&(row.extent, row.layout))
     };
     for row in normalised_rows().filter(wanted) {
         let mut check = |case: Case, what: String| {
