@@ -112,6 +112,10 @@ fn trials(world: &'static World) -> Result<Vec<Trial>> {
     let chosen = env::var("KIND").unwrap_or_default();
     let is_chosen = |name: &str| chosen.is_empty() || chosen.split(',').any(|kind| kind == name);
     let mut suite = Suite { world, trials: Vec::new() };
+    suite.add("host::differences::headings".into(), Needs::Nothing, |_| {
+        subject::headings::are_documented()
+    });
+    suite.add("host::differences::examples".into(), Needs::Nothing, subject::examples::are_narrow);
     if is_chosen(REDUCTIONS) {
         reductions::add_tests(&mut suite);
     }

@@ -1,10 +1,11 @@
 //! Integral images, and the deviations of rectangles.
 
 use crate::subject::faults::{self, *};
-use crate::subject::{Purpose, Subject, compare, images};
+use crate::subject::headings::{MANY_ROWS, SCALED_UP};
+use crate::subject::{Purpose, Subject, compare, images, narrowness};
 use crate::world::World;
 use crate::{Needs, Suite};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rnpp_catalog::integral::{DEVIATIONS, INTEGRALS, Integral, RectStdDev};
 use rnpp_catalog::{Signature, Type};
 use rnpp_harness::call::{Buffer, Case, Placement, Staged, Values};
@@ -33,6 +34,32 @@ fn table(pixels: &[u8], width: usize, power: u32, part: Type, start: f64) -> Val
         }
     };
     Values::of_numbers(part, sums.into_iter().map(number))
+}
+
+/// NPP's integrals of very many rows. It leaves out the pass along the rows, so the pass down the
+/// columns adds up what the output held before.
+fn without_row_sums(case: &Case, right: &[Values]) -> Vec<Values> {
+    let pitch = case.buffer("pDst").width;
+    let output = |right: &Values| {
+        let held = Number::decode(right.part, &vec![Buffer::GUARD; right.part.bytes()]);
+        let start = Number::decode(right.part, &right.bytes[..right.part.bytes()]);
+        let at_row = |y: usize| match (start, held) {
+            (Number::Int(start), Number::Int(held)) => Number::Int(start + held * y as i64),
+            _ => Number::new(right.part, start.value() + held.value() * y as f64),
+        };
+        Values::of_numbers(right.part, (0..right.numbers().len()).map(|at| at_row(at / pitch)))
+    };
+    right.iter().map(output).collect()
+}
+
+/// No recorded case has so many rows, so this makes NPP's result as the heading describes it.
+fn many_rows_are_narrow(world: &World) -> Result<()> {
+    let (row, height) = (INTEGRALS[0], 70_000);
+    let case = (row.cases(Purpose::Recorded).remove(0))
+        .with_image("Src", Buffer::source(Type::U8, 1, [1, height], vec![7]))
+        .with_image("Dst", Buffer::output(row.sums, 1, [2, height + 1]));
+    let ours = row.model(&case).context("no model")?;
+    narrowness::of_example(world, &row, &case, [&ours, &without_row_sums(&case, &ours)], MANY_ROWS)
 }
 
 fn empty_and_negative(mut faults: Vec<Fault>) -> Vec<Fault> {
@@ -101,14 +128,17 @@ impl Subject for Integral {
         compare::each(got, right, |_, _, got, right| got.is_near(right, f64::MIN_POSITIVE))
     }
 
-    /// NPP rounds as it sums floats.
     fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+        // NPP rounds as it sums floats.
         let share = |number| if matches!(number, Number::F32(_)) { 1e-4 } else { 0.0 };
-        match compare::each(ours, npp, |_, _, ours, npp| {
-            ours.is_near(npp, share(ours) * ours.value())
-        }) {
+        let agree = |a: &[Values], b: &[Values]| {
+            compare::each(a, b, |_, _, a, b| a.is_near(b, share(a) * a.value()))
+        };
+        match agree(ours, npp) {
             Err(_) if case.buffer("pSrc").height > 65_535 => {
-                Ok(Some("integrals of very many rows"))
+                self.admit(case, ours, &self.model(case).context("no model")?)?;
+                compare::within(npp, &without_row_sums(case, ours), |_| 0.0)
+                    .and(Ok(Some(MANY_ROWS)))
             }
             outcome => outcome.and(Ok(None)),
         }
@@ -193,7 +223,13 @@ impl Subject for RectStdDev {
     fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
         match self.admit(case, ours, npp) {
             Err(_) if self.is_scaled() && case.int("nScaleFactor") < 0 => {
-                Ok(Some("integer results that are scaled up"))
+                self.admit(case, ours, &self.model(case).context("no model")?)?;
+                let whole =
+                    self.model(&case.clone().with_int("nScaleFactor", 0)).context("no model")?;
+                let scale = f64::from(-case.int("nScaleFactor")).exp2();
+                let cut: Vec<_> = whole[0].reals().iter().map(|whole| whole * scale).collect();
+                self.admit(case, npp, &[Values::of_reals(self.result, &cut)])
+                    .and(Ok(Some(SCALED_UP)))
             }
             outcome => outcome.and(Ok(None)),
         }
@@ -242,5 +278,6 @@ fn past_four_gib(world: &World) -> Result<()> {
 }
 
 pub fn add_tests(suite: &mut Suite) {
+    suite.add("host::differences::integrals".into(), Needs::Nothing, many_rows_are_narrow);
     suite.add("gpu::large::nppiSqrIntegral_8u32f64f_C1R".into(), Needs::Gpu, past_four_gib);
 }

@@ -2,8 +2,9 @@
 
 use crate::Suite;
 use crate::subject::faults::{self, *};
+use crate::subject::headings::ELLIPTICAL_RINGS;
 use crate::subject::{Purpose, Subject, compare, images};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rnpp_catalog::profile::{PROFILES, Profile};
 use rnpp_catalog::{Signature, Type};
@@ -32,6 +33,26 @@ fn compare_rings(got: &[Values], right: &[Values], shares: [f64; 2]) -> Result<(
         let [_, mean, deviation] = right[index / 3];
         got.is_near(own, [0.0, shares[0], shares[1]][index % 3] * mean.abs().max(deviation))
     })
+}
+
+/// Which pixels NPP puts in an elliptical ring cannot be told, but each ring must describe some
+/// pixels of the source: an empty one is zeros, and one of a single pixel has that pixel's value.
+fn are_of_the_source(case: &Case, npp: &[Values]) -> Result<()> {
+    let values = case.buffer("pSrc").values().reals();
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    let greatest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let slack = 2e-3 * least.abs().max(greatest.abs());
+    for (index, ring @ [count, mean, deviation]) in rings(npp).into_iter().enumerate() {
+        // Values in a range vary most when they all lie at its ends.
+        let widest = ((greatest - mean) * (mean - least)).sqrt();
+        let is_possible = match count {
+            0.0 => mean == 0.0 && deviation == 0.0,
+            1.0 => values.contains(&mean) && (0.0..=slack).contains(&deviation),
+            _ => count > 1.0 && (0.0..=widest + slack).contains(&deviation),
+        };
+        ensure!(is_possible, "no pixels of the source give NPP's ring {index}, {ring:?}");
+    }
+    Ok(())
 }
 
 fn shape(row: Profile, case: &Case) -> [f64; 2] {
@@ -124,11 +145,12 @@ impl Subject for Profile {
     }
 
     /// NPP sums the squares in floats, so a deviation has half their digits.
-    fn judge(&self, _: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
+    fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
         let pixels = |outputs| rings(outputs).iter().map(|ring| ring[0]).sum::<f64>();
         match compare_rings(npp, ours, [2e-5, 2e-3]) {
             Err(_) if *self == Profile::Elliptical && pixels(npp) < pixels(ours) => {
-                Ok(Some("elliptical rings that lose pixels"))
+                self.model(case).map_or(Ok(()), |right| self.admit(case, ours, &right))?;
+                are_of_the_source(case, npp).and(Ok(Some(ELLIPTICAL_RINGS)))
             }
             outcome => outcome.and(Ok(None)),
         }

@@ -4,6 +4,7 @@ use crate::awkward;
 use crate::reductions::cases::Cases;
 use crate::reductions::differences;
 use crate::reductions::model::{self, Expected};
+use crate::subject::results::verdict;
 use crate::world::{World, report};
 use anyhow::{Context, Result};
 use rnpp_catalog::{Abi, Layout, Reduction};
@@ -69,7 +70,7 @@ pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
         let (got, npp) =
             (ours.run(row, &input, case.placement)?, theirs.run(row, &input, case.placement)?);
         match differences::judge(row, &input, &got, &npp) {
-            Ok(kind) => world.count(&kind),
+            Ok(kind) => world.count(&verdict(kind)),
             Err(mismatch) => failures.push(format!("{case:?}: {mismatch}")),
         }
     }

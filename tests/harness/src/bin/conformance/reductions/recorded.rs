@@ -5,11 +5,13 @@
 
 use crate::reductions::cases::{Case, Cases};
 use crate::reductions::differences;
+use crate::subject::results::verdict;
+use crate::subject::{narrowness, recorded};
 use crate::world::{World, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Abi, Reduction};
 use rnpp_harness::number::Number;
-use rnpp_harness::reduction::{ROWS, Results, outputs_by_value};
+use rnpp_harness::reduction::{Input, ROWS, Results, outputs_by_value};
 use std::fmt::Write;
 
 const RECORDED: &str = include_str!("../../../../../recorded/reductions.txt");
@@ -46,12 +48,9 @@ pub fn record(world: &World) -> Result<String> {
 }
 
 pub fn check(world: &World, row: &Reduction) -> Result<()> {
-    let line = RECORDED.lines().find_map(|line| line.strip_prefix(&row.name)?.strip_prefix('|'));
-    let fields: Vec<_> = line
-        .context("nothing is recorded: see `run record` in docs/testing.md")?
-        .split('|')
-        .collect();
+    let fields: Vec<_> = recorded::line(&[RECORDED], &row.name)?.split('|').collect();
     let cases = cases(row);
+    ensure!(!cases.is_empty(), "no case is compared");
     let current = fields[0] == inputs_checksum(row) && fields.len() == cases.len() + 1;
     ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
 
@@ -59,12 +58,42 @@ pub fn check(world: &World, row: &Reduction) -> Result<()> {
     for (case, recorded) in cases.iter().zip(&fields[1..]) {
         let input = case.input(row);
         let got = host.run(row, &input, case.placement)?;
-        match differences::judge(row, &input, &got, &parse(row, recorded)?) {
-            Ok(kind) => world.count(&format!("recorded {kind}")),
+        let npp = parse(row, recorded)?;
+        match differences::judge(row, &input, &got, &npp) {
+            Ok(difference) => {
+                world.count(&format!("recorded {}", verdict(difference)));
+                if let Some(heading) = difference {
+                    is_narrow(world, row, &input, [&got, &npp], heading)
+                        .with_context(|| format!("{case:?}"))?;
+                }
+            }
             Err(mismatch) => failures.push(format!("{case:?}: {mismatch}")),
         }
     }
     report(failures)
+}
+
+/// `heading` excuses NPP's results, but not when one of them or the status is moved.
+fn is_narrow(
+    world: &World,
+    row: &Reduction,
+    input: &Input,
+    [ours, npp]: [&Results; 2],
+    heading: &str,
+) -> Result<()> {
+    let judge = |moved: &Results| differences::judge(row, input, ours, moved);
+    let other_status = Results { status: npp.status - 1, ..npp.clone() };
+    ensure!(judge(&other_status).is_err(), "`{heading}` excuses any status");
+    let pairs = ours.values.iter().zip(&npp.values).map(|(&ours, &npp)| [ours, npp]);
+    let values = outputs_by_value(row).map(|output| output.element.part()).zip(pairs);
+    narrowness::check(world, heading, values, |index, value| {
+        let among = |others: &Results| {
+            let mut moved = others.clone();
+            moved.values[index] = value;
+            judge(&moved)
+        };
+        among(npp).is_ok() && among(ours) != Ok(None)
+    })
 }
 
 fn parse(row: &Reduction, text: &str) -> Result<Results> {

@@ -1,9 +1,13 @@
 //! The tests of every function but the reductions. Each kind, in `kinds/`, says what its cases and
 //! their right results are, and the files here run them.
 
+pub mod absent;
 pub mod compare;
+pub mod examples;
 pub mod faults;
+pub mod headings;
 pub mod images;
+pub mod narrowness;
 pub mod recorded;
 pub mod results;
 
@@ -49,8 +53,8 @@ pub trait Subject: Send + Sync {
         true
     }
 
-    /// Whether the recorded release's result holds for the ABI under test too.
-    fn is_as_recorded(&self, _case: &Case) -> bool {
+    /// Whether the recorded release's output holds for the ABI under test too.
+    fn is_as_recorded(&self, _case: &Case, _output: usize) -> bool {
         true
     }
 
@@ -67,9 +71,9 @@ pub trait Subject: Send + Sync {
 pub fn add_tests(suite: &mut Suite, subject: &'static dyn Subject, recorded: &'static str) {
     let signature = subject.signature();
     let name = &signature.name;
-    if let Some(line) = recorded::line(recorded, name) {
+    if !absent::from_every_release(name) {
         suite.add(format!("host::recorded::{name}"), Needs::Nothing, |world| {
-            recorded::check(world, subject, line)
+            recorded::check(world, subject, recorded)
         });
     }
     if faults::has_size_queries(subject) {
@@ -82,7 +86,7 @@ pub fn add_tests(suite: &mut Suite, subject: &'static dyn Subject, recorded: &'s
     });
     suite.add_for_backends(&format!("refusals::{name}"), move |on| faults::refusals(on, subject));
     suite.add(format!("gpu::kernel::{name}"), Needs::Gpu, |world| results::on_gpu(world, subject));
-    if suite.world.nvidia().is_err() || suite.world.nvidia_has(&signature) {
+    if !absent::from_nvidia(suite.world, &signature) {
         suite.add(format!("gpu::nvidia::{name}"), Needs::GpuAndNvidia, |world| {
             results::against_nvidia(world, subject)
         });

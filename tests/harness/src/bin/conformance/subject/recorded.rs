@@ -4,12 +4,15 @@
 //! outputs in Base64, with `|` between them.
 
 use super::results::verdict;
-use super::{Purpose, Subject};
+use super::{Purpose, Subject, absent, narrowness};
 use crate::world::{World, report};
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use rnpp_harness::call::{Case, Values};
 use std::fmt::Write;
+
+/// The functions that only a later release has, whatever their kind.
+const LATER: &str = include_str!("../../../../../recorded/later.txt");
 
 fn cases(subject: &dyn Subject) -> Vec<Case> {
     let mut cases = subject.cases(Purpose::Recorded);
@@ -24,7 +27,8 @@ fn checksum(cases: &[Case]) -> String {
 
 pub fn record(world: &World, subjects: &[Box<dyn Subject>]) -> Result<String> {
     let (mut nvidia, mut file) = (world.on_nvidia()?, crate::reductions::recorded::heading(world)?);
-    for subject in subjects.iter().filter(|subject| world.nvidia_has(&subject.signature())) {
+    let abi = nvidia.npp.abi;
+    for subject in subjects.iter().filter(|subject| !absent::from(abi, &subject.signature().name)) {
         let (signature, cases) = (subject.signature(), cases(&**subject));
         write!(file, "{}|{}", signature.name, checksum(&cases))?;
         for case in &cases {
@@ -37,30 +41,50 @@ pub fn record(world: &World, subjects: &[Box<dyn Subject>]) -> Result<String> {
     Ok(file)
 }
 
-/// The rest of a function's line. One that the recorded release lacks has none.
-pub fn line<'a>(file: &'a str, name: &str) -> Option<&'a str> {
-    file.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('|'))
+/// The rest of a function's line in one of `files`.
+pub fn line<'a>(files: &[&'a str], name: &str) -> Result<&'a str> {
+    let mut lines = files.iter().flat_map(|file| file.lines());
+    let line = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix('|'));
+    line.context("nothing is recorded: see `run record` in docs/testing.md")
 }
 
-pub fn check(world: &World, subject: &dyn Subject, line: &str) -> Result<()> {
+pub fn check(world: &World, subject: &dyn Subject, file: &str) -> Result<()> {
+    let line = line(&[file, LATER], &subject.signature().name)?;
     let (fields, cases) = (line.split('|').collect::<Vec<_>>(), cases(subject));
     let current = fields[0] == checksum(&cases) && fields.len() == cases.len() + 1;
     ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
 
     let (mut host, signature, mut failures) = (world.on_host(), subject.signature(), Vec::new());
-    for (case, recorded) in
-        cases.iter().zip(&fields[1..]).filter(|(case, _)| subject.is_as_recorded(case))
-    {
+    let mut compared = 0;
+    for (case, recorded) in cases.iter().zip(&fields[1..]) {
         let (got, mut bytes) =
             (host.outputs(&signature, case)?, BASE64.decode(recorded)?.into_iter());
         let next = |like: &Values| Values {
             part: like.part,
             bytes: bytes.by_ref().take(like.bytes.len()).collect(),
         };
-        match subject.judge(case, &got, &got.iter().map(next).collect::<Vec<_>>()) {
-            Ok(difference) => world.count(&format!("recorded {}", verdict(difference))),
+        let mut npp: Vec<_> = got.iter().map(next).collect();
+        let is_whole =
+            bytes.len() == 0 && npp.iter().zip(&got).all(|(a, b)| a.bytes.len() == b.bytes.len());
+        ensure!(is_whole, "{}: the recorded outputs have another length", case.name);
+        for (output, (got, npp)) in got.iter().zip(&mut npp).enumerate() {
+            if subject.is_as_recorded(case, output) {
+                compared += 1;
+            } else {
+                npp.clone_from(got);
+            }
+        }
+        match subject.judge(case, &got, &npp) {
+            Ok(difference) => {
+                world.count(&format!("recorded {}", verdict(difference)));
+                if let Some(heading) = difference {
+                    narrowness::of_outputs(world, subject, case, [&got, &npp], heading)
+                        .context(case.name.clone())?;
+                }
+            }
             Err(mismatch) => failures.push(format!("{}: {mismatch:#}", case.name)),
         }
     }
+    ensure!(compared > 0, "no recorded output is compared");
     report(failures)
 }

@@ -1,6 +1,6 @@
 //! Holds both backends to the model, and the kernels to NVIDIA's NPP.
 
-use super::{Purpose, Subject};
+use super::{Purpose, Subject, headings};
 use crate::awkward;
 use crate::world::{World, report};
 use anyhow::{Context as _, Result, ensure};
@@ -50,18 +50,25 @@ pub fn on_gpu(world: &World, subject: &dyn Subject) -> Result<()> {
 
 pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
     let (mut ours, mut theirs) = (world.on_gpu()?, world.on_nvidia()?);
-    let signature = subject.signature();
+    let (signature, mut compared) = (subject.signature(), 0);
     each_case(subject, Purpose::Gpu, &[ours.npp.abi, theirs.npp.abi], |_, case| {
         if subject.suits_nvidia(case) {
             let (got, npp) = (ours.outputs(&signature, case)?, theirs.outputs(&signature, case)?);
             world.count(&verdict(subject.judge(case, &got, &npp)?));
+            compared += 1;
         }
         Ok(())
-    })
+    })?;
+    ensure!(compared > 0, "no case suits NVIDIA's NPP");
+    Ok(())
 }
 
 /// What a comparison with NPP is counted as.
 pub fn verdict(difference: Option<&str>) -> String {
+    assert!(
+        difference.is_none_or(|it| headings::ALL.contains(&it)),
+        "{difference:?} is no heading"
+    );
     let known = |name| format!("known differences: {name}");
     difference.map_or("results equal to NPP's".into(), known)
 }

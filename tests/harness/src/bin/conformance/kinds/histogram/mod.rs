@@ -1,5 +1,6 @@
 //! Histograms.
 
+mod differences;
 mod even_levels;
 
 use crate::subject::faults::{self, *};
@@ -185,37 +186,12 @@ impl Subject for Histogram {
         self.levels == Levels::Range || !abi().has_exact_bins() || specs(case).into_iter().all(rise)
     }
 
-    fn is_as_recorded(&self, case: &Case) -> bool {
-        self.levels == Levels::Range || !abi().has_exact_bins() || !specs(case).iter().any(has_rest)
+    fn is_as_recorded(&self, case: &Case, output: usize) -> bool {
+        self.levels == Levels::Range || !abi().has_exact_bins() || !has_rest(&specs(case)[output])
     }
 
     fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
-        let (specs, is_even, mut difference) = (specs(case), self.levels == Levels::Even, None);
-        let spills =
-            is_even && self.element != Type::U8 && specs.len() > 1 && specs.iter().any(has_rest);
-        for (index, &[count, lower, upper]) in specs.iter().enumerate() {
-            let (ours, npp) = (&ours[index..=index], &npp[index..=index]);
-            let Err(error) = compare::within(ours, npp, |_| 0.0) else { continue };
-            let but_for = |excused: &dyn Fn(usize, f64, f64) -> bool| {
-                compare::each(ours, npp, |_, bin, a, b| {
-                    a.bits() == b.bits() || excused(bin, a.value(), b.value())
-                })
-                .is_ok()
-            };
-            let is_lost = |bin, npp| {
-                self.element == Type::S16 && count > 32_769 && bin >= 32_768 && npp == 0.0
-            };
-            difference = Some(if is_even && upper.checked_sub(lower).is_none() {
-                "even levels that span more than an int"
-            } else if but_for(&|bin, _, npp| is_lost(bin, npp)) {
-                "16s bins past the 32,768th"
-            } else if spills && but_for(&|bin, ours, npp| npp > ours || is_lost(bin, npp)) {
-                "values past the last even bin, with several channels"
-            } else {
-                return Err(error.context(format!("channel {index}")));
-            });
-        }
-        Ok(difference)
+        differences::judge(*self, case, ours, npp)
     }
 
     fn faults(&self, good: &Case) -> Vec<Fault> {
@@ -281,6 +257,7 @@ fn past_four_gib(world: &World) -> Result<()> {
 }
 
 pub fn add_tests(suite: &mut Suite) {
+    suite.add("host::differences::histograms".into(), Needs::Nothing, differences::are_narrow);
     suite.add("host::hand_worked::even_levels".into(), Needs::Nothing, even_levels::by_hand);
     suite.add(
         "statuses::nppiEvenLevelsHost_32s".into(),

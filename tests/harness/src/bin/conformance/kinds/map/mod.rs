@@ -18,6 +18,7 @@ use crate::subject::faults::{self, NULL_POINTER_ERROR, SIZE_ERROR, STEP_ERROR};
 use crate::subject::{Fault, Purpose, Subject};
 use crate::{Needs, Suite};
 use anyhow::{Result, bail, ensure};
+use differences::Disagreement;
 use inputs::Inputs;
 use rnpp_catalog::map::{self, Checks, Row};
 use rnpp_catalog::{CType, Signature};
@@ -88,7 +89,7 @@ fn judge(
         if right.admits(npp) && (row.result.is_float() || !same_integers) {
             return Ok(());
         }
-        known = differences::explain(row, &element, npp.value() - ours.value());
+        known = differences::explain(&Disagreement { row, case, index, element, ours, npp });
         if known.is_none() {
             bail!("[{index}], {element}, gives {ours}, and in NPP {npp}");
         }
@@ -130,7 +131,6 @@ impl Subject for Elementwise {
     /// Many of NPP's functions go wrong at greater scale factors.
     fn suits_nvidia(&self, case: &Case) -> bool {
         (-16..=16).contains(&case.int("nScaleFactor"))
-            && !differences::rows_share_words(&self.0, case)
     }
 
     fn judge(&self, case: &Case, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {

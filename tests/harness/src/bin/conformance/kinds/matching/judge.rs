@@ -1,10 +1,13 @@
-//! How near a score must be to the right one, and which of NPP's may differ.
+//! How near a score must be to the right one, and to NPP's.
 
-use super::model::{Model, Window, is_flat};
+mod differences;
+
+use super::model::Model;
 use crate::subject::compare;
 use anyhow::Result;
+use differences::npp_tolerance;
 use rnpp_catalog::Type;
-use rnpp_catalog::matching::{Extent, Measure};
+use rnpp_catalog::matching::Measure;
 use rnpp_harness::call::Values;
 use std::cell::Cell;
 
@@ -16,7 +19,10 @@ fn is_near(model: &Model, index: usize, [got, right]: [f64; 2], tolerance: f64) 
     }
     let scale = match model.row.measure {
         // A byte is that of a score which is near enough.
-        _ if model.row.is_scaled() => return is_byte_of(model, index, got, tolerance),
+        _ if model.row.is_scaled() => {
+            let score = model.window(index).map(|window| model.score(&window));
+            return score.is_some_and(|score| is_byte_of(model, score, got, tolerance));
+        }
         Measure::Products => model.window(index).map_or(0.0, |window| {
             window.source.iter().zip(window.template).map(|(a, b)| (a * b).abs()).sum()
         }),
@@ -26,82 +32,50 @@ fn is_near(model: &Model, index: usize, [got, right]: [f64; 2], tolerance: f64) 
     right.is_finite() && (got - right).abs() <= tolerance * scale
 }
 
-fn is_byte_of(model: &Model, index: usize, byte: f64, tolerance: f64) -> bool {
-    model.window(index).is_some_and(|window| {
-        let score = model.score(&window);
-        let slack = if score.is_finite() { tolerance * score.abs().max(1.0) } else { 0.0 };
-        (model.byte(score - slack)..=model.byte(score + slack)).contains(&byte)
-    })
+fn is_byte_of(model: &Model, score: f64, byte: f64, tolerance: f64) -> bool {
+    let slack = if score.is_finite() { tolerance * score.abs().max(1.0) } else { 0.0 };
+    (model.byte(score - slack)..=model.byte(score + slack)).contains(&byte)
 }
 
 /// The bounds of `docs/matching.md`.
-pub fn admit(model: &Model, got: &[Values], right: &[Values]) -> Result<()> {
-    let tolerance = match model.row.element {
+fn tolerance(model: &Model) -> f64 {
+    match model.row.element {
         Type::U8 | Type::S8 => 5e-7,
         Type::F64 => 1e-9,
         _ => 2e-5,
-    };
-    compare::each(got, right, |_, index, got, right| {
-        is_near(model, index, [got.value(), right.value()], tolerance)
-    })
-}
-
-/// NPP sums in single precision, one term after another, and takes even a 64f root in it.
-fn npp_tolerance(model: &Model) -> f64 {
-    let area = model.template_size.iter().product::<usize>() as f64;
-    if model.row.element == Type::F64 { 1e-6 } else { 2e-5 + area * 6e-8 }
-}
-
-/// Whether NPP's byte is ours without the score's fraction.
-fn was_cut_first(model: &Model, npp: f64, ours: f64) -> bool {
-    let one = 2f64.powi(-model.scale_factor.clamp(-100, 0));
-    model.row.is_scaled() && one > 1.0 && npp % one == 0.0 && npp < ours && ours <= npp + one
-}
-
-fn known_difference(model: &Model, index: usize, npp: f64) -> Option<&'static str> {
-    let (row, window) = (model.row, model.window(index)?);
-    let Window { source, template, at_border } = &window;
-    let coefficient = row.measure == Measure::Coefficient;
-    let [width, height] = model.template_size;
-    let energy: f64 = source.iter().map(|value| value * value).sum();
-    let is_rounded = |values: &[f64]| is_flat(values) && !model.sums_exactly(values);
-    let is_faint = |values: &[f64]| {
-        let peak = values.iter().fold(0.0, |peak: f64, value| peak.max(value.abs()));
-        values.iter().all(|value| (value - values[0]).abs() < peak / 30.0) && !is_flat(values)
-    };
-    if coefficient && !row.advanced && *at_border && width > 16 && height > 16 {
-        Some("coefficients at the border, with a large template")
-    } else if row.advanced && !npp.is_finite() && !model.source_is_finite {
-        Some("NaN and infinity in the Advanced forms")
-    } else if row.advanced && row.extent == Extent::Valid && width == 1 && height > 1 {
-        Some("valid Advanced forms with a template one pixel wide")
-    } else if coefficient && (is_rounded(source) || is_rounded(template)) {
-        (npp.abs() < 1e-2 || npp.abs() >= model.greatest())
-            .then_some("flat windows and templates whose sums round")
-    } else if coefficient && (is_faint(source) || is_faint(template)) {
-        Some("coefficients of faint detail on a high level")
-    } else if row.is_scaled() && row.measure == Measure::Correlation && energy >= 2f64.powi(32) {
-        Some("correlations of bytes whose sums pass 32 bits")
-    } else if row.is_scaled() && model.scale_factor > 55 && model.score(&window) > 1e38 {
-        Some("infinite scores that are scaled far down")
-    } else {
-        None
     }
 }
 
+pub fn admit(model: &Model, got: &[Values], right: &[Values]) -> Result<()> {
+    compare::each(got, right, |_, index, got, right| {
+        is_near(model, index, [got.value(), right.value()], tolerance(model))
+    })
+}
+
+/// Wherever the two differ, ours must be the model's score, and NPP's must be what the cause under
+/// a heading of `docs/differences.md` gives for that window.
 pub fn against_npp(model: &Model, ours: &[Values], npp: &[Values]) -> Result<Option<&'static str>> {
     let difference = Cell::new(None);
     compare::each(npp, ours, |_, index, npp, ours| {
         let (npp, ours) = (npp.value(), ours.value());
-        let known = if was_cut_first(model, npp, ours) {
-            Some("integer results that are scaled up")
-        } else if is_near(model, index, [npp, ours], npp_tolerance(model)) {
+        // Most bytes differ, so their windows are scored only once, below.
+        let is_byte = model.row.is_scaled();
+        if npp == ours || !is_byte && is_near(model, index, [npp, ours], npp_tolerance(model)) {
             return true;
-        } else {
-            known_difference(model, index, npp)
-        };
+        }
+        let Some(window) = model.window(index) else { return false };
+        let score = model.score(&window);
+        if is_byte && is_byte_of(model, score, npp, npp_tolerance(model)) {
+            return true;
+        }
+        let known = differences::explain(model, index, &window, [score, npp]);
         difference.set(difference.get().or(known));
-        known.is_some()
+        let is_right = if is_byte {
+            is_byte_of(model, score, ours, tolerance(model))
+        } else {
+            is_near(model, index, [ours, score], tolerance(model))
+        };
+        known.is_some() && is_right
     })?;
     Ok(difference.get())
 }

@@ -26,12 +26,13 @@ pub fn image_descriptor(origin: Piece, step: Piece, [width, height]: Size) -> [P
 }
 
 /// By turns: dense, padded to whole vectors, out of any alignment, and bottom-up. Every other time
-/// that they are out of alignment, the two images have different steps.
+/// that they are out of alignment, the second image has the longer step, so that NPP's batches,
+/// which read it with the first one's, stay inside it.
 fn placement(turn: usize, width: usize, is_second: bool) -> Placement {
     let (offset, padding) = match turn % 4 {
         0 => (0, 0),
         1 => (0, width.next_multiple_of(16) - width),
-        _ if is_second => (4, if turn % 8 == 2 { 5 } else { 2 }),
+        _ if is_second => (4, if turn % 8 == 2 { 5 } else { 8 }),
         _ => (turn % 7, 5),
     };
     Placement { offset, padding, bottom_up: turn % 4 == 3 && !is_second }

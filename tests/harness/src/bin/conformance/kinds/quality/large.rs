@@ -3,6 +3,7 @@
 use super::cases::{self, Size, image_descriptor};
 use super::scenes::{DISTORTIONS, Scene};
 use super::{BETWEEN_BACKENDS, FROM_NPP, near};
+use crate::subject::absent;
 use crate::world::{Backend, World};
 use crate::{Needs, Suite};
 use anyhow::{Context, Result, ensure};
@@ -17,7 +18,7 @@ static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 pub fn add_tests(suite: &mut Suite, row: Quality) {
     let name = row.signature().name;
     if row.pairs == Pairs::One {
-        if suite.world.nvidia().is_err() || suite.world.nvidia_has(&row.signature()) {
+        if !absent::from_nvidia(suite.world, &row.signature()) {
             let name = format!("gpu::photographs::{name}");
             suite.add(name, Needs::GpuAndNvidia, move |world| photographs(world, row));
         }

@@ -5,9 +5,11 @@ mod cases;
 mod large;
 mod model;
 mod scenes;
+mod two_steps;
 
 use crate::statuses::BAD_ARGUMENT_ERROR;
 use crate::subject::faults::{self, ALIGNMENT_ERROR, NULL_POINTER_ERROR, SIZE_ERROR};
+use crate::subject::headings::TWO_STEPS;
 use crate::subject::{Fault, Purpose, Subject, compare};
 use crate::world::{Backend, World};
 use crate::{Needs, Suite};
@@ -15,12 +17,14 @@ use anyhow::{Result, ensure};
 use cases::MODEL_SLACK;
 use rnpp_catalog::quality::{self, Metric, Pairs, Quality};
 use rnpp_catalog::{Signature, Type};
-use rnpp_harness::call::{Callable, Case, Piece, Values};
+use rnpp_harness::call::{Buffer, Callable, Case, Piece, Values};
 use scenes::Scene;
 
 /// How far a similarity may be from that of the other backend, and from NPP's.
 const BETWEEN_BACKENDS: f64 = 2e-6;
 const FROM_NPP: f64 = 1e-5;
+/// How far floats may take a similarity from the model's, where some windows are flat.
+const FROM_MODEL: f64 = 2e-4;
 
 pub fn subjects() -> Vec<Box<dyn Subject>> {
     quality::rows().into_iter().map(|row| Box::new(row) as _).collect()
@@ -54,6 +58,28 @@ fn near(row: Quality, got: &[Values], right: &[Values], slack: f64) -> Result<()
     )
 }
 
+/// The score that `of_pair` gives each channel of each pair, from the pair's images.
+fn scores(row: Quality, case: &Case, of_pair: impl Fn([&Buffer; 2], usize) -> f64) -> Vec<Values> {
+    let mut scores = Vec::new();
+    for names in (0..case.int("nBatchSize") as usize).map(cases::image_names) {
+        let pair = names.map(|name| case.buffer(&format!("p{name}")));
+        scores.extend((0..row.channels).map(|channel| of_pair(pair, channel)));
+    }
+    vec![Values::of_reals(Type::F32, &scores)]
+}
+
+fn planes(pair: [&Buffer; 2], channel: usize) -> [model::Image; 2] {
+    pair.map(|image| {
+        let bytes = image.values().bytes.into_iter().skip(channel);
+        let pixels = bytes.step_by(image.channels).map(f64::from).collect();
+        model::Image { width: image.width, pixels }
+    })
+}
+
+fn right_scores(row: Quality, case: &Case) -> Vec<Values> {
+    scores(row, case, |pair, channel| model::score(row.metric, planes(pair, channel)))
+}
+
 impl Subject for Quality {
     fn signature(&self) -> Signature {
         Quality::signature(*self)
@@ -64,20 +90,7 @@ impl Subject for Quality {
     }
 
     fn model(&self, case: &Case) -> Option<Vec<Values>> {
-        case.arguments.get(MODEL_SLACK)?;
-        let mut scores = Vec::new();
-        for names in (0..case.int("nBatchSize") as usize).map(cases::image_names) {
-            let pair = names.map(|name| case.buffer(&format!("p{name}")));
-            for channel in 0..self.channels {
-                let planes = pair.map(|image| {
-                    let bytes = image.values().bytes.into_iter().skip(channel);
-                    let pixels = bytes.step_by(self.channels).map(f64::from).collect();
-                    model::Image { width: image.width, pixels }
-                });
-                scores.push(model::score(self.metric, planes));
-            }
-        }
-        Some(vec![Values::of_reals(Type::F32, &scores)])
+        case.arguments.contains_key(MODEL_SLACK).then(|| right_scores(*self, case))
     }
 
     fn admit(&self, case: &Case, got: &[Values], right: &[Values]) -> Result<()> {
@@ -90,7 +103,10 @@ impl Subject for Quality {
         let steps_differ = case.buffer("pSrc1").pitch() != case.buffer("pSrc2").pitch();
         match compare::within(ours, npp, |npp| FROM_NPP * npp.max(1.0)) {
             Err(_) if is_batch_of_windows && steps_differ => {
-                Ok(Some("a batch's pair with two steps"))
+                near(*self, ours, &right_scores(*self, case), FROM_MODEL)?;
+                let misread =
+                    scores(*self, case, |pair, at| two_steps::score(self.metric, pair, at));
+                near(*self, npp, &misread, FROM_MODEL).and(Ok(Some(TWO_STEPS)))
             }
             agreement => agreement.map(|()| None),
         }

@@ -92,6 +92,11 @@ fn mean<T>(items: &[T], term: impl Fn(&T) -> f64) -> f64 {
     items.iter().map(term).sum::<f64>() / items.len() as f64
 }
 
+/// What the images at their full size contribute to WMS-SSIM.
+pub fn finest_factor(images: &[Image; 2]) -> f64 {
+    mean(&windows(images, 0), |it| it.contrast_and_structure().powf(EXPONENTS[0]))
+}
+
 pub fn score(metric: Metric, mut images: [Image; 2]) -> f64 {
     let [a, b] = &images;
     let squared_error = || {
