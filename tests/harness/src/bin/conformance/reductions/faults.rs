@@ -3,6 +3,7 @@
 use super::cases::{self, Data};
 use super::model;
 use crate::subject::faults::*;
+use crate::subject::overlooked;
 use crate::world::{Backend, World, report};
 use anyhow::{Result, ensure};
 use rnpp_catalog::{Abi, Domain, Reduction, Role, Statistic};
@@ -85,7 +86,7 @@ pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
     let calls = [sides[0].stage(&signature, &good)?, sides[1].stage(&signature, &good)?];
     let (abi, mut faults) = (world.host.abi, faults(row, &good));
     faults.retain(|fault| fault.suits_nvidia && (fault.exists)(abi));
-    let is_output = |name: &String| good.buffers.iter().any(|(own, it)| own == name && it.written);
+    let is_overlooked = |fault| overlooked::by_reduction(abi, &row.name, fault);
     // Among the other functions NPP's order varies, and some leave an argument unchecked.
     let in_order = reduction::is_core(row);
 
@@ -104,7 +105,7 @@ pub fn against_nvidia(world: &World, row: &Reduction) -> Result<()> {
         let (got, npp, own) = (status(0)?, status(1)?, [a, b].map(|it| numbered(it.status, abi)));
         match npp {
             _ if npp == got => world.count("statuses equal to NPP's"),
-            LAUNCH_ERROR if !in_order || change.arguments.keys().all(is_output) => {
+            LAUNCH_ERROR if is_overlooked(a) && is_overlooked(b) => {
                 world.count("faults that NPP launches with")
             }
             _ if !in_order && is_pair && own.contains(&got) && own.contains(&npp) => {

@@ -1,6 +1,6 @@
 //! Bad arguments: their statuses, and that a refused call writes nothing.
 
-use super::{Purpose, Subject};
+use super::{Purpose, Subject, overlooked};
 pub use crate::statuses::*;
 use crate::world::{Backend, World, report};
 use anyhow::{Context, Result, ensure};
@@ -108,7 +108,7 @@ pub fn refusals(on: &mut Backend, subject: &dyn Subject) -> Result<()> {
     subject.admit(&good, &after.outputs, &subject.model(&good).context("no model")?)
 }
 
-/// NVIDIA's NPP gives each fault our status, unless it launches with it.
+/// NVIDIA's NPP gives each fault our status, unless it is one that it is known to launch with.
 pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
     let (signature, good, mut failures) = (subject.signature(), good_case(subject)?, Vec::new());
     let Backend { npp, mut memory, .. } = Backend { npp: world.nvidia()?, ..world.on_host() };
@@ -126,11 +126,12 @@ pub fn against_nvidia(world: &World, subject: &dyn Subject) -> Result<()> {
     {
         // SAFETY: there is no GPU, so NPP only looks at the arguments.
         let got = unsafe { staged.changed(npp, false, &fault.change)?.call(&memory.context()) };
+        // Up to 13.0, some functions do not notice that their launch failed.
+        let launched =
+            [LAUNCH_ERROR, MEMCPY_ERROR, MEMSET_ERROR].contains(&got) || got == 0 && unnoticed;
         match numbered(fault.status, npp.abi) {
             status if status == got => world.count("statuses equal to NPP's"),
-            // Up to 13.0, some functions do not notice that their launch failed.
-            _ if got == 0 && unnoticed => world.count("faults that NPP launches with"),
-            _ if [LAUNCH_ERROR, MEMCPY_ERROR, MEMSET_ERROR].contains(&got) => {
+            _ if launched && overlooked::by_other_function(npp.abi, &signature.name, fault) => {
                 world.count("faults that NPP launches with")
             }
             status => {

@@ -8,6 +8,7 @@ pub mod faults;
 pub mod headings;
 pub mod images;
 pub mod narrowness;
+pub mod overlooked;
 pub mod recorded;
 pub mod results;
 
