@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 extern sem_t constructing;
@@ -41,9 +42,17 @@ static void* (*real_dlopen)(const char*, int);
 
 static void* load(void* path) { return real_dlopen(path, RTLD_NOW); }
 
+/* The CUDA runtime inside NVIDIA's libnppc calls the loader under a lock of its own. A load that
+ * starts just then deadlocks with NVIDIA's libnpps too, so those calls are not counted. */
+static int is_nvidias(void* caller) {
+  Dl_info info;
+  return dladdr(caller, &info) && strstr(info.dli_fname, "/libnppc.so") &&
+         !strstr(info.dli_fname, "/standalone/");
+}
+
 void* dlopen(const char* path, int flags) {
   if (!real_dlopen) real_dlopen = dlsym(RTLD_NEXT, "dlopen");
-  if (calls_left > 0 && --calls_left == 0) {
+  if (calls_left > 0 && !is_nvidias(__builtin_return_address(0)) && --calls_left == 0) {
     pthread_create(&loader, NULL, load, plug_in);
     sem_wait(&constructing);
   }
