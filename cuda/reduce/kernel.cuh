@@ -1,11 +1,11 @@
-// The reduce traversal: one pass over the sources with an operator (see operator.cuh).
+// The reduction kernel, which makes one pass over the sources with an operator (see operator.cuh).
 #pragma once
 
 #include "reduce/merge.cuh"
 #include "reduce/outputs.cuh"
 #include "reduce/sources.cuh"
 
-// Reduces this thread's share of the sources.
+// Reduces this thread's share of the sources to a partial result for each channel.
 template <class Op, class L>
 DEVICE Array<typename Op::Partial, L::CHANNELS> read_share(const Reading& reading) {
   const Sources<Op, L> sources(reading);
@@ -24,8 +24,8 @@ DEVICE void reduce(const ReduceParams& params) {
   static_assert(L::CHANNELS * sizeof(Stored<typename Op::Partial>) <=
                 (IS_QUALITY ? QUALITY_PARTIAL_BYTES : MAX_PARTIAL_BYTES));
   Array<typename Op::Partial, L::CHANNELS> partials;
-  // A launch that only collects skips even the set-up of the walks, which would add up to a tenth
-  // to a small call in a graph.
+  // A launch that only merges the partial results of an earlier launch skips even the set-up of the
+  // load loops, which would add up to 10% to the time of a small call in a CUDA graph.
   if (params.ending != Ending::Collect) partials = read_share<Op, L>(params.reading);
   join_grid(partials, params, [&](int channel, const auto& total) {
     if (channel >= params.results.channels) return;
@@ -33,12 +33,13 @@ DEVICE void reduce(const ReduceParams& params) {
   });
 }
 
-// Partial results of more than 32 words would spill from 64 registers.
+// The minimum number of blocks per multiprocessor for __launch_bounds__. The usual value caps a
+// thread at 64 registers, from which partial results of more than 32 words would spill.
 template <class Op, class L, class... Outputs>
 constexpr int LEAST_BLOCKS =
     L::CHANNELS * sizeof(typename Op::Partial) > 128 ? 1 : LEAST_BLOCKS_PER_SM;
 
-// The arguments after the name are those of `reduce`.
+// The arguments after the name are the template arguments of `reduce`.
 #define RNPP_REDUCE_KERNEL(name, ...)                                                \
   extern "C" __global__ void __launch_bounds__(THREADS, (LEAST_BLOCKS<__VA_ARGS__>)) \
       name(const ReduceParams params) {                                              \

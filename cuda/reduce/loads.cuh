@@ -1,11 +1,11 @@
-// Loads a pixel or a chunk of one plane, and separates a chunk's channels.
+// Loads a pixel or a chunk (see sources.cuh) of one image, and deinterleaves a chunk's channels.
 #pragma once
 
 #include "packed.cuh"
 #include "reduce/params.h"
 #include "reduce/samples.cuh"
 
-// Loads BYTES, at most a vector, from an address that is a multiple of them.
+// Loads BYTES bytes (4, 8 or 16) with one instruction. The address must be a multiple of BYTES.
 template <int BYTES>
 DEVICE void load_words(uint32_t* to, uintptr_t address) {
   if constexpr (BYTES == 16) {
@@ -19,7 +19,7 @@ DEVICE void load_words(uint32_t* to, uintptr_t address) {
   }
 }
 
-// The pixels of a source or a mask.
+// Addressing and loads for the pixels of a source or a mask.
 template <class T, int CHANNELS>
 struct Pixels {
   static constexpr int BYTES = sizeof(T) * CHANNELS;
@@ -31,12 +31,13 @@ struct Pixels {
     return rows.origin + int64_t(int(row)) * rows.step + x * BYTES;
   }
 
-  // The pixels from `address` to the first one that starts a vector. 11 is 1/3 modulo 16.
+  // Returns the number of pixels from `address` to the first pixel that is 16-byte aligned. For
+  // three channels this needs a division by 3 modulo 16, which is a multiplication by 11.
   static DEVICE unsigned head(uintptr_t address) {
     return -unsigned(address) / UNIT * (BYTES == UNIT ? 1 : 11) % (VECTOR_BYTES / UNIT);
   }
 
-  // All channels of a pixel, or with COUNT 1 just one.
+  // Holds all channels of one pixel, or just one channel if COUNT is 1.
   template <int COUNT>
   class Pixel {
     static constexpr bool IN_WORDS = COUNT == 4;
@@ -60,7 +61,7 @@ struct Pixels {
     }
   };
 
-  // N pixels in a row.
+  // Holds N consecutive pixels of a row.
   template <int N>
   class Chunk {
     static constexpr int WORDS = N * BYTES / 4;
@@ -75,12 +76,12 @@ struct Pixels {
     }
 
    public:
-    // Where it is not aligned, this reads the whole words around it. L1 serves the narrow loads,
-    // as it serves the second half of each sector where a chunk has several vectors.
+    // An unaligned chunk is read with narrow loads, as the aligned words that contain it. L1 serves
+    // those loads, as it serves the second half of each sector when a chunk has several vectors.
     DEVICE void load(uintptr_t address, bool aligned) {
       constexpr int WIDE = N * BYTES < VECTOR_BYTES ? N * BYTES : VECTOR_BYTES;
       constexpr int NARROW = SHIFTS ? 4 : UNIT;
-      // Left unset, this word would make each load wait for the one before it.
+      // If this word were left unset, each load would have to wait for the one before it.
       if constexpr (SHIFTS) words[WORDS] = 0;
       if (aligned || WIDE == UNIT) {
         load_each<WIDE, N * BYTES / WIDE>(address);
@@ -90,7 +91,8 @@ struct Pixels {
       shift = unsigned(address) * 8;
     }
 
-    // Call this between the load and the first use.
+    // Shifts the words of an unaligned chunk into place. Call this between the load and the first
+    // use.
     DEVICE void settle(bool aligned) {
       if constexpr (SHIFTS) {
         if (aligned) return;
@@ -98,7 +100,7 @@ struct Pixels {
       }
     }
 
-    // One channel's elements. Of three channels, it may be chosen at run time.
+    // Extracts one channel's elements. With three channels, `index` may be a run-time value.
     DEVICE Words<T, N> channel(int index) const {
       Words<T, N> one;
       unrolled<Words<T, N>::COUNT>([&](int i) { one.at[i] = pick(words + i * CHANNELS, index); });
@@ -106,7 +108,7 @@ struct Pixels {
     }
 
    private:
-    // One channel's word, from the CHANNELS words that hold its pixels.
+    // Gathers one word of one channel from the CHANNELS interleaved words that hold its pixels.
     static DEVICE uint32_t pick(const uint32_t* from, int channel) {
       if constexpr (CHANNELS == 1) {
         return from[0];
@@ -126,7 +128,7 @@ struct Pixels {
       } else {
         const uint32_t half = channel % 2 == 0 ? 0x5410 : 0x7632;
         if (sizeof(T) == 2) return permute(from[channel / 2], from[2 + channel / 2], half);
-        // Two channels share each of the inner steps.
+        // Each inner permute serves two channels.
         const uint32_t pair = channel < 2 ? 0x5140 : 0x7362;
         return permute(permute(from[0], from[1], pair), permute(from[2], from[3], pair), half);
       }
@@ -134,7 +136,7 @@ struct Pixels {
   };
 };
 
-// Ones in the place of each T whose byte of `mask` is not 0.
+// Expands a byte mask to elements of type T: an element is all ones if its mask byte is not 0.
 template <class T, int N>
 DEVICE Words<T, N> spread_mask(const Words<uint8_t, N>& mask) {
   Words<T, N> keep;

@@ -1,18 +1,18 @@
-// Joins the partial results of a block's threads, and of a grid's blocks. The order is fixed, so
-// the same launch always gives the same bits.
+// Merges the partial results of a block's threads, and then those of a grid's blocks. The order is
+// fixed, so the same launch always gives bit-identical results.
 #pragma once
 
 #include "counters.cuh"
 #include "reduce/monoids.cuh"
 #include "reduce/params.h"
 
-// A partial result as it lies in shared memory or scratch.
+// A partial result as it is stored in shared memory or scratch, aligned for vectorised access.
 template <class Partial>
 struct alignas(VECTOR_BYTES) Stored {
   Partial partial;
 };
 
-// What the lane whose number differs from this one's by the bit `distance` passes.
+// A butterfly shuffle of a whole partial result: returns that of lane (this lane XOR `distance`).
 template <class Partial>
 DEVICE Partial exchange(const Partial& partial, int distance) {
   auto words = reinterpret<Array<uint32_t, sizeof(Partial) / 4>>(partial);
@@ -21,14 +21,16 @@ DEVICE Partial exchange(const Partial& partial, int distance) {
   return reinterpret<Partial>(words);
 }
 
-// Joins the lanes whose numbers differ only in the bits from FROM up to, but not including, TO.
+// A butterfly reduction across the lanes whose indices differ only in the bits whose values are
+// from FROM up to, but not including, TO.
 template <int FROM, int TO, class Partial>
 DEVICE void join_lanes(Partial& partial) {
 #pragma unroll
   for (int distance = FROM; distance < TO; distance *= 2) partial.join(exchange(partial, distance));
 }
 
-// Halves the work of two joins: this lane goes on with one of them, and its partner with the other.
+// Does one butterfly step for two partial results with a single exchange. Afterwards one lane of
+// each pair holds the merged `even`, and the other holds the merged `odd`.
 template <class Partial>
 DEVICE Partial split_between_lanes(const Partial& even, const Partial& odd, int distance) {
   const bool is_odd = threadIdx.x & distance;
@@ -37,11 +39,11 @@ DEVICE Partial split_between_lanes(const Partial& even, const Partial& odd, int 
   return kept;
 }
 
-// Joins the block's threads. The first lane of the warp numbered like a channel gets its total.
+// Merges the partial results of the block's threads. Lane 0 of warp c gets the total of channel c.
 template <class Partial, int CHANNELS>
 DEVICE Partial join_block(Array<Partial, CHANNELS> partials) {
   constexpr int WARPS = THREADS / WARP;
-  // Shared memory cannot be declared with a type that has initialisers.
+  // A __shared__ variable cannot have a type with member initialisers, so this is raw storage.
   __shared__ uint4 space[CHANNELS * WARPS * sizeof(Stored<Partial>) / sizeof(uint4)];
   const auto of_warp = reinterpret_cast<Stored<Partial>(*)[WARPS]>(space);
   const int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
@@ -73,7 +75,9 @@ DEVICE Partial join_block(Array<Partial, CHANNELS> partials) {
   return partial;
 }
 
-// Joins every thread of the call, and calls finish(channel, total) in one thread for each channel.
+// Merges the partial results of all threads of the call, and calls finish(channel, total) in one
+// thread for each channel. With several blocks, each block writes its partial result to scratch,
+// and the last block to finish or a second launch merges those, as `params.ending` says.
 template <class Partial, int CHANNELS, class Finish>
 DEVICE void join_grid(const Array<Partial, CHANNELS>& partials, const ReduceParams& params,
                       Finish finish) {

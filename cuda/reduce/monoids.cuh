@@ -1,16 +1,17 @@
-// Partial results. Each type starts as its identity, and has
-//   join(next)   to take in another partial result,
-// and, if IS_QUICK says that the warp can join it in a few instructions,
-//   join_warp()  after which every lane holds the join of all.
+// The types of partial results. Each is a monoid: its default value is the identity, and it has
+//   join(next)   which merges another partial result into it.
+// A type sets IS_QUICK if a warp can reduce it in a few instructions, and then also has
+//   join_warp()  after which every lane holds the merged result of the whole warp.
 #pragma once
 
 #include "types.cuh"
 
-// The least or the greatest value of the warp's lanes, in every lane. No value may be NaN.
+// Returns in every lane the warp's minimum (if LEAST) or maximum value. No value may be NaN.
 template <bool LEAST, class T>
 DEVICE T warp_best(T value) {
   if constexpr (std::is_same_v<T, float>) {
-    // Flipping a negative float's other bits orders floats as integers, and undoes itself.
+    // Flipping all bits but the sign of a negative float makes floats compare as signed integers. A
+    // second flip restores the float.
     const auto flip = [](int bits) { return bits ^ (bits >> 31 & INT32_MAX); };
     return __int_as_float(flip(warp_best<LEAST>(flip(__float_as_int(value)))));
   } else if constexpr (std::is_same_v<T, double>) {
@@ -43,7 +44,7 @@ DEVICE int warp_sum(int value) {
 #endif
 }
 
-// The least value so far. A NaN never replaces it.
+// The running minimum. A NaN never replaces it.
 template <class T>
 struct Min {
   static constexpr bool IS_QUICK = true;
@@ -52,7 +53,7 @@ struct Min {
   DEVICE void join_warp() { value = warp_best<true>(value); }
 };
 
-// The greatest value so far. A NaN never replaces it.
+// The running maximum. A NaN never replaces it.
 template <class T>
 struct Max {
   static constexpr bool IS_QUICK = true;
@@ -61,14 +62,15 @@ struct Max {
   DEVICE void join_warp() { value = warp_best<false>(value); }
 };
 
-// The sum so far. A block's sum must fit a T, and the grid's a Wide.
+// The running sum. A block's sum must fit in a T, and the whole grid's sum in a Wide.
 template <class T, class Wide = T>
 struct Add {
   static constexpr bool IS_QUICK = !std::is_same_v<T, double>;
   T value = 0;
   DEVICE void join(Add next) { value += next.value; }
   DEVICE void join_warp() {
-    // Pieces of 26 bits leave room for the carries. The highest has the sign.
+    // The value is summed in 26-bit pieces, which leaves room in an int for the carries of 32
+    // lanes. The highest piece holds the sign.
     constexpr int BITS = 26, PIECES = 8 * sizeof(T) / BITS + 1;
     T sum = warp_sum(value >> BITS * (PIECES - 1));
     unrolled<PIECES - 1>([&](int i) {
@@ -78,7 +80,8 @@ struct Add {
   }
 };
 
-// The exact sum of integers of up to BITS bits, for any source that the checks let through.
+// An accumulator that sums integers of up to BITS bits exactly, for any source that passes the size
+// check (at most 1 TiB).
 template <int BITS>
 using ExactAdd =
     If<(BITS <= 17), Add<int64_t>, If<(BITS <= 33), Add<int64_t, int128_t>, Add<int128_t>>>;
@@ -93,7 +96,7 @@ struct Pair {
   DEVICE void join_warp() { first.join_warp(), second.join_warp(); }
 };
 
-// A block's partial result, in the type in which the grid's are joined.
+// Converts a block's partial result to the type in which the results of all blocks are merged.
 template <class Partial>
 DEVICE Partial widen(const Partial& partial) {
   return partial;

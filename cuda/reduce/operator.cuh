@@ -1,11 +1,13 @@
-// An operator is the arithmetic of a reduction. It derives from Unary, Binary or Adjacent, and has
-//   Partial                       a type as in monoids.cuh,
-//   lift(sample)                  the Partial of one Sample,
-//   evaluate<S>(total, results)   the value of the Statistic S, from a channel's widened total.
-// Where it can do better than lifting each of some Lanes, it also has one of
-//   PACKED and lift_words(lanes)  the Partial of them all,
-//   Accumulator                   a type with add(lanes), and total() for its Partial. It sees
-//                                 a thread's chunks in row-major order.
+// An operator defines the arithmetic of a reduction. It derives from Unary, Binary or Adjacent, and
+// provides
+//   Partial                       the type of its partial results (see monoids.cuh),
+//   lift(sample)                  which returns the Partial of one Sample,
+//   evaluate<S>(total, results)   which computes the Statistic S from a channel's widened total.
+// By default, the kernel lifts the elements of a Lanes value (see samples.cuh) one at a time. An
+// operator that can do better also provides one of
+//   PACKED and lift_words(lanes)  which returns the Partial of all the elements at once,
+//   Accumulator                   a type with add(lanes), and total() to return its Partial. It
+//                                 receives a thread's chunks in row-major order.
 #pragma once
 
 #include "packed.cuh"
@@ -27,13 +29,14 @@ struct Unary : Binary<T> {
   static constexpr bool TWO = false;
 };
 
-// Its samples are each element of a signal and the next. The last element is only ever a next.
+// The base of an operator on neighbouring elements: a sample's `a` is an element of a signal, and
+// its `b` is the next one. The last element appears only as a `b`.
 template <class T>
 struct Adjacent : Unary<T> {
   static constexpr bool ADJACENT = true;
 };
 
-// The accumulator of an operator that has none of its own.
+// The default accumulator, for an operator that defines none.
 template <class Op>
 struct Joining {
   typename Op::Partial partial;
@@ -56,7 +59,7 @@ template <class Op>
 using AccumulatorOf =
     If<std::is_void_v<typename Op::Accumulator>, Joining<Op>, typename Op::Accumulator>;
 
-// Two operators in one pass. What derives from this adds evaluate.
+// Runs two operators in one pass. A type that derives from this adds `evaluate`.
 template <class X, class Y>
 struct Both : Binary<typename X::A, typename X::B> {
   static constexpr bool TWO = X::TWO || Y::TWO;
@@ -81,11 +84,11 @@ struct Both : Binary<typename X::A, typename X::B> {
 DEVICE double to_double(double value) { return value; }
 DEVICE double to_double(int64_t value) { return value; }
 DEVICE double to_double(int128_t value) {
-  // Nearly every total fits 64 bits, which convert in one instruction.
+  // Nearly every total fits in 64 bits, and then converts in one instruction.
   return value == int64_t(value) ? double(int64_t(value)) : double(value);
 }
 
-// The Statistic S of a sum over `count` values.
+// Computes the Statistic S from a sum over `count` values.
 template <Statistic S, class T>
 DEVICE auto summarise(T sum, uint64_t count) {
   if constexpr (S == Statistic::Mean) {
@@ -99,7 +102,7 @@ DEVICE auto summarise(T sum, uint64_t count) {
   }
 }
 
-// The evaluate of an operator whose Partial is a sum, or a pair of them for a complex number.
+// Provides `evaluate` for an operator whose Partial is a sum, or a pair of sums for a complex type.
 struct Summing {
   template <Statistic S, class T>
   static DEVICE auto evaluate(const Add<T>& total, const Results& results) {

@@ -15,20 +15,22 @@ constexpr Type TYPE = std::is_same_v<T, Npp8u>    ? Type::U8
                       : std::is_same_v<T, Npp32f> ? Type::F32
                                                   : Type::F64;
 
-// `whole` times 2^-scale_factor with ties rounded to even, and saturated.
+// Returns `whole` times 2^-scale_factor, rounded with ties to even and saturated to 64 bits.
 DEVICE int64_t scaled(int128_t whole, int scale_factor) {
   const auto saturate = [](int128_t value) {
     return value == int64_t(value) ? int64_t(value) : value < 0 ? INT64_MIN : INT64_MAX;
   };
   if (scale_factor <= 0) {
-    // 2^63 times a 64-bit value fits, and saturates unless the value is 0.
+    // A 64-bit value times 2^63 fits in 128 bits, and already saturates unless the value is 0, so
+    // the shift can stop at 63.
     return saturate(saturate(whole) * (int128_t(1) << -max(scale_factor, -63)));
   }
   const int shift = min(scale_factor, 126);
   return saturate((whole + (int128_t(1) << (shift - 1)) - 1 + (whole >> shift & 1)) >> shift);
 }
 
-// A result in the type T. One that a register of T holds is an element or a place, and is exact.
+// Converts a result to the output type T. A result that already has T's register type is a source
+// element or an index, and is written unchanged.
 template <class T, class Value>
 DEVICE T convert(Value value, int scale_factor) {
   if constexpr (std::is_same_v<Value, Register<T>> && !std::is_same_v<Value, int64_t>) {
@@ -42,7 +44,7 @@ DEVICE T convert(Value value, int scale_factor) {
   } else {
     int64_t whole;
     if constexpr (IS_FLOAT<Value>) {
-      // NPP rounds a mean or a root before it scales it down, and again after.
+      // NPP rounds a mean or a root to an integer before it scales it down, and rounds again after.
       const int up = -min(max(scale_factor, -126), 0);
       whole = scaled(__double2ll_rn(value * __hiloint2double((1023 + up) << 20, 0)),
                      max(scale_factor, 0));
@@ -58,16 +60,17 @@ DEVICE void store(T* output, int channel, Value value, int scale_factor) {
   output[channel] = convert<T>(value, scale_factor);
 }
 
-// A complex number or a point.
+// Stores a result with two parts: a complex number or a point.
 template <class T, class Value>
 DEVICE void store(T* output, int channel, Array<Value, 2> parts, int scale_factor) {
   unrolled<2>([&](int i) { store(output, 2 * channel + i, parts.at[i], scale_factor); });
 }
 
-// An output that some function of a kernel has: the Statistic S, in elements or parts of type T.
+// One output that a kernel can write: the Statistic S, with elements (or parts) of type T. Several
+// functions share a kernel, so a call may want only some of the kernel's outputs.
 template <Statistic S, class T>
 struct Output {
-  // Writes one channel's value, if the call has such an output.
+  // Writes one channel's value, if the call has this output.
   template <class Op, class Total>
   static DEVICE void write(const Total& total, const Results& results, int channel) {
     uintptr_t address = 0;

@@ -1,20 +1,21 @@
-// What an operator is given: a single sample, or the lanes of one channel of a chunk.
+// The inputs of an operator: a single Sample, or the Lanes of one channel of a chunk.
 #pragma once
 
 #include "reduce/params.h"
 #include "types.cuh"
 
-// One element of each source, and what goes with it. A Unary operator has no `b`.
+// One element of each source, with its position and the call's scalar arguments. A Unary operator
+// does not use `b`.
 template <class A, class B = A>
 struct Sample {
   Register<A> a;
   Register<B> b;
-  // The pixel's place in row-major order.
+  // The pixel's index in row-major order.
   uint64_t position;
   Scalars scalars;
 };
 
-// N elements, packed into words.
+// N elements, packed into 32-bit words.
 template <class T, int N>
 struct Words {
   static constexpr int COUNT = N * sizeof(T) / 4;
@@ -29,7 +30,7 @@ struct Words {
     }
   }
 
-  // All but the first element, and then `next`.
+  // Returns the elements shifted by one place: the first is dropped, and `next` is appended.
   DEVICE Words moved_on(Register<T> next) const {
     Words moved;
     unrolled<COUNT>([&](int i) {
@@ -40,7 +41,8 @@ struct Words {
   }
 };
 
-// One channel of N pixels in a row.
+// One channel of N consecutive pixels, held by one thread. These are lanes in the SIMD sense, and
+// not the lanes of a warp.
 template <class A, class B, int N, bool IS_MASKED>
 struct Lanes {
   static constexpr int COUNT = N;
@@ -49,7 +51,7 @@ struct Lanes {
 
   Words<A, N> a;
   Words<B, N> b;
-  // Ones in the place of each element of `a` that the mask keeps.
+  // For each element of `a`, all ones if the mask selects it, and zeros if not.
   Words<A, N> keep;
   uint64_t position;
   Scalars scalars;

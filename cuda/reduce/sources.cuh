@@ -1,4 +1,9 @@
-// Reads a call's sources and mask together, and hands each channel to an operator.
+// Reads a call's sources and mask together, and passes each channel to an operator.
+//
+// A "chunk" is the smallest run of pixels that fills whole 16-byte vectors of the first source. The
+// "body" of a row is its aligned middle part, which is read in chunks with vectorised loads. Its
+// "edges" are the alignment prologue and epilogue, which are read one pixel at a time. The host
+// computes this split and its assignment to blocks, and passes them as the `Cover`.
 #pragma once
 
 #include "reduce/loads.cuh"
@@ -7,7 +12,7 @@
 template <int STORED_CHANNELS, bool ONE_CHANNEL = false, bool HAS_MASK = false>
 struct Layout {
   static constexpr int STORED = STORED_CHANNELS;
-  // The channels that are reduced: all, or the channel of interest.
+  // The number of channels that are reduced: all of them, or only the channel of interest.
   static constexpr int CHANNELS = ONE_CHANNEL ? 1 : STORED;
   static constexpr bool MASKED = HAS_MASK;
 };
@@ -28,11 +33,11 @@ class Sources {
   using Second = Pixels<B, L::STORED>;
   using Mask = Pixels<uint8_t, 1>;
 
-  // A chunk has the fewest pixels that fill whole vectors of the first source.
+  // The number of pixels in a chunk.
   static constexpr int N = VECTOR_BYTES / First::UNIT;
   static constexpr int CHUNK_BYTES = N * (First::BYTES + TWO * Second::BYTES + L::MASKED);
   static constexpr int CHUNKS_IN_FLIGHT = (BYTES_IN_FLIGHT + CHUNK_BYTES - 1) / CHUNK_BYTES;
-  // Pixels of a whole vector are all in bodies.
+  // If one pixel fills a whole vector, every pixel is aligned and rows have no edges.
   static constexpr bool HAS_EDGES = N > 1;
   static constexpr bool IS_LIGHT = !TWO && !L::MASKED && L::STORED != 3;
   static constexpr int PIXELS_IN_FLIGHT = IS_LIGHT ? LIGHT_PIXELS_IN_FLIGHT : EDGE_PIXELS_IN_FLIGHT;
@@ -119,8 +124,8 @@ class Sources {
         cover.body, [&](const Cursor& at) { return load_chunks(at); }, separate);
   }
 
-  // Calls use(channel, sample) for this thread's share of the pixels around the bodies, if the
-  // mask keeps them.
+  // Calls use(channel, sample) for each pixel in this thread's share of the rows' edges that the
+  // mask selects.
   template <class Use>
   DEVICE void visit_edges(Use use) const {
     const auto separate = [&](const Pixel& pixel) {

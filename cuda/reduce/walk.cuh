@@ -1,10 +1,11 @@
-// Visits every item of a walk once, as src/gpu/plan shared them out.
+// A grid-stride loop over a two-dimensional array of work items (chunks or edge pixels). A `Walk`
+// holds the loop's blocks, strides and bounds, which src/gpu/reduce/plan computes.
 #pragma once
 
 #include "reduce/params.h"
 #include "types.cuh"
 
-// A thread's place in a walk.
+// A thread's current row and column in a walk.
 struct Cursor {
   const Walk& walk;
   unsigned row = INT32_MAX, column = 0;
@@ -28,8 +29,8 @@ struct Cursor {
   }
 };
 
-// Calls use(load(cursor)) for each of this thread's items, in row-major order. IN_FLIGHT loads
-// start before the first is used.
+// Calls use(load(cursor)) for each of this thread's items, in row-major order. Each iteration (a
+// "round") issues IN_FLIGHT loads before it uses the first, so that their latencies overlap.
 template <int IN_FLIGHT, class Load, class Use>
 DEVICE void visit(const Walk& walk, Load load, Use use) {
 #pragma unroll 1

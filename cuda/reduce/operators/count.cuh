@@ -3,7 +3,7 @@
 
 #include "reduce/operator.cuh"
 
-// Counts the values from one bound to the other, or with STRICT those between them.
+// Counts the values that lie between two bounds. The bounds are included unless STRICT is set.
 template <class T, bool STRICT>
 struct Count : Unary<T>, Summing {
   using Partial = Add<int64_t>;
@@ -17,8 +17,8 @@ struct Count : Unary<T>, Summing {
   static constexpr bool PACKED = std::is_same_v<T, Npp8u> && !STRICT;
   template <class L>
   static DEVICE Partial lift_words(const L& lanes) {
-    // Each byte gets a half to itself. Bit 8 of one sum then says that it is not below the range,
-    // and bit 8 of the other that it is not above.
+    // Each byte is widened to 16 bits. Bit 8 of (byte + raise) is then set if the byte is not below
+    // the range, and bit 8 of (ceiling - byte) if it is not above.
     const uint32_t raise = in_each<uint16_t>(256 - lanes.scalars.lower),
                    ceiling = in_each<uint16_t>(256 + lanes.scalars.upper);
     uint32_t counts = 0;
@@ -35,13 +35,14 @@ using CountInRange = Count<T, false>;
 template <class T>
 using CountBetween = Count<T, true>;
 
-// Counts in halves, over each element and the next. A NaN counts as 0.
+// Counts the zero crossings between each element and the next, in units of half a crossing. A NaN
+// is treated as the value 0.
 template <class T>
 struct ZeroCrossing : Adjacent<T> {
   using Partial = Add<int64_t>;
 
-  // The count for each half of a word, from two signs: -1, 0 or 1. In their XOR, bit 1 says that
-  // just one is negative, and bit 0 that just one is 0.
+  // Returns the half crossings for each 16-bit field, given two packed signs of -1, 0 or 1. In the
+  // XOR of two signs, bit 1 is set if exactly one is negative, and bit 0 if exactly one is 0.
   static DEVICE uint32_t halves(uint32_t sign, uint32_t next_sign, const Scalars& scalars) {
     constexpr unsigned ZCXOR = 1, ZCC = 2;
     const uint32_t zero_hides = scalars.lower == ZCXOR ? 0 : 0x00020002;
@@ -61,7 +62,7 @@ struct ZeroCrossing : Adjacent<T> {
     const auto signs = [](uint32_t word) { return __vmins2(__vmaxs2(word, ~0u), 0x00010001); };
     uint32_t counts = 0;
     unrolled<L::WORDS>([&](int i) {
-      // All but the last of the next elements are in this chunk, and their signs are known.
+      // Every element's successor but the last is in this chunk, so its sign can be reused.
       const uint32_t own = signs(lanes.a.at[i]);
       const uint32_t next = i + 1 < L::WORDS
                                 ? permute(own, signs(lanes.a.at[(i + 1) % L::WORDS]), 0x5432)

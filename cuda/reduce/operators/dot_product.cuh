@@ -1,11 +1,11 @@
-// Dot products. None conjugates.
+// Dot products. Complex operands are never conjugated.
 #pragma once
 
 #include "reduce/operator.cuh"
 
 template <class A, class B = A>
 struct DotProd : Binary<A, B>, Summing {
-  // The bits of a product, or of the sum of two.
+  // The width in bits of one term: a product, or for complex types the sum of two products.
   static constexpr int BITS = 8 * (sizeof(Part<A>) + sizeof(Part<B>)) + IS_COMPLEX<A>;
   using Real = If<IS_FLOAT<A>, Add<double>, ExactAdd<BITS>>;
   using Partial = If<IS_COMPLEX<B>, Pair<Real, Real>, Real>;

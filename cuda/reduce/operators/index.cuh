@@ -1,11 +1,11 @@
-// The least and the greatest value, and where they first occur.
+// The minimum and the maximum, with the position of their first occurrence.
 #pragma once
 
 #include "reduce/operator.cuh"
 
 constexpr uint64_t NOWHERE = UINT64_MAX;
 
-// The first of the least values so far, or of the greatest, and its position.
+// The running minimum (if LEAST) or maximum, and the position of its first occurrence.
 template <class T, bool LEAST>
 struct Found {
   static constexpr bool IS_QUICK = true;
@@ -21,7 +21,8 @@ struct Found {
 
   DEVICE void join_warp() {
     if constexpr (IS_PACKED<T>) {
-      // The value fits above the position, of which 48 bits are plenty.
+      // The value goes in the high bits of a 64-bit key and the position in the low 48 bits, which
+      // are plenty. One minimum over the warp then finds both.
       constexpr uint32_t TURN = BIAS<T> ^ (LEAST ? 0 : ~0u);
       const uint64_t own = uint64_t(value ^ TURN) << (64 - 8 * sizeof(T)) | position << 16 >> 16;
       const uint64_t best = warp_best<true>(own);
@@ -33,18 +34,20 @@ struct Found {
   }
 };
 
-// Finds among packed integers by keys: each has its value, turned so that less is better, above
-// its place in the chunk. One minimum then settles both.
+// Finds the extreme of packed 8-bit or 16-bit integers, and its position. Each element becomes a
+// key. The high half of the key is the value, XORed so that the wanted extreme is the smallest, and
+// the low half is the element's index in the chunk. The minimum key then gives both.
 template <class T, bool LEAST, bool ABSOLUTE>
 class PackedSearch {
   static constexpr int BITS = 8 * sizeof(T);
-  // Where a key starts in its word: those of bytes take the high half.
+  // The lowest bit of a key in its word. The key of a byte has 16 bits, and takes the high half.
   static constexpr int LOW = 32 - 2 * BITS;
   static constexpr uint32_t TURN = BIAS<T> ^ (LEAST ? 0 : ~0u);
   static constexpr uint32_t VALUES = sizeof(T) == 1 ? 0xff00ff00 : 0xffff0000;
-  // A new key's place is raised above the best one's, so that only a better value wins.
+  // This is added to the indices of a new chunk, so that they exceed the index in the best key so
+  // far. A later element then wins only with a strictly better value.
   static constexpr int RAISED = 16;
-  // No key has all the bits of its place set.
+  // This cannot be a real key, because no index has all of its bits set.
   static constexpr uint32_t NO_KEY = sizeof(T) == 1 ? 0xffff0000 : 0xffffffff;
 
   uint32_t best = NO_KEY;
@@ -57,7 +60,7 @@ class PackedSearch {
     unrolled<L::WORDS>([&](int i) {
       uint32_t word = lanes.a.at[i];
       if (ABSOLUTE) word = __vminu2(distances<T>(word, 0), in_each<T>(Ends<T>::TOP));
-      // The lower elements of the word's keys, and then the upper ones.
+      // One pass makes the keys of the word's even elements, and the other those of its odd ones.
       unrolled<2>([&](int upper) {
         const int place = RAISED + i * (4 / sizeof(T)) + upper, shift = upper ? 0 : BITS;
         const uint32_t places = sizeof(T) == 1 ? (place + 2) << 16 | place : place;
@@ -78,7 +81,8 @@ class PackedSearch {
   }
 };
 
-// With ABSOLUTE it is of absolute values, where the most negative integer counts as the greatest.
+// The operator for one extreme and its position. With ABSOLUTE it compares absolute values, and
+// that of the most negative integer saturates to the type's maximum.
 template <class T, bool LEAST, bool ABSOLUTE = false>
 struct Indx : Unary<T> {
   using Partial = Found<T, LEAST>;
@@ -91,16 +95,18 @@ struct Indx : Unary<T> {
     }
   }
 
-  // Keeps the first chunk with the best value, and looks for the value's place in it at the end.
+  // The accumulator for elements of 32 bits or more. It keeps the first chunk that holds the best
+  // value, and finds the value's index within that chunk only at the end.
   class Search {
     static constexpr int MOST_EARLIER = VECTOR_BYTES / sizeof(T) - 1;
     T best = Partial{}.value;
-    // The position of the chunk's last element, and the values before that one, nearest first.
+    // The position of the chunk's last element, and the values before that element, nearest first.
     uint64_t last = NOWHERE;
     T earlier[MOST_EARLIER];
 
    public:
-    // Only chunks of floats can be shorter than a vector, and nothing equals their NaN.
+    // Only chunks of floats can be shorter than a vector. Their unused slots keep this NaN, which
+    // equals no value.
     DEVICE Search() {
       unrolled<MOST_EARLIER>([&](int i) { earlier[i] = Ends<T>::NOT_A_NUMBER; });
     }
@@ -111,7 +117,7 @@ struct Indx : Unary<T> {
       T own[L::COUNT], extreme;
       unrolled<L::COUNT>([&](int i) {
         own[i] = lift(lanes.sample(i)).value;
-        // All ones is a NaN, which is never found.
+        // A masked-out element becomes all ones, which is a NaN and so is never the extreme.
         if constexpr (L::MASKED) own[i] = __uint_as_float(lanes.a.at[i] | ~lanes.kept_bits(i));
         extreme = i == 0 ? own[i] : LEAST ? min(extreme, own[i]) : max(extreme, own[i]);
       });
@@ -129,7 +135,7 @@ struct Indx : Unary<T> {
   };
   using Accumulator = If<IS_PACKED<T>, PackedSearch<T, LEAST, ABSOLUTE>, Search>;
 
-  // Where nothing was found, the values are those that NPP leaves.
+  // If no element was found, the outputs get the values that NPP writes in that case.
   template <Statistic S>
   static DEVICE auto evaluate(const Partial& total, const Results& results) {
     const bool found = total.position != NOWHERE;

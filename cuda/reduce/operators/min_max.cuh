@@ -1,4 +1,4 @@
-// The least and the greatest value.
+// The minimum and the maximum.
 #pragma once
 
 #include "reduce/operator.cuh"
@@ -22,7 +22,8 @@ struct MinMax : Unary<T> {
 
   template <Statistic S>
   static DEVICE Register<T> evaluate(const Partial& total, const Results&) {
-    // The ends are crossed only if every element was NaN. NPP then leaves the finite ends.
+    // The minimum exceeds the maximum only if every element was NaN. NPP then writes the type's
+    // finite limits.
     const bool all_nan = IS_FLOAT<T> && total.first.value > total.second.value;
     if (S == Statistic::Min) return all_nan ? Ends<T>::GREATEST_FINITE : total.first.value;
     return all_nan ? Ends<T>::LEAST_FINITE : total.second.value;

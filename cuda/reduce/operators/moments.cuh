@@ -4,7 +4,7 @@
 #include "reduce/operators/norm.cuh"
 #include "reduce/operators/sum.cuh"
 
-// Sums of integers and of their squares are exact, and so is the variance that they give.
+// The sums of integers and of their squares are exact, so the variance suffers no cancellation.
 template <class T>
 struct IntegerMoments : Both<Kept<T>, Both<Sum<T>, NormL2<T>>> {
   template <Statistic S, class Total>
@@ -17,15 +17,16 @@ struct IntegerMoments : Both<Kept<T>, Both<Sum<T>, NormL2<T>>> {
     if (S == Statistic::StdDev || results.scale_factor < 0) {
       return sqrt(to_double(count * squares - int128_t(sum) * sum) / (double(count) * divisor));
     }
-    // NPP measures a signal from its rounded mean, and truncates.
+    // For a signal, NPP measures the deviations from the rounded mean, and truncates the result.
     const int64_t centre = __double2ll_rn(mean);
     return floor(
         sqrt(to_double(squares + int128_t(centre) * (count * centre - 2 * sum)) / divisor));
   }
 };
 
-// Sums of the distances from `centre`, and of their squares. The centre is one of the values, so
-// a large offset that they share cancels before anything is squared.
+// The sums of the values' offsets from `centre`, and of the squared offsets (the shifted-data
+// algorithm). The centre is one of the values, so a large common offset cancels before anything is
+// squared.
 struct Centred {
   static constexpr bool IS_QUICK = true;
   int64_t count = 0;
@@ -58,7 +59,7 @@ template <class T>
 struct FloatMoments : Unary<T> {
   using Partial = Centred;
 
-  // An infinite centre would turn every distance from it into NaN.
+  // An infinite centre would turn the offsets from it into NaN, so 0 takes its place.
   static DEVICE T centre_at(T value) { return isfinite(value) ? value : 0; }
 
   static DEVICE Partial lift(const Sample<T>& sample) {
@@ -83,7 +84,7 @@ struct FloatMoments : Unary<T> {
       partial.count += Kept<T>::lift_words(lanes).value;
       unrolled<L::COUNT>([&](int i) {
         T value = lanes.a.element(i);
-        // An element that the mask drops becomes the centre, which adds nothing.
+        // A masked-out element is replaced by the centre, so it adds nothing to the sums.
         if constexpr (L::MASKED) {
           const uint32_t kept = lanes.kept_bits(i);
           value = __uint_as_float((lanes.a.at[i] & kept) | (__float_as_uint(centre) & ~kept));
@@ -99,7 +100,7 @@ struct FloatMoments : Unary<T> {
   static DEVICE double evaluate(const Centred& total, const Results&) {
     const double count = max(total.count, int64_t(1)), offset = total.sum / count;
     if (S == Statistic::Mean) return total.centre + offset;
-    // Rounding can leave a spread of nothing just below 0.
+    // Rounding can make a variance of zero slightly negative.
     const double spread = total.squares - total.sum * offset;
     return spread < 0 ? 0 : sqrt(spread / (S == Statistic::StdDev ? count : count - 1));
   }

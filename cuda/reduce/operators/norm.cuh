@@ -1,5 +1,5 @@
-// Norms of a source, of a difference, and of a difference relative to the second source. `View`
-// is one of the Of types of sizes.cuh.
+// Norms of a source, of the difference of two sources, and of that difference relative to the
+// second source. `View` selects what is measured: OfFirst, OfSecond or OfDifference (sizes.cuh).
 #pragma once
 
 #include "reduce/operators/sizes.cuh"
@@ -54,7 +54,7 @@ struct L1 : View, Summing {
   }
 };
 
-// A sum of squares of doubles.
+// A sum of squares of doubles, with a separate exponent against overflow and underflow.
 struct AddScaled {
   static constexpr bool IS_QUICK = false;
   ScaledSquare sum;
@@ -95,7 +95,8 @@ struct L2 : View {
   static constexpr bool PACKED = IS_PACKED<T>;
   template <class L>
   static DEVICE Partial lift_words(const L& lanes) {
-    // A half squared is the half times its low byte, plus 256 times the half times its high byte.
+    // dp2a multiplies 16-bit values by bytes, so the square of a 16-bit x is computed as
+    // x * low_byte(x) + 256 * x * high_byte(x).
     int low = 0, high = 0;
     unrolled<L::WORDS>([&](int i) {
       const uint32_t sizes = View::of(lanes, i);
@@ -128,7 +129,7 @@ struct Relative : Both<Norm<OfDifference<T>>, Norm<OfSecond<T>>> {
     const double difference =
         Norm<OfDifference<T>>::template evaluate<ITSELF>(total.first, results);
     const double second = Norm<OfSecond<T>>::template evaluate<ITSELF>(total.second, results);
-    // As in NPP, 0/0 is 0, and anything else over 0 is the type's greatest value.
+    // As in NPP, 0/0 is 0, and anything else divided by 0 is the source type's maximum.
     if (second == 0) return difference > 0 ? Ends<T>::GREATEST_FINITE : difference;
     return difference / second;
   }

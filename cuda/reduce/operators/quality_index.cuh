@@ -1,10 +1,10 @@
-// Wang and Bovik's universal quality index, with each image as one window.
+// Wang and Bovik's universal quality index, with the whole image as a single window.
 #pragma once
 
 #include "reduce/operators/norm.cuh"
 
-// The sums are exact. Twice the covariance is the two variances less that of the difference, so
-// four sums serve.
+// The sums of integers are exact. Four sums are enough, because
+// 2 cov(a, b) = var(a) + var(b) - var(a - b).
 template <class T>
 struct IntegerQualityIndex : Binary<T> {
   using Square = ExactAdd<16 * sizeof(T) + 1>;
@@ -35,13 +35,13 @@ struct IntegerQualityIndex : Binary<T> {
   }
 };
 
-// Sums of the offsets of two images from one of their pixels, the centre. A high level that the
-// pixels share cancels before anything is squared, and a flat image has no variance at all.
+// Sums of the offsets of two images from their values at one pixel, the centre. A large common
+// offset cancels before anything is squared, and a constant image has a variance of exactly 0.
 struct CentredPair {
   static constexpr bool IS_QUICK = false;
   int64_t count = 0;
   float centre_a = 0, centre_b = 0;
-  // Of each image's offsets, of the squares of both, and of their products.
+  // The sums of each image's offsets, of the squared offsets of both, and of their products.
   double a = 0, b = 0, squares = 0, products = 0;
 
   DEVICE void join(const CentredPair& next) {
@@ -59,7 +59,7 @@ struct CentredPair {
 struct FloatQualityIndex : Binary<float> {
   using Partial = CentredPair;
 
-  // An offset from itself is 0, but NaN for a value that is not finite.
+  // The sample is its own centre. Its offset is therefore 0, or NaN if the value is not finite.
   static DEVICE Partial lift(const Sample<float>& sample) {
     return {1, sample.a, sample.b, sample.a - sample.a, sample.b - sample.b};
   }

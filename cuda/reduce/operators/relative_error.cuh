@@ -1,12 +1,12 @@
-// The largest and the mean of |a - b| / max(|a|, |b|), where 0/0 is 0.
+// The maximum and the mean of the relative error |a - b| / max(|a|, |b|), where 0/0 is 0.
 //
-// A division in doubles for each element would be slower than memory for the narrow types, so
-// each of those has a way around it.
+// For the narrow types, a double-precision division per element would be slower than the memory
+// traffic, so each of those types avoids it in its own way.
 #pragma once
 
 #include "reduce/operators/sizes.cuh"
 
-// An error, and the size that it is relative to. Only an error of 0 has a size of 0.
+// The numerator and the denominator of a relative error. `size` is 0 only if `error` is 0 too.
 template <class Size>
 struct Ratio {
   Size error, size;
@@ -25,8 +25,8 @@ DEVICE auto ratio_of(const Sample<T>& sample) {
   }
 }
 
-// The same in floats for one byte of two words, with no conversion instruction: a byte under the
-// exponent of 2^23 is 2^23 plus the byte.
+// Like ratio_of, but in floats and for one byte of two packed words. It needs no conversion
+// instruction: a byte placed in the low mantissa bits of 2^23 gives the float 2^23 + byte.
 template <class T>
 DEVICE Ratio<float> ratio_of_bytes(uint32_t a, uint32_t b, int byte) {
   const auto raised = [&](uint32_t word) {
@@ -37,7 +37,8 @@ DEVICE Ratio<float> ratio_of_bytes(uint32_t a, uint32_t b, int byte) {
           std::is_signed_v<T> ? max(fabsf(x - zero), fabsf(y - zero)) : max(x, y) - zero};
 }
 
-// 1/x to within an ulp, for a normal x. A division would spend as much again on other cases.
+// Returns 1/x to within one ulp, for a normal x. A full division would spend as much time again on
+// special cases.
 DEVICE float reciprocal(float x) {
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
@@ -57,12 +58,13 @@ DEVICE double reciprocal_root(double x) {
   return fma(rough * error, fma(error, 0.375, 0.5), rough);
 }
 
-// Ratios of bytes differ by 1/65025 at least, so a float tells which one it is.
+// The maximum relative error of bytes. Distinct ratios of bytes differ by at least 1/65025, so a
+// float is precise enough to identify the exact ratio.
 template <class T>
 struct MaxRelativeOfBytes : Binary<T> {
   using Partial = Max<float>;
 
-  // 0/0 gives NaN here, which is skipped.
+  // 0/0 gives NaN here, which the maximum ignores.
   static DEVICE Partial of(Ratio<float> ratio) { return {ratio.error * reciprocal(ratio.size)}; }
   static DEVICE Partial lift(const Sample<T>& sample) {
     return of(ratio_of_bytes<T>(sample.a, sample.b, 0));
@@ -78,7 +80,8 @@ struct MaxRelativeOfBytes : Binary<T> {
     return largest;
   }
 
-  // Follows the float's continued fraction until it reaches the ratio.
+  // Recovers the exact ratio from the float, as the last convergent of its continued fraction whose
+  // denominator is at most 255.
   template <Statistic S>
   static DEVICE double evaluate(const Partial& total, const Results&) {
     unsigned rest = max(total.value, 0.f) * 0x1p30f, divisor = 1 << 30;
@@ -97,7 +100,8 @@ struct MaxRelativeOfBytes : Binary<T> {
   }
 };
 
-// The greatest ratio of 16-bit integers so far. Cross products compare them without dividing.
+// The running maximum of ratios of 16-bit integers. Cross-multiplying compares them without a
+// division.
 struct LargestFraction {
   static constexpr bool IS_QUICK = false;
   unsigned error = 0, whole = 1;
@@ -150,8 +154,8 @@ struct SumRelative : Binary<T>, Summing {
     }
   }
 
-  // Adding 2 rounds each quotient to a multiple of 2^-22, whose bits sum exactly as integers. What
-  // that leaves of the quotients is summed in a float, so each is right to about 2^-44.
+  // Adding 2 rounds each quotient to a multiple of 2^-22, and the mantissas of those sum exactly as
+  // integers. The remainders are summed in a float, so each quotient is accurate to about 2^-44.
   static constexpr bool PACKED = sizeof(T) == 1;
   template <class L>
   static DEVICE Partial lift_words(const L& lanes) {

@@ -1,5 +1,6 @@
-// How far apart two elements are, and how large one is. A size is unsigned for integers of up to
-// 32 bits, a float or a double for other real types, and a square for complex ones.
+// The magnitude ("size") of an element, and of the difference of two elements. A magnitude is an
+// unsigned for integers of up to 32 bits, and a float or a double for other real types. For complex
+// types it is kept squared.
 #pragma once
 
 #include "reduce/operator.cuh"
@@ -9,8 +10,8 @@ struct Square {
   double value;
 };
 
-// The same, where it needs more exponent than a double has. The parts were divided by 2^exponent
-// first: 2^0, or another power for tiny and for huge ones.
+// The square of a modulus that may lie outside a double's range. The parts were divided by
+// 2^exponent before they were squared. The exponent is 0, except for tiny and for huge values.
 struct ScaledSquare {
   static constexpr int STEP = 600;
   int exponent = -STEP;
@@ -18,7 +19,8 @@ struct ScaledSquare {
 
   static DEVICE ScaledSquare of(double re, double im) {
     const double plain = re * re + im * im;
-    // The high word tells the range without the slow 64-bit pipe of smaller GPUs. A NaN is vast.
+    // Testing only the high word avoids the slow FP64 pipeline of smaller GPUs. A NaN counts as
+    // huge.
     constexpr unsigned TINY = (1023 - 900) << 20, VAST = (1023 + 900) << 20;
     const unsigned high = __double2hiint(plain);
     if (high - TINY < VAST - TINY) return {0, plain};
@@ -30,7 +32,8 @@ struct ScaledSquare {
 
 DEVICE double to_double(float size) { return size; }
 DEVICE double to_double(unsigned size) {
-  // Quicker than the conversion instruction: 2^52 + size has the bits of size as its low word.
+  // This is faster than the conversion instruction: the double 2^52 + size has `size` as its low
+  // word.
   return __hiloint2double(0x43300000, size) - 0x1p52;
 }
 DEVICE double to_double(Square size) { return sqrt(size.value); }
@@ -70,8 +73,8 @@ DEVICE auto size_of(Register<T> a) {
   }
 }
 
-// What a norm measures. Each has of(sample) for one size, and of(lanes, word) for a word of
-// packed ones, with 0 where the mask drops them.
+// The views that select what a norm measures. In each, of(sample) returns one magnitude, and
+// of(lanes, word) returns a word of packed magnitudes, with 0 for masked-out elements.
 template <class T>
 struct OfFirst : Unary<T> {
   static DEVICE auto of(const Sample<T>& sample) { return size_of<T>(sample.a); }
@@ -102,11 +105,11 @@ struct OfDifference : Binary<T> {
   }
 };
 
-// The greatest size so far. A NaN never replaces it.
+// The running maximum of magnitudes. A NaN never replaces it.
 template <class Size>
 struct Largest : Max<Size> {
   static DEVICE Largest of(Size size) { return {{size}}; }
-  // It is NaN if there was no size, or all were NaN.
+  // For floats, this returns NaN if there were no magnitudes or if all of them were NaN.
   DEVICE auto size() const {
     if constexpr (IS_FLOAT<Size>) {
       return this->value < 0 ? Size(NAN) : this->value;

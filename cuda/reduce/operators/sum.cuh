@@ -26,7 +26,7 @@ struct Sum : Unary<T>, Summing {
   }
 };
 
-// The count of elements that the mask keeps.
+// Counts the elements that the mask selects.
 template <class T>
 struct Kept : Unary<T> {
   using Partial = Add<int64_t>;
@@ -36,14 +36,14 @@ struct Kept : Unary<T> {
   template <class L>
   static DEVICE Partial lift_words(const L& lanes) {
     if (!L::MASKED) return {L::COUNT};
-    // Each byte of a kept element is -1.
+    // Each mask byte of a selected element is -1, so its product with -1 counts one byte.
     int bytes = 0;
     unrolled<L::WORDS>([&](int i) { bytes = dot<int8_t>(lanes.kept_bits(i), ~0u, bytes); });
     return {unsigned(bytes) / unsigned(sizeof(T))};
   }
 };
 
-// The mean of the elements that a mask keeps, or 0 if it keeps none.
+// The mean of the elements that the mask selects, or 0 if it selects none.
 template <class T>
 struct MaskedMean : Both<Sum<T>, Kept<T>> {
   template <Statistic S, class Total>

@@ -8,8 +8,9 @@ struct SumLn : Unary<T>, Summing {
   using Partial = Add<double>;
   static DEVICE Partial lift(const Sample<T>& sample) { return {log(double(sample.a))}; }
 
-  // A logarithm for each element would be slower than memory. This multiplies them instead, keeps
-  // the product's exponent apart, and takes one logarithm at the end.
+  // A logarithm per element would be slower than the memory traffic. This accumulator multiplies
+  // the elements instead, keeps the product's exponent separately, and takes one logarithm at the
+  // end.
   class Accumulator {
     double product = 1;
     int64_t exponent = 0;
@@ -28,7 +29,8 @@ struct SumLn : Unary<T>, Summing {
       unrolled<L::COUNT>([&](int i) {
         const Register<T> value = lanes.a.element(i);
         negative |= value < 0;
-        // The product of a chunk of any narrower type stays within a double's range.
+        // Only doubles are split one by one: for narrower types, the product of a whole chunk stays
+        // within a double's range.
         if constexpr (sizeof(T) == 8) {
           product *= split(value);
         } else if constexpr (IS_FLOAT<T>) {
@@ -42,7 +44,8 @@ struct SumLn : Unary<T>, Summing {
 
     DEVICE Partial total() const {
       if (negative) return {NAN};
-      // Near 1 the logarithm keeps its precision, and that of 1 is exactly 0.
+      // Moving the product near 1 preserves the logarithm's precision, and a product of 1 gives
+      // exactly 0.
       const bool low = product < M_SQRT1_2;
       return {log(low ? 2 * product : product) + (exponent - low) * M_LN2};
     }
