@@ -8,8 +8,9 @@ DEVICE float rough_reciprocal(float value) {
   return value;
 }
 
-// The rounded quotient of two integers, without the usual slow path for zeros and extreme
-// exponents. A divisor of more than 16 bits needs a better reciprocal than the hardware's.
+// Returns the correctly rounded quotient of two integers that are held in floats, without the usual
+// slow path for zeros and extreme exponents. WIDE refines the hardware's reciprocal, which a
+// divisor of more than 16 bits needs.
 template <bool WIDE>
 DEVICE float quotient(float dividend, float divisor) {
   const float rough = rough_reciprocal(divisor), estimate = dividend * rough;
@@ -18,8 +19,8 @@ DEVICE float quotient(float dividend, float divisor) {
   return divisor == 0 ? estimate : fmaf(fmaf(-first, divisor, dividend), reciprocal, first);
 }
 
-// The quotient by a divisor that all elements share. As in NPP it is a product with the reciprocal,
-// but only where that has its full precision.
+// Divides by a divisor that all elements share. As in NPP, this multiplies by the reciprocal, but
+// it divides instead where the reciprocal would overflow or lose precision.
 template <class F>
 DEVICE F times_reciprocal(F dividend, F divisor) {
   constexpr F LIMIT = sizeof(F) == 4 ? 0x1p126 : 0x1p1022;
@@ -27,7 +28,8 @@ DEVICE F times_reciprocal(F dividend, F divisor) {
   return dividend * (1 / divisor);
 }
 
-// The rounded root of a normal number above zero, likewise. Anything else gives NaN.
+// Returns the correctly rounded square root of a positive normal number, also without the slow
+// path. Any other argument gives NaN.
 DEVICE float positive_root(float value) {
   float inverse;
   asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(value));
@@ -49,7 +51,8 @@ DEVICE F squares(Complex<F> z) {
 
 DEVICE float modulus(Complex<int16_t> z) { return root_or_zero(squares(in_floats(z))); }
 
-// Two numbers times a power of four, such that their squares neither overflow nor underflow.
+// Two numbers scaled by a common power of four, so that their squares neither overflow nor
+// underflow.
 template <class F>
 struct Balanced {
   static constexpr F ROOT_OF_STEP = sizeof(F) == 4 ? 0x1p50 : 0x1p350;

@@ -1,5 +1,6 @@
-// The map traversal: each thread applies an operator (see operator.cuh) to one pack, or to one
-// element at a row's edge. Both go through the same arithmetic.
+// The elementwise kernel. Each thread applies an operator (see operator.cuh) to one pack (see
+// pack.cuh), or to one "edge" element: an element of a row's alignment prologue or epilogue. Both
+// cases use the same arithmetic.
 #pragma once
 
 #include <utility>
@@ -7,10 +8,11 @@
 #include "map/operator.cuh"
 #include "prefetch.cuh"
 
-// A signal's kernel has no code for rows.
+// A kernel for signals is compiled without the code that handles rows.
 enum class Domain { Signal, Image };
 
-// A thread's work item: a pack of N elements or an edge element. D is the first target's type.
+// A thread's work item: a pack of N elements, or one edge element. D is the element type of the
+// first destination ("target").
 template <Domain WHERE, class D, int N>
 struct Item {
   int row = 0;
@@ -39,7 +41,7 @@ struct Item {
     return lines.origin + int64_t(row) * lines.step + x * sizeof(T);
   }
 
-  // Prefetches the pack of a later block.
+  // Prefetches the pack that the same thread of a later block will load.
   template <class T>
   DEVICE void prefetch_ahead(const Lines& lines) const {
     if (lines.access == Access::Constant) return;
@@ -52,7 +54,8 @@ struct Item {
     return Pack<T, N>::load(address<T>(lines), lines.access);
   }
 
-  // The elements may be the parts of complex numbers by turns. A pack starts with a real one.
+  // The elements may be alternating real and imaginary parts, and a constant operand then
+  // alternates too. The constant's pack starts with a real part.
   template <class T>
   DEVICE Pack<T, N> load_edge(const Lines& lines, const Settings& settings) const {
     if (lines.access != Access::Constant) return Pack<T, N>::of_one(*global<T>(address<T>(lines)));
@@ -71,7 +74,7 @@ struct Item {
   }
 };
 
-// `packs` are empty, for it to fill.
+// `packs` arrive empty, and this function loads the operands into them.
 template <Domain WHERE, class Op, class D, int N, class... T, size_t... I>
 DEVICE void map_item(const MapParams& params, std::index_sequence<I...>, Pack<T, N>... packs) {
   const Settings& settings = params.settings;
@@ -99,7 +102,7 @@ DEVICE void map_item(const MapParams& params, std::index_sequence<I...>, Pack<T,
   }
 }
 
-// The second argument only carries the operator's types.
+// The second argument is there only so that the operator's types can be deduced.
 template <Domain WHERE, class Op, Takes TAKES, class D, class... T>
 DEVICE void map(const MapParams& params, Maps<TAKES, D, T...>) {
   constexpr int N = VECTOR_BYTES / sizeof(std::aligned_union_t<1, D, T...>);

@@ -1,30 +1,30 @@
-// What an elementwise operator is, and how its values become results.
+// The interface of an elementwise operator, and the conversion of its values to results.
 //
-// An operator derives from Maps, and has a static `apply(settings, operands...)` for one element.
-// Where the result is an integer it may give a float or a double, which is then scaled, rounded
-// and saturated as the settings say.
+// An operator derives from Maps, and has a static `apply(settings, operands...)` that computes one
+// element. If the destination is an integer type, `apply` may return a float or a double, which is
+// then scaled, rounded and saturated according to the settings.
 #pragma once
 
 #include "map/pack.cuh"
 #include "map/rounding.cuh"
 
-// How an operator takes its operands.
+// The form in which an operator receives its operands.
 enum class Takes {
   Elements,
-  // Bytes and halves as floats, and wider elements as they are.
+  // 8-bit and 16-bit integers are converted to floats, and wider elements are passed unchanged.
   Floats,
-  // Whole words, whatever the elements.
+  // Whole 32-bit words are passed, whatever the element type.
   Words,
 };
 
 template <Takes HOW, class Result, class... Operands>
 struct Maps {
   static constexpr Takes TAKES = HOW;
-  // The operator that gives a second target.
+  // The operator that computes a second destination, if the function has one.
   using Second = void;
 };
 
-// Operands arrive as floats where the work is done in floats.
+// The base of an operator that receives its operands as floats if its Working type is a float.
 template <class D, class... T>
 using InWorkingType = Maps<IS_FLOAT<Working<D>> ? Takes::Floats : Takes::Elements, D, T...>;
 
@@ -37,6 +37,7 @@ DEVICE auto operand(const Pack<T, N>& pack, int i) {
   }
 }
 
+// Packs an operator's values. Floats for an integer destination are scaled, rounded and saturated.
 template <class D, int N, class V>
 DEVICE Pack<D, N> finish(const Settings& settings, const Array<V, N>& values) {
   if constexpr (!IS_FLOAT<V> || IS_FLOAT<D>) {
@@ -45,7 +46,8 @@ DEVICE Pack<D, N> finish(const Settings& settings, const Array<V, N>& values) {
     const auto parts = reinterpret<Array<Part<V>, 2 * N>>(values);
     return {reinterpret<typename Pack<D, N>::Vector>(finish<Part<D>>(settings, parts))};
   } else {
-    // What is computed from bytes becomes zero or saturates by the first factor alone.
+    // When all types are bytes, the first of the two scaling factors is enough: if the second is
+    // not 1, the first has already made the result zero or saturated it.
     const auto value = [&](int i) {
       return N == VECTOR_BYTES ? values.at[i] * settings.factors[0]
                                : scaled(values.at[i], settings);

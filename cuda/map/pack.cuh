@@ -1,10 +1,11 @@
-// The elements that one thread takes from a plane, in words.
+// A "pack" is the run of consecutive elements that one thread loads from an operand or stores to a
+// destination, held in 32-bit words. A pack of the function's widest type is a 16-byte vector.
 #pragma once
 
 #include "map/params.h"
 #include "packed.cuh"
 
-// A pixel of four channels, as one element.
+// A pixel of four channels, treated as one element.
 template <class T>
 struct alignas(4 * sizeof(T)) Quad {
   T at[4];
@@ -15,7 +16,7 @@ DEVICE T* global(uintptr_t address) {
   return static_cast<T*>(__cvta_global_to_generic(address));
 }
 
-// The T at the start of some words.
+// Reads a T from the start of a constant or a parameter in `Settings`.
 template <class T>
 DEVICE T first_of(const uint32_t (&words)[4]) {
   return reinterpret<T>(words);
@@ -29,7 +30,7 @@ struct Pack {
   };
   Vector words;
 
-  // From registers that hold one element each.
+  // Builds a pack from registers that hold one element each.
   template <class V>
   static DEVICE Pack of(const Array<V, N>& values) {
     Pack pack;
@@ -50,7 +51,7 @@ struct Pack {
     return pack;
   }
 
-  // With one element, and zeros after it.
+  // Builds a pack from one element, padded with zeros.
   static DEVICE Pack of_one(T element) { return {reinterpret<Vector>(element)}; }
 
   DEVICE T operator[](int i) const {
@@ -61,8 +62,8 @@ struct Pack {
     }
   }
 
-  // A narrow integer goes into the low bits of 2^23, since the unit that converts is too slow to
-  // take both the operands and the results.
+  // Converts an 8-bit or 16-bit integer by placing it in the low mantissa bits of 2^23. The
+  // conversion unit is too slow to handle both the operands and the results.
   DEVICE auto as_float(int i) const {
     if constexpr (IS_PACKED<T>) {
       const int byte = i * sizeof(T) % 4;
@@ -92,7 +93,8 @@ struct Pack {
     return pack;
   }
 
-  // The compiler would split a plain store, to share its first word with the store of an edge.
+  // This is inline PTX because the compiler would split a plain vectorised store, in order to share
+  // its first word with the store of an edge element.
   DEVICE void store(uintptr_t address) const {
     const uint32_t* from = words.at;
     if constexpr (WORDS == 4) {

@@ -25,7 +25,8 @@ DEVICE D saturated(Wide value) {
     asm("cvt.rzi." suffix ".f32 %0, %1;" : "=r"(result) : "f"(value)); \
   }
 
-// Rounds to even or towards zero, and saturates. NaN gives 0.
+// Rounds to the nearest integer with ties to even (if EVEN) or towards zero, and saturates. NaN
+// gives 0.
 template <class D, bool EVEN>
 DEVICE int to_integer(float value) {
   int result;
@@ -51,7 +52,8 @@ DEVICE Register<D> nearest(F value) {
   return to_integer<D, true>(value);
 }
 
-// Adding a whole half would also carry the greatest value below one.
+// Rounds towards zero, or to the nearest integer with ties away from zero. It adds slightly less
+// than 0.5, because adding 0.5 would also round the largest value below 0.5 up to 1.
 template <class D, class F>
 DEVICE Register<D> not_to_even(F value, Rounding rounding) {
   constexpr F NEARLY_HALF = sizeof(F) == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2;
@@ -59,7 +61,7 @@ DEVICE Register<D> not_to_even(F value, Rounding rounding) {
                               copysign(rounding == Rounding::Away ? NEARLY_HALF : 0, value));
 }
 
-// value * 2^-scale for a scale above 0, with ties to even.
+// Returns value * 2^-scale for a scale above 0, rounded with ties to even.
 template <class Wide>
 DEVICE Wide scaled_down(Wide value, int scale) {
   using Bits = If<sizeof(Wide) == 4, uint32_t, If<sizeof(Wide) == 8, uint64_t, unsigned __int128>>;
@@ -70,18 +72,20 @@ DEVICE Wide scaled_down(Wide value, int scale) {
   return whole + ((Bits(value) & (2 * half - 1)) + (int(whole) & 1) > half);
 }
 
-// An exact result, scaled and saturated. Wide has at least twice the bits of D.
+// Scales and saturates an exact integer result. Wide has at least twice as many bits as D.
 template <class D, class Wide>
 DEVICE D scaled_exactly(Wide value, int scale) {
   if (scale > 0) return saturated<D>(scaled_down(value, scale));
   return saturated<D>(saturated<D>(value) * (Wide(1) << min(-scale, int(8 * sizeof(D)))));
 }
 
-// The type in which sums and products for a result D are taken. NPP uses floats for narrow ones.
+// The type in which sums and products are computed for a destination of type D. NPP uses floats for
+// 8-bit and 16-bit destinations.
 template <class D>
 using Working = If<IS_FLOAT<D>, D, If<IS_PACKED<D>, float, If<sizeof(D) == 4, int64_t, int128_t>>>;
 
-// What an operator gives for such a sum or product.
+// What an operator returns for a value of its Working type. An integer is scaled and saturated
+// here, and a float is left for `finish`.
 template <class D, class W>
 DEVICE auto outcome(W value, const Settings& settings) {
   if constexpr (IS_FLOAT<W>) {

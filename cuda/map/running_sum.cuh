@@ -1,13 +1,15 @@
-// The running sum of a signal in one pass. Each block takes a tile, posts its sum in scratch, and
-// looks back over the posts before it until it meets one that covers all earlier tiles.
+// The exclusive prefix sum of a signal, in a single pass with decoupled look-back. Each block sums
+// one tile and publishes the sum in scratch, in a tile descriptor that is called a "post". It then
+// looks back over the earlier tiles' posts until it meets one that holds an inclusive prefix.
 #pragma once
 
 #include "map/params.h"
 #include "prefetch.cuh"
 #include "scan.cuh"
 
-// A post is two words. Each has half of the sum, whether that covers all earlier tiles too, and 46
-// bits of the call's tag, so scratch need not be cleared and a torn read shows.
+// A post is two 64-bit words. Each holds 16 bits of the sum, a flag that says whether the sum is an
+// inclusive prefix (`covers_all`), and 46 bits of a tag that is new for each call. Scratch
+// therefore need not be cleared, and a torn read is detected.
 class Posts {
   static constexpr uint64_t HALF = 0xffff, COVERS_ALL = 1 << 16, TAG = ~(HALF | COVERS_ALL);
   const RunningSumParams& params;
@@ -30,7 +32,8 @@ class Posts {
                  "l"(high));
   }
 
-  // Blocks start in order, so an earlier tile's is running or done.
+  // Spins until `tile` has a post. Blocks start in index order, so the block of an earlier tile is
+  // running or has finished.
   DEVICE Post await(unsigned tile) const {
     uint64_t low, high;
     do {
@@ -45,7 +48,7 @@ class Posts {
 
 DEVICE uint32_t of_last_lane(uint32_t value) { return __shfl_sync(WHOLE_WARP, value, WARP - 1); }
 
-// Posts this tile's sum, and gives that of all tiles before it. One whole warp calls it.
+// Publishes this tile's sum, and returns the sum of all earlier tiles. One whole warp calls this.
 DEVICE uint32_t look_back(const RunningSumParams& params, uint32_t own) {
   const Posts posts(params);
   const int tile = blockIdx.x, lane = threadIdx.x % WARP;
@@ -56,7 +59,7 @@ DEVICE uint32_t look_back(const RunningSumParams& params, uint32_t own) {
   for (int other = tile - 1 - lane; covering == 0; other -= WARP) {
     const Posts::Post post = other < 0 ? Posts::Post{0, true} : posts.await(other);
     covering = __ballot_sync(WHOLE_WARP, post.covers_all);
-    // The nearest post that covers all counts, and those nearer still.
+    // Add the nearest inclusive prefix, and the sums of the tiles between it and this one.
     if ((covering & ((1u << lane) - 1)) == 0) before += post.sum;
   }
   before = of_last_lane(scan_warp(before));
@@ -64,7 +67,8 @@ DEVICE uint32_t look_back(const RunningSumParams& params, uint32_t own) {
   return before;
 }
 
-// The elements of a thread: a vector in each of some rows, which are as wide as a warp.
+// One thread's elements. A warp's part of the tile is SCAN_VECTORS consecutive rows of 32 vectors,
+// and each lane holds one vector of each row.
 class Share {
   static constexpr int VECTOR = VECTOR_BYTES / 4, ROW = WARP * VECTOR;
   const RunningSumParams& params;
@@ -80,7 +84,7 @@ class Share {
     first = warp * SCAN_VECTORS * ROW + threadIdx.x % WARP * VECTOR;
   }
 
-  // Whether the signal has all the elements that are `ahead` of this thread's.
+  // Returns whether all of this thread's elements, moved forward by `ahead`, lie inside the signal.
   DEVICE bool is_whole(uint64_t ahead = 0) const {
     return has(first + ahead) && has(first + ahead + (SCAN_VECTORS - 1) * ROW + VECTOR - 1);
   }
@@ -122,7 +126,8 @@ class Share {
     }
   }
 
-  // Replaces each element by the sum of its warp's elements before it, and gives the sum of all.
+  // Replaces each element by its exclusive prefix sum within the warp, and returns the warp's
+  // total.
   DEVICE uint32_t sum_within_warp() {
     uint32_t total = 0;
     unrolled<SCAN_VECTORS>([&](int row) {
@@ -156,6 +161,7 @@ extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
   share.store(of_warps[threadIdx.x / WARP]);
 }
 
+// Clears the posts. A CUDA graph runs this first, because all of its replays share one tag.
 extern "C" __global__ void rnpp_RunningSumReset(const RunningSumParams params) {
   const unsigned tile = blockIdx.x * SCAN_THREADS + threadIdx.x;
   if (tile < params.tiles) reinterpret_cast<uint4*>(params.posts)[tile] = {};

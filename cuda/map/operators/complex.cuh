@@ -9,8 +9,8 @@ DEVICE Complex<F> product(Complex<F> a, Complex<F> b) {
   return {fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re)};
 }
 
-// In a type of twice the parts' bits. The one sum that does not fit loses 1, which no scale factor
-// shows.
+// Returns the exact product, in parts of twice the width. One imaginary part does not fit, that of
+// four most negative operands. It is reduced by 1, which changes the result at no scale factor.
 template <class P, class Wide = If<sizeof(P) == 2, int32_t, int64_t>>
 DEVICE Complex<Wide> exact_product(Complex<P> a, Complex<P> b) {
   using Bits = std::make_unsigned_t<Wide>;
@@ -61,7 +61,8 @@ struct DivComplex : Maps<Takes::Elements, T, T, T> {
   static DEVICE T apply(const Settings&, T a, T b) {
     const Balanced<Part<T>> top(a.re, a.im), bottom(b.re, b.im);
     const T above = product(T{bottom.x, -bottom.y}, T{top.x, top.y});
-    // Factors that cancel are left out, since the first alone could leave the range.
+    // Scaling factors that cancel are left out, because applying the first alone could overflow or
+    // underflow.
     const bool cancel = top.factor == bottom.factor;
     const Part<T> first = cancel ? 1 : bottom.factor, second = cancel ? 1 : top.inverse;
     return {above.re / bottom.squares() * first * second,
@@ -69,7 +70,8 @@ struct DivComplex : Maps<Takes::Elements, T, T, T> {
   }
 };
 
-// Unscaled, the quotient is exact and truncated. Division by zero gives 0.
+// With a scale factor of 0, the quotient is computed exactly and truncated. Division by zero gives
+// 0.
 template <class T>
 struct DivComplexInteger : Maps<Takes::Elements, T, T, T> {
   static DEVICE Complex<float> apply(const Settings& settings, T a, T b) {
@@ -81,14 +83,15 @@ struct DivComplexInteger : Maps<Takes::Elements, T, T, T> {
     }
     const uint32_t below = max(uint32_t(b.re * b.re) + b.im * b.im, 1u);
     const auto part = [&](uint32_t above) {
-      // Of these sums only 2^31 does not fit an int.
+      // The only one of these sums that does not fit in an int is +2^31.
       return above > 0x80000000 ? -float(-above / below) : float(above / below);
     };
     return {part(uint32_t(a.re * b.re) + a.im * b.im), part(a.im * b.re - a.re * b.im)};
   }
 };
 
-// The root whose parts are `larger` and `smaller` in size. As in NPP, -0 counts as positive.
+// Builds the square root of `square` from the magnitudes of its larger and its smaller part. As in
+// NPP, -0 counts as positive.
 template <class F, class T>
 DEVICE Complex<F> oriented(F larger, F smaller, T square) {
   const F re = square.re < 0 ? smaller : larger, im = square.re < 0 ? larger : smaller;
@@ -108,7 +111,8 @@ struct SqrtComplex : Maps<Takes::Elements, T, T> {
   }
 };
 
-// NPP's smaller part comes from a difference, which is too coarse to be scaled up.
+// NPP computes the root's smaller part from a difference. That is too imprecise to be scaled up, so
+// for a negative scale factor this uses a quotient instead.
 template <class T>
 struct SqrtComplexInteger : Maps<Takes::Elements, T, T> {
   static DEVICE Complex<float> apply(const Settings& settings, T a) {

@@ -1,4 +1,4 @@
-// Copies, and changes of type.
+// Copies and type conversions.
 #pragma once
 
 #include "map/operator.cuh"
@@ -16,13 +16,13 @@ struct Convert : Maps<Takes::Floats, D, A> {
     if constexpr (IS_FLOAT<D>) {
       return D(IS_FLOAT<A> ? a : scaled(a, settings));
     } else {
-      // NaN gives 0, except from a double to 32 or 64 bits.
+      // NaN gives 0, but from a double to a 32-bit or 64-bit integer it gives the type's minimum.
       return sizeof(A) == 8 && !IS_PACKED<D> && isnan(a) ? -INFINITY : a;
     }
   }
 };
 
-// From 64s, where NPP's financial rounding takes ties upwards.
+// Converts from 64s. For this source, NPP's financial rounding takes ties towards +infinity.
 template <class D>
 struct ConvertLong : Maps<Takes::Elements, D, int64_t> {
   static DEVICE D apply(const Settings& settings, int64_t a) {

@@ -4,15 +4,16 @@
 #include "map/floats.cuh"
 #include "map/operator.cuh"
 
-// NPP computes in floats unless the result or a floating source has 64 bits.
+// NPP computes in floats, unless the destination has 64 bits or the source is a double.
 template <class A, class D>
 using Precision = If<sizeof(D) == 8 || std::is_same_v<A, double>, double, float>;
 
-// What an operator gives: a floating result is rounded to its type.
+// The type that an operator returns. A floating-point result is rounded to the destination's type.
 template <class A, class D>
 using Value = If<IS_FLOAT<D>, D, Precision<A, D>>;
 
-// In integers a negative number has the root 0, or in some cases the least value.
+// For an integer destination, the root of a negative number is 0, or in some cases the type's
+// minimum (see docs/map.md).
 template <class A, class D>
 struct Sqrt : Maps<Takes::Floats, D, A> {
   static DEVICE Value<A, D> apply(const Settings& settings, Precision<A, D> a) {
@@ -31,7 +32,7 @@ struct CubeRoot : Maps<Takes::Floats, D, A> {
   static DEVICE float apply(const Settings&, float a) { return cbrtf(a); }
 };
 
-// A floating result is held to the normal numbers, and NaN becomes the least of them.
+// A floating-point result is clamped to the normal numbers, and NaN becomes the smallest of them.
 template <class A, class D>
 struct Exp : Maps<Takes::Floats, D, A> {
   static DEVICE Value<A, D> apply(const Settings&, Precision<A, D> a) {
@@ -44,7 +45,8 @@ struct Exp : Maps<Takes::Floats, D, A> {
   }
 };
 
-// In integers a negative number has the logarithm 0, or unscaled the least value.
+// For an integer destination, the logarithm of a negative number is 0, or the type's minimum if the
+// scale factor is 0.
 template <class A, class D>
 struct Ln : Maps<Takes::Floats, D, A> {
   static DEVICE Value<A, D> apply(const Settings& settings, Precision<A, D> a) {
@@ -77,7 +79,7 @@ template <class F>
 struct Cauchy : Maps<Takes::Elements, F, F> {
   static DEVICE F apply(const Settings& settings, F a) {
     const F width = fabs(first_of<F>(settings.parameter)), ratio = times_reciprocal(fabs(a), width);
-    // Here the square would overflow, and the 1 is lost beside it.
+    // For so large a ratio the square could overflow, and adding 1 to it would change nothing.
     if (ratio > F(0x1p60)) return log(fabs(a)) - log(width);
     return log1p(ratio * ratio) / 2;
   }
@@ -87,7 +89,8 @@ template <class F>
 struct CauchySlope : Maps<Takes::Elements, F, F> {
   static DEVICE F apply(const Settings& settings, F a) {
     const Balanced<F> z(a, first_of<F>(settings.parameter));
-    // Half of a growing factor comes first, so that the quotient is a normal number.
+    // When tiny inputs were scaled up, the root of the factor is applied before the division and
+    // again after it, so that the quotient is a normal number.
     constexpr F ROOT = Balanced<F>::ROOT_OF_STEP;
     return (z.factor > 1 ? z.x * ROOT : z.x) / z.squares() * (z.factor > 1 ? ROOT : z.factor);
   }

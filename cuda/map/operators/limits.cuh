@@ -1,4 +1,4 @@
-// Thresholds, and the lesser or the greater of two elements.
+// Thresholds, and the elementwise minimum and maximum.
 #pragma once
 
 #include "map/floats.cuh"
@@ -17,7 +17,7 @@ struct Threshold : Maps<Takes::Elements, T, T> {
   }
 };
 
-// It compares the modulus, and leaves zero as it is.
+// A complex threshold compares the modulus with the level, and leaves zero unchanged.
 template <class T>
 struct ThresholdComplex : Maps<Takes::Elements, T, T> {
   static DEVICE T apply(const Settings& settings, T a) {
@@ -30,7 +30,8 @@ struct ThresholdComplex : Maps<Takes::Elements, T, T> {
   }
 };
 
-// NPP rounds both parts the way that takes the real one past the level.
+// NPP rounds both parts in the same direction, up or down. It is the direction that moves the real
+// part towards zero for an upper threshold, and away from zero for a lower one.
 template <>
 struct ThresholdComplex<Npp16sc> : Maps<Takes::Elements, Npp16sc, Npp16sc> {
   static DEVICE Npp16sc apply(const Settings& settings, Npp16sc a) {
@@ -45,7 +46,8 @@ struct ThresholdComplex<Npp16sc> : Maps<Takes::Elements, Npp16sc, Npp16sc> {
   }
 };
 
-// The first operand stands unless the second is strictly better, whichever is NaN.
+// The result is the first operand unless the second is strictly less (or, in Greatest, strictly
+// greater). So it is the first operand if either is NaN.
 template <class T>
 struct Least : Maps<Takes::Elements, T, T, T> {
   static DEVICE T apply(const Settings&, T a, T b) { return b < a ? b : a; }
@@ -56,7 +58,7 @@ struct Greatest : Maps<Takes::Elements, T, T, T> {
   static DEVICE T apply(const Settings&, T a, T b) { return b > a ? b : a; }
 };
 
-// The first operand keeps its alpha.
+// Applies Op to the three colour channels of an AC4 pixel, and keeps the first operand's alpha.
 template <class T, class Op>
 struct OfColours : Maps<Takes::Elements, Quad<T>, Quad<T>, Quad<T>> {
   static DEVICE Quad<T> apply(const Settings& settings, Quad<T> a, Quad<T> b) {

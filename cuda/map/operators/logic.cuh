@@ -18,7 +18,7 @@ struct Xor : Maps<Takes::Words, T, T, T> {
   static DEVICE uint32_t apply(const Settings&, uint32_t a, uint32_t b) { return a ^ b; }
 };
 
-// A count past the element's bits, or below zero, shifts them all out.
+// A count that is negative, or at least the element's width, shifts all of its bits out.
 DEVICE unsigned shift_count(const Settings& settings) { return min(settings.parameter[0], 32u); }
 
 template <class T>

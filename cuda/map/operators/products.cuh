@@ -21,7 +21,7 @@ struct AddProduct : InWorkingType<D, A, B, C> {
   }
 };
 
-// The low bits of the scaled product.
+// Returns the low bits of the scaled product, without saturation.
 template <class T>
 struct MulWrapping : Maps<Takes::Elements, T, T, T> {
   static DEVICE T apply(const Settings& settings, int64_t a, int64_t b) {
@@ -30,7 +30,8 @@ struct MulWrapping : Maps<Takes::Elements, T, T, T> {
   }
 };
 
-// Unless it scales the product up, NPP first adds a half and truncates.
+// Unless the scale factor is negative, NPP first rounds the product: it adds 0.5 to the magnitude
+// and truncates.
 template <class D>
 struct MulRounded : Maps<Takes::Elements, D, float, float> {
   static DEVICE float apply(const Settings& settings, float a, float b) {
@@ -39,7 +40,7 @@ struct MulRounded : Maps<Takes::Elements, D, float, float> {
   }
 };
 
-// Unscaled, NPP adds a half in a double and truncates.
+// With a scale factor of 0, NPP adds 0.5 to the magnitude in double precision and truncates.
 template <class D>
 struct MulLong : Maps<Takes::Elements, D, D, double> {
   static DEVICE double apply(const Settings& settings, double a, double b) {

@@ -1,4 +1,4 @@
-// Quotients of real numbers. In integers x/0 saturates, and 0/0 is 0.
+// Quotients of real numbers. For integers, x/0 saturates and 0/0 is 0.
 #pragma once
 
 #include "map/floats.cuh"
@@ -15,7 +15,7 @@ struct Div : InWorkingType<T, T, T> {
   }
 };
 
-// From a scale factor of 2 on NPP truncates, but at 2 it still rounds negative quotients.
+// NPP truncates for scale factors of 2 and more, except that at 2 it rounds negative quotients.
 template <class A, class B, class D>
 struct DivWide : Maps<Takes::Elements, D, A, B> {
   static DEVICE Register<D> apply(const Settings& settings, double a, double b) {
@@ -33,7 +33,7 @@ struct Normalize : Maps<Takes::Elements, T, T, T> {
   }
 };
 
-// NPP multiplies by the reciprocal if it scales up, and otherwise divides.
+// NPP multiplies by the reciprocal if the scale factor is negative, and divides otherwise.
 template <class T>
 struct NormalizeInteger : Maps<Takes::Floats, T, T, T> {
   static DEVICE float apply(const Settings& settings, float a, float offset) {
@@ -43,7 +43,8 @@ struct NormalizeInteger : Maps<Takes::Floats, T, T, T> {
   }
 };
 
-// For the parts of a complex number, NPP scales down the truncated quotient with ties upwards.
+// For the parts of a complex number, NPP truncates the quotient and then scales it down with ties
+// towards +infinity. Adding 0.25 breaks the ties in that direction.
 template <class T>
 struct NormalizePart : NormalizeInteger<T> {
   static DEVICE float apply(const Settings& settings, float a, float offset) {
