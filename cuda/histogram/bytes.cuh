@@ -4,7 +4,8 @@
 #include "histogram/tally.cuh"
 #include "scan.cuh"
 
-// Bytes are counted by value. A bin's count is then the difference of two running sums.
+// A block keeps one counter for each of the 256 byte values. At the end, a bin's count is the
+// difference of two prefix sums of those counters.
 template <class T>
 struct ByteBins {
   using Element = T;
@@ -25,7 +26,7 @@ struct ByteBins {
   template <int CHANNELS>
   static DEVICE void finish(const Counting& counting) {
     constexpr unsigned GROUPS = BYTE_VALUES / WARP;
-    // The values up to each, within its group of 32 and then in all.
+    // The prefix sums of the counters: first within each group of 32 values, and then over all.
     __shared__ unsigned within[CHANNELS][BYTE_VALUES], below[CHANNELS][BYTE_VALUES + 1];
     const auto each_value = [&](auto body) {
       for (unsigned i = threadIdx.x; i < CHANNELS * BYTE_VALUES; i += THREADS) {

@@ -1,4 +1,4 @@
-// Histograms of 16-bit values in even bins.
+// Histograms of 16-bit values, in bins of equal width.
 #pragma once
 
 #include "histogram/tally.cuh"
@@ -12,7 +12,7 @@ struct EvenBins : Direct {
 
   template <int CHANNELS, int N>
   static DEVICE Array<unsigned, N> find(const Bins& bins, int, const Array<int, N>& values) {
-    // A value below the lower level wraps around to beyond the upper one.
+    // The subtraction is unsigned, so a value below the lower level wraps to beyond the upper one.
     const auto offset = [&](int i) { return unsigned(values.at[i]) - unsigned(bins.lower); };
     Array<unsigned, N> found;
     if (bins.short_density != 0) {

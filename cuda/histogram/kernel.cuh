@@ -1,9 +1,11 @@
-// The histogram traversal. Each block counts in shared memory, and then adds to the outputs.
+// The histogram kernel. Each block counts into a private histogram in shared memory, and then adds
+// that to the outputs with atomics. The source is read as in a reduction (reduce/sources.cuh).
 //
-// There are three ways from a value to its counter. Each has, for the whole block to call,
-//   prepare(counting)            before the values, with a barrier after it,
-//   find(bins, channel, values)  the values' counters: past the open bins if they are in none,
-//   finish(counting)             which adds the block's counters to the outputs.
+// A `Way` maps values to counters: it is ByteBins, EvenBins or RangeBins. Each provides
+//   prepare(counting)            which the whole block calls first, followed by a barrier,
+//   find(bins, channel, values)  which returns each value's counter, or an index of at least
+//                                `bins.open` for a value that falls in no bin,
+//   finish(counting)             which the whole block calls to add its counters to the outputs.
 #pragma once
 
 #include "counters.cuh"
@@ -27,8 +29,9 @@ DEVICE void clear_outputs(const Counting& counting, unsigned blocks) {
   }
 }
 
-// A thread's latest values in one bin that has no counter. A flat image would else queue all its
-// pixels at one address.
+// A run of a thread's values that fall in the same bin, for bins that have no counter in shared
+// memory. One global atomic adds the whole run. Otherwise all pixels of a constant image would
+// contend for one address.
 struct Run {
   unsigned bin = 0, length = 0;
 
@@ -38,7 +41,8 @@ struct Run {
     ++length;
   }
 
-  // The whole warp calls this. Lanes in the first lane's bin hand it their runs.
+  // Flushes the last runs. The whole warp calls this, and lane 0 adds the runs of all lanes that
+  // are in its bin with one atomic.
   DEVICE void end(const Bins& bins) const {
     const bool joins = bin == __shfl_sync(WHOLE_WARP, bin, 0);
     const unsigned joined = warp_sum(joins ? length : 0);
@@ -50,13 +54,13 @@ struct Run {
 template <class Way, int CHANNELS, int N, class Value>
 DEVICE void count(const Counting& counting, int channel, Run& run, Value value) {
   const Bins& bins = counting.channels[channel];
-  // Alpha has no bins.
+  // The alpha channel of an AC4 image has no bins.
   if (channel == 3 && bins.outputs == 0) return;
   Array<Register<typename Way::Element>, N> values;
   unrolled<N>([&](int i) { values.at[i] = value(i); });
   const auto found = Way::template find<CHANNELS>(bins, channel, values);
   const Counters counters(counting, channel);
-  // A value without a counter goes to a spare one, which costs less than a branch.
+  // A value that has no counter increments a spare one, which costs less than a branch.
   unrolled<N>(
       [&](int i) { counters.count(Way::BY_VALUE ? found.at[i] : min(found.at[i], bins.shared)); });
   if (!Way::BY_VALUE && counting.spills) unrolled<N>([&](int i) { run.extend(bins, found.at[i]); });
@@ -88,14 +92,15 @@ DEVICE void histogram(const Reading& reading, const Counting& counting) {
   if (!Way::BY_VALUE && counting.spills) {
     unrolled<L::CHANNELS>([&](int channel) { runs[channel].end(counting.channels[channel]); });
   }
-  // The first block starts no later than any other, so it is running or done.
+  // Wait until block 0 has cleared the outputs. It starts no later than any other block, so it is
+  // running or has finished.
   if (takes_count && blockIdx.x != 0) await_first_count(counting.counter);
   __syncthreads();
   Way::template finish<L::CHANNELS>(counting);
   if (takes_count && blockIdx.x != 0) count_block(counting.counter, gridDim.x);
 }
 
-// The arguments after the name are those of `histogram`.
+// The arguments after the name are the template arguments of `histogram`.
 #define RNPP_HISTOGRAM_KERNEL(name, ...)                                     \
   extern "C" __global__ void __launch_bounds__(THREADS, LEAST_BLOCKS_PER_SM) \
       name(const __grid_constant__ HistogramParams params) {                 \

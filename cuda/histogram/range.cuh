@@ -1,8 +1,9 @@
-// Histograms of wide values between any levels.
+// Histograms of 16-bit and 32-bit values, with arbitrary levels (bin boundaries).
 //
-// The values between the levels are cut into even cells. A table says how many levels lie before
-// each cell, so only those inside a value's own cell are left to search. Every lane takes the same
-// steps, since lanes that left a search apart would stay apart.
+// The range of the levels is divided into cells of equal width. A table in shared memory records
+// how many levels lie before each cell, so a value is searched for only among the levels inside its
+// own cell. Every lane takes the same number of search steps, because lanes that left the search at
+// different times would stay diverged.
 #pragma once
 
 #include "histogram/tally.cuh"
@@ -13,11 +14,11 @@ class RangeBins : public Direct {
 
   struct alignas(8) Cell {
     unsigned before;
-    // The first level that is not before it, or else the last.
+    // The first level that is not before this cell, or the last level if there is none.
     Level next;
   };
 
-  // A lone channel has the room of all four, for when its levels are many.
+  // A single channel with many levels may use the shared memory of all four channels' tables.
   template <int CHANNELS>
   static constexpr unsigned MOST_CELLS = CHANNELS == 1 ? COUNTED_CHANNELS * CELLS : CELLS;
 
@@ -30,10 +31,10 @@ class RangeBins : public Direct {
   struct Table {
     Cell cells[MOST_CELLS<CHANNELS> + 1];
     float base, scale;
-    // The most levels in one cell, if that is more than one.
+    // The largest number of levels in one cell, or 0 if no cell has more than one.
     unsigned crowd;
 
-    // It never falls as the value rises, whatever the base and the scale are. NaN is in the first.
+    // Returns a value's cell. The mapping is monotonic for any base and scale. NaN maps to cell 0.
     DEVICE unsigned cell(const Bins& bins, float value) const {
       return min(__float2uint_rz((value - base) * scale), cell_count<CHANNELS>(bins) - 1);
     }
@@ -49,8 +50,9 @@ class RangeBins : public Direct {
     return __ldca(reinterpret_cast<const Level*>(bins.levels) + index);
   }
 
-  // Moves each of `found` past the levels, up to `end(i)`, for which `is_before(i, level)` holds.
-  // None has further to go than `most`.
+  // A binary search that advances each index of `found` past the levels for which
+  // `is_before(i, level)` holds, but not beyond `end(i)`. No index has to advance by more than
+  // `most`.
   template <int N, class End, class IsBefore>
   static DEVICE void search(const Bins& bins, Array<unsigned, N>& found, unsigned most, End end,
                             IsBefore is_before) {
@@ -64,13 +66,14 @@ class RangeBins : public Direct {
     }
   }
 
-  // Outer levels are often far out, to catch all other values, so the cells span the inner ones.
+  // Chooses the range that the cells cover. The first and the last level are often far out, to
+  // catch all other values, so the cells span only the inner levels.
   template <int CHANNELS>
   static DEVICE void span(const Bins& bins, Table<CHANNELS>& table) {
     const unsigned outer = bins.open > 2, cells = cell_count<CHANNELS>(bins);
     const float base = max(float(level(bins, outer)), float(Ends<T>::LEAST_FINITE));
     const float top = min(float(level(bins, bins.open - outer)), float(Ends<T>::GREATEST_FINITE));
-    // A few cells on each side keep the outer levels from the inner ones.
+    // A margin of a few cells on each side keeps the outer levels out of the inner levels' cells.
     const float margin = (top - base) * (1.f / 128), scale = cells / (top - base + 2 * margin);
     table.base = base - margin, table.scale = scale > 0 && scale < INFINITY ? scale : 0;
     table.crowd = 0;
@@ -82,7 +85,7 @@ class RangeBins : public Direct {
 
   template <int CHANNELS>
   static DEVICE void prepare(const Counting& counting) {
-    // Each channel has its own share of the threads, and each thread some cells.
+    // The block's threads are divided among the channels, and each thread fills several cells.
     constexpr unsigned SHARE = THREADS / (CHANNELS == 1 ? 1 : COUNTED_CHANNELS),
                        OWN = CELLS / SHARE;
     const unsigned channel = threadIdx.x / SHARE, thread = threadIdx.x % SHARE;
@@ -116,7 +119,7 @@ class RangeBins : public Direct {
     const auto& own = table<CHANNELS>(channel);
     const Cell* cells[N];
     unrolled<N>([&](int i) { cells[i] = own.cells + own.cell(bins, values.at[i]); });
-    // First the count of levels up to each value.
+    // Count the levels that are at or below each value. The value's bin is that count minus 1.
     Array<unsigned, N> found;
     if (own.crowd == 0) {
       unrolled<N>([&](int i) {

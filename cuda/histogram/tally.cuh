@@ -1,4 +1,4 @@
-// A block's counters, in shared memory.
+// A block's private histogram counters, in shared memory.
 #pragma once
 
 #include "histogram/params.h"
@@ -12,7 +12,8 @@ DEVICE void clear_counters(const Counting& counting) {
   for (unsigned i = threadIdx.x; i < counting.words / 4; i += THREADS) counter_space[i] = {};
 }
 
-// The counters of one channel.
+// The counters of one channel. Each is replicated `copies` times, and a lane increments the copy
+// that its index selects, which reduces contention and bank conflicts.
 class Counters {
   unsigned* first;
   unsigned copies;
@@ -26,7 +27,8 @@ class Counters {
     atomicAdd(first + (threadIdx.x & (copies - 1)) + counter * copies, 1);
   }
 
-  // Lanes that ask for counters in a row start at other copies, and so in other banks.
+  // Sums the copies of a counter. Lanes that sum consecutive counters start at different copies, so
+  // that they read different banks.
   DEVICE unsigned total(unsigned counter) const {
     const unsigned start = threadIdx.x * copies / WARP;
     unsigned sum = 0;
@@ -42,7 +44,7 @@ DEVICE void add_to_output(const Bins& bins, unsigned bin, unsigned count) {
   asm volatile("red.global.add.u32 [%0], %1;" ::"l"(bins.counts + 4 * uint64_t(bin)), "r"(count));
 }
 
-// Bins that are their counters.
+// The base of the Ways that have one counter for each bin.
 struct Direct {
   static constexpr bool BY_VALUE = false;
 
