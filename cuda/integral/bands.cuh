@@ -1,4 +1,5 @@
-// The second kernel of an integral: a block walks along a band, with a thread for each column.
+// The second kernel of an integral image. A block integrates one band of BAND_ROWS rows from left
+// to right, with one thread for each column.
 #pragma once
 
 #include "integral/tables.cuh"
@@ -8,8 +9,9 @@
 struct ScanBand {
   static constexpr unsigned WARPS = INTEGRAL_THREADS / WARP;
   static_assert(WARPS == BAND_ROWS);
-  // For each warp, what lies to its left: in the band's rows, and then above them. There are two
-  // sets, so that a warp may start on the next columns while others still read.
+  // For each warp, shared memory holds the sums of the pixels to its left: one for each row of the
+  // band, and then one for all rows above the band. It is double-buffered, so that a warp may start
+  // on the next columns while other warps are still reading.
   static constexpr unsigned PITCH = BAND_ROWS + 2, SHARED_BYTES = 2 * WARPS * PITCH * 8;
 
   template <class S>
@@ -23,7 +25,8 @@ struct ScanBand {
     if (threadIdx.x <= rows && (threadIdx.x != 0 || top == 0)) {
       *element<Out>(table.image, top + threadIdx.x, 0) = start;
     }
-    // The first half of a warp scans its row across the warps, and the second what is above.
+    // Lanes 0 to 15 of warp r scan the warps' totals for row r of the band. Lanes 16 to 31 of warp
+    // 0 scan their totals for the rows above the band.
     const bool scans = lane < WARPS || warp == 0;
     const unsigned scanned_row = lane < WARPS ? warp : BAND_ROWS;
     Sum carried = 0;
@@ -39,7 +42,7 @@ struct ScanBand {
         });
         if (top != 0) sum = *S::column(table, top, x);
       }
-      // The next columns are on their way meanwhile. Each lane asks for one row of the warp's.
+      // Prefetch the next iteration's columns. Each lane prefetches one row of its warp's columns.
       if (const unsigned next = x + INTEGRAL_THREADS; next < params.width) {
         if (lane < rows) prefetch(uintptr_t(element<uint8_t>(params.source, top + lane, next)));
         if (top != 0) prefetch(uintptr_t(S::column(table, top, next)));

@@ -1,20 +1,22 @@
-// The first kernel of an integral: a block walks down a strip of columns, and leaves their sums
-// at the top of each band.
+// The first kernel of an integral image. A block moves down a strip of columns. At the top of each
+// band of BAND_ROWS rows, it stores the sum of each column's pixels above that band.
 #pragma once
 
 #include "integral/tables.cuh"
 #include "scan.cuh"
 
 struct SumColumns {
-  // A thread sums a word's columns over one band. A round is a band for each lane of a warp.
+  // A thread sums four columns (one word) over one band. Each iteration, or round, covers 32 bands,
+  // so that a warp can scan a column with one lane for each band.
   static constexpr unsigned WORDS = STRIP_COLUMNS / 4, ROUND_ROWS = WARP * BAND_ROWS;
   static_assert(WORDS * WARP == INTEGRAL_THREADS);
 
-  // Four pixels from column `x` of each row of the band at `y`, with zeros past the row's end.
+  // Loads four pixels from column `x` of each row of the band at `y`. Pixels past the end of a row
+  // are zero.
   static DEVICE Array<uint32_t, BAND_ROWS> load(const IntegralParams& params, unsigned y,
                                                 unsigned x) {
     Array<uint32_t, BAND_ROWS> words{};
-    // No band needs the last one's sums.
+    // No band lies below the last one, so its sums are not needed.
     if (y + BAND_ROWS >= params.height) return words;
     const auto pixels = [&](int row) { return element<const uint8_t>(params.source, y + row, x); };
     if ((params.source.origin | params.source.step) % 4 == 0 && x + 4 <= params.width) {

@@ -3,7 +3,8 @@
 
 #include "integral/tables.cuh"
 
-// The upper and then the lower corners of a rectangle.
+// The integral's values at a rectangle's corners: `a` and `b` at the top, `c` and `d` at the
+// bottom.
 template <class T>
 struct Corners {
   T a, b, c, d;
@@ -13,7 +14,8 @@ struct Corners {
     a = upper[0], b = upper[params.across], c = lower[0], d = lower[params.across];
   }
 
-  // An integral that has wrapped around still gives each small rectangle's sum.
+  // Returns the rectangle's sum. Unsigned arithmetic makes it correct even if an integer integral
+  // has wrapped around, as long as the sum itself fits.
   DEVICE double enclosed() const {
     using Number = If<IS_FLOAT<T>, double, unsigned>;
     return If<IS_FLOAT<T>, double, int>((Number(d) - Number(c)) - (Number(b) - Number(a)));
@@ -35,13 +37,14 @@ DEVICE void deviations(const DeviationParams& params) {
   unrolled<DEVIATION_ROWS>([&](int row) {
     const double sum = sums[row].enclosed();
     const double spread = squares[row].enclosed() * params.count - sum * sum;
-    // The root of 0 takes a slow path.
+    // sqrt(0) takes a slow path, so this avoids it.
     const double root = sqrt(spread > 0 ? spread : 1) * (spread > 0), near = root * params.share;
     Out deviation;
     if constexpr (IS_FLOAT<Out>) {
       deviation = near;
     } else {
-      // One correction gives the rounded quotient. NPP truncates it before it scales down.
+      // One refinement step gives the correctly rounded quotient. NPP truncates that before it
+      // scales it down.
       const double exact = fma(fma(-near, params.count, root), params.share, near);
       deviation = __double2int_rn((params.scale > 1 ? exact : floor(exact)) * params.scale);
     }
@@ -49,7 +52,7 @@ DEVICE void deviations(const DeviationParams& params) {
   });
 }
 
-// The arguments after the name are those of `deviations`.
+// The arguments after the name are the template arguments of `deviations`.
 #define RNPP_DEVIATION_KERNEL(name, ...)                          \
   extern "C" __global__ void __launch_bounds__(DEVIATION_COLUMNS) \
       name(const DeviationParams params) {                        \

@@ -1,5 +1,6 @@
-// The outputs of an integral. NPP gives these functions no scratch, so between the two kernels the
-// first row of each band of an output holds the exact sums of the columns above the band.
+// The outputs ("tables") of an integral image. NPP's API gives these functions no scratch, so the
+// first kernel passes its results to the second in the output itself: the first row of each band
+// holds the exact sums of the columns above the band.
 #pragma once
 
 #include "integral/params.h"
@@ -13,9 +14,9 @@ DEVICE T* element(const Rows& image, unsigned row, unsigned column) {
 template <class Output, bool SQUARED>
 struct Summing {
   using Out = Output;
-  // Integers wrap around. Floats are rounded from exact sums.
+  // Integer outputs wrap around. Floating-point outputs are rounded from exact 64-bit sums.
   using Sum = If<IS_FLOAT<Out>, uint64_t, uint32_t>;
-  // A column's sum, in the place of an Out.
+  // The type of a column's sum, which is stored temporarily in an output element of the same size.
   using Column = If<sizeof(Out) == 8, uint64_t, uint32_t>;
 
   static DEVICE unsigned term(unsigned pixel) { return SQUARED ? pixel * pixel : pixel; }
@@ -24,7 +25,8 @@ struct Summing {
     return IS_FLOAT<Out> ? Out(sum) + start : Out(sum + Sum(start));
   }
 
-  // Where the sum of the source's column `x` above its row `y` waits.
+  // Returns the address that holds the sum of the source's column `x` above row `y`, between the
+  // two kernels.
   static DEVICE Column* column(const Table& table, unsigned y, unsigned x) {
     return element<Column>(table.image, y + 1, x + 1);
   }
