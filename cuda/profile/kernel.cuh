@@ -1,4 +1,5 @@
-// Radial profiles. Each block gathers its own rings row by row, so it needs no scratch.
+// Radial profiles. Each block computes its own rings completely, row by row, so no scratch is
+// needed.
 #pragma once
 
 #include "profile/params.h"
@@ -10,8 +11,8 @@ struct ProfileData {
   float mean, deviation;
 };
 
-// The first pixel on or outside a ring on each side, if it crosses a row. They are kept to within
-// a pixel of the image.
+// Where a ring crosses a row, if it does: on each side, the column of the first pixel that is on or
+// outside the ring. The columns are clamped to at most one pixel outside the image.
 struct Crossings {
   bool exist;
   int left, right;
@@ -19,7 +20,7 @@ struct Crossings {
   DEVICE Crossings(const ProfileParams& params, float radius, int y) {
     const Ellipse& ellipse = params.ellipse;
     const float dy = y - ellipse.y, middle = ellipse.x + ellipse.slant * dy, up = ellipse.flat * dy;
-    // The root of 0 or less takes a slow path.
+    // sqrtf takes a slow path for arguments of 0 or less, so this avoids them.
     const float square = radius * radius - up * up;
     const float half = square > 0 ? ellipse.wide * sqrtf(max(square, 0x1p-100f)) : 0;
     exist = square >= 0 && middle - half <= middle + half;
@@ -32,7 +33,8 @@ struct Run {
   int start, end;
 };
 
-// The columns of a ring in row `y`, on the left and on the right. The centre's is always filled.
+// Returns a ring's two runs of columns in row `y`: the left one and the right one. Ring 0 is always
+// filled, which means that it includes every pixel up to the next ring.
 DEVICE Array<Run, 2> runs(const ProfileParams& params, unsigned ring, int y) {
   const Crossings own(params, ring, y);
   Run left{own.left, own.left + 1}, right{max(own.right, own.left + 1), own.right + 1};
@@ -48,7 +50,8 @@ DEVICE Array<Run, 2> runs(const ProfileParams& params, unsigned ring, int y) {
   return {{inside(left), inside(right)}};
 }
 
-// This thread's share of a ring: every `spacing`th row from the `first`.
+// Accumulates the moments of this thread's share of a ring, which is every `spacing`th row,
+// starting at `first`.
 DEVICE Centred gather(const ProfileParams& params, unsigned ring, unsigned first,
                       unsigned spacing) {
   constexpr int ROWS = 4;
@@ -63,7 +66,8 @@ DEVICE Centred gather(const ProfileParams& params, unsigned ring, unsigned first
   const unsigned top = max(int(params.ellipse.y - reach), 0);
   const unsigned end = max(min(int(params.ellipse.y + reach), params.height - 1) + 1, 0);
   for (unsigned y = top + first; y < end; y += ROWS * spacing) {
-    // The runs' first pixels are loaded together. They bring most of the rest into the cache.
+    // The first pixels of all runs are loaded together. That brings most of the other pixels into
+    // the cache.
     Run all[2 * ROWS];
     float firsts[2 * ROWS];
     unrolled<ROWS>([&](int i) {
@@ -89,7 +93,7 @@ extern "C" __global__ void __launch_bounds__(PROFILE_THREADS, 2)
   constexpr int WARPS = PROFILE_THREADS / WARP;
   __shared__ uint4 space[BLOCK_RINGS * WARPS * sizeof(Centred) / sizeof(uint4)];
   const auto of_warp = reinterpret_cast<Centred(*)[WARPS]>(space);
-  // The outer rings take longest, so they start first.
+  // The outer rings take longest, so the first blocks get them.
   const unsigned first_ring = (gridDim.x - 1 - blockIdx.x) * BLOCK_RINGS;
   const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
   Centred total;
