@@ -1,9 +1,10 @@
-// Turns the scoring blocks' sums into a score. A block takes one channel, and a warp one scale.
+// Combines the partial sums of the `score` kernel's blocks into a final score. Each block handles
+// one channel of one pair, and each of its warps handles one scale.
 #pragma once
 
 #include "quality/scales.cuh"
 
-// What a scale multiplies the score by.
+// Returns the factor that scale `index` contributes to the score.
 DEVICE double factor_of(const CombineParams& params, const Pair& pair, unsigned index) {
   const Batch& batch = params.batch;
   const Scale scale(batch, pair, index);

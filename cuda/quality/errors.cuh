@@ -1,18 +1,20 @@
-// MSE and PSNR of a batch. The reduce traversal is planned on the host, which cannot read a batch's
-// descriptors, so this is a plainer one that each block plans for itself.
+// MSE and PSNR of a batch. The general reduction kernel needs a plan from the host, which cannot
+// read a batch's descriptors in device memory. So this is a simpler reduction, in which each block
+// works out its own share.
 #pragma once
 
 #include "counters.cuh"
 #include "quality/pairs.cuh"
 #include "reduce/loads.cuh"
 
-// The blocks that share a pair. A smaller pair of an advanced batch has scratch for fewer.
+// Returns the number of blocks that work on a pair. A smaller pair of an _Advanced batch uses
+// fewer, because its scratch has room for fewer partial sums.
 DEVICE unsigned blocks_of(const Pair& pair, const ErrorParams& params) {
   const uint64_t pixels = uint64_t(pair.width) * pair.height;
   return min((pixels + ERROR_BLOCK_PIXELS - 1) / ERROR_BLOCK_PIXELS, uint64_t(params.blocks));
 }
 
-// This thread's squared errors. Rows are cut into chunks, which the pair's threads take in turn.
+// Sums this thread's squared errors, in a grid-stride loop over chunks of 16 pixels.
 template <int CHANNELS>
 DEVICE Sums squared_errors(const Pair& pair, unsigned blocks) {
   constexpr int PIXELS = VECTOR_BYTES;
@@ -27,7 +29,7 @@ DEVICE Sums squared_errors(const Pair& pair, unsigned blocks) {
       return image.origin + int64_t(int(y)) * image.step + x * CHANNELS;
     };
     int sums[CHANNELS] = {};
-    // A chunk that is not aligned is read with the words around it, which must be in the row.
+    // An unaligned chunk is loaded as the aligned words that contain it, which must lie in the row.
     if (aligned ? rest >= PIXELS : x > 0 && rest >= PIXELS + 4) {
       typename Pixels<Npp8u, CHANNELS>::template Chunk<PIXELS> of_a, of_b;
       of_a.load(start(a), aligned), of_b.load(start(b), aligned);
@@ -69,7 +71,8 @@ DEVICE void write_scores(const Batch& batch, unsigned index, const Pair& pair, c
   });
 }
 
-// One block writes every score. The fewer the pairs, the more lanes add up each one's sums.
+// One block merges the partial sums and writes the scores of all pairs. The fewer pairs there are,
+// the more lanes work on each.
 template <int CHANNELS>
 DEVICE void write_all_scores(const ErrorParams& params) {
   const Batch& batch = params.batch;

@@ -1,7 +1,9 @@
-// Two ways to apply MS-SSIM*'s 9x9 low-pass filter at every second pixel.
+// Two implementations of MS-SSIM*'s 9x9 low-pass filter, evaluated at every second pixel of every
+// second row.
 //
-// A lane walks down LANE_PIXELS columns, two rows at a time, and its neighbours have the columns on
-// each side. Given rows 2y and 2y + 1, a filter's `take` returns the lane's results of row y - 2.
+// A lane moves down LANE_PIXELS columns, two rows at a time, and gets the columns on each side from
+// its neighbouring lanes by shuffles. Given input rows 2y and 2y + 1, a filter's `take` returns the
+// lane's results for output row y - 2.
 #pragma once
 
 #include "quality/params.h"
@@ -9,31 +11,32 @@
 
 constexpr int LANE_RESULTS = 4, LANE_PIXELS = 2 * LANE_RESULTS;
 
-// How far the filter reaches from its centre.
+// The filter's radius.
 constexpr int REACH = 4;
 
 using LanePixels = Array<float, LANE_PIXELS>;
 using LaneResults = Array<float, LANE_RESULTS>;
 
-// The weights are symmetric, and naming equal ones alike lets equal products be shared.
+// The weights are symmetric. Reading equal weights from the same entry lets the compiler share
+// equal products.
 DEVICE float weight_at(const LowPass& filter, int across, int down) {
   return filter.weights[REACH - min(across, down)][REACH - max(across, down)];
 }
 
-// Gives NPP's bits: each product is rounded to a float, and their sum is taken in a double. Each
-// product is made once, by the lane that has its pixel.
+// This filter is bit-identical to NPP's: each product is rounded to a float, and the products are
+// summed in a double. Each product is computed once, by the lane that holds its pixel.
 class ExactFilter {
   using Totals = Array<double, LANE_RESULTS>;
   const LowPass& filter;
-  // For the rows of results that have begun, oldest first.
+  // The partial sums of the output rows that are in progress, oldest first.
   Totals open[REACH] = {};
 
-  // What a row of pixels adds to this lane's results `down` rows away.
+  // Returns what a row of pixels adds to this lane's results whose centres are `down` rows away.
   DEVICE Totals along_row(const LanePixels& pixels, int down) const {
-    // The pixels reach two results on each side of the lane's own.
+    // The lane's pixels also contribute to two results on each side of its own.
     double sums[LANE_RESULTS + 4];
     unrolled<LANE_RESULTS + 4>([&](int result) {
-      // Unlike adding to +0, adding to this takes no instruction.
+      // The compiler can drop an addition to -0, but not one to +0.
       sums[result] = -0.0;
       unrolled<LANE_PIXELS>([&](int x) {
         const int across = abs(x - 2 * (result - 2));
@@ -66,27 +69,29 @@ class ExactFilter {
   }
 };
 
-// Gives NPP's bits where the pixels are all equal, which is where a rounding would repeat and so
-// move the score. A result is NPP's for its centre pixel, plus a separable filter in floats of the
-// differences between neighbours.
+// This faster filter is bit-identical to NPP's where all pixels under it are equal, which is where
+// the same rounding error would repeat and so bias the score. A result is NPP's result for a
+// constant image at the centre pixel's level, plus a separable single-precision filter of the
+// differences between neighbouring pixels.
 template <class T>
 class QuickFilter {
-  // A row's pixels under the results' centres, and what filtering the row adds to each.
+  // A row's pixels at the results' centres, and what the horizontal filter adds to each of them.
   struct Row {
     LaneResults centres, changes;
   };
 
   const LowPass& filter;
   const float* excess_of_byte;
-  // The changes so far to the rows of results that have begun, oldest first.
+  // The accumulated changes of the output rows that are in progress, oldest first.
   LaneResults open[REACH] = {};
-  // Those of rows 2y - 4, 2y - 2 and 2y - 1.
+  // The centre pixels of input rows 2y - 4, 2y - 2 and 2y - 1.
   LaneResults centres[3] = {};
 
-  // The weight of the difference between the pixels `to - 1` and `to` from the centre.
+  // The weight of the difference between the pixels at offsets `to - 1` and `to` from the centre.
   DEVICE float slope(int to) const { return to > 0 ? filter.tails[to - 1] : -filter.tails[-to]; }
 
-  // What ExactFilter adds to a flat level: the weights' surplus, less each product's rounding.
+  // Returns what ExactFilter adds to a constant image of this level: the effect of the weights
+  // summing to more than 1, plus the rounding error of each product.
   DEVICE float excess(float level) const {
     float sum = level * filter.surplus;
     unrolled<(REACH + 1) * (REACH + 1)>([&](int index) {
@@ -120,7 +125,7 @@ class QuickFilter {
   }
 
  public:
-  // The whole block must make one.
+  // Every thread of the block must construct the filter, because this contains a barrier.
   DEVICE explicit QuickFilter(const LowPass& filter) : filter(filter) {
     if constexpr (!IS_FLOAT<T>) {
       __shared__ float table[256];
@@ -135,7 +140,8 @@ class QuickFilter {
     const Row even = along_row(even_pixels), odd = along_row(odd_pixels);
     LaneResults done;
     unrolled<LANE_RESULTS>([&](int i) {
-      // Adds a row that is `down` from a result's centre, and follows the centre `above`.
+      // Adds the row at vertical offset `down` from a result's centre. `above` holds the centre
+      // pixels of the row before it.
       const auto with = [&](float sum, const Row& row, const LaneResults& above, int down) {
         if (down > REACH) return sum;
         if (down > -REACH) sum = fmaf(slope(down), row.centres.at[i] - above.at[i], sum);

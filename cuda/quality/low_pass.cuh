@@ -1,4 +1,5 @@
-// Makes MS-SSIM*'s next scale. A warp walks down a strip of one image with one of filters.cuh.
+// Computes MS-SSIM*'s next scale. Each warp moves down a strip of one image, and applies one of the
+// filters in filters.cuh.
 #pragma once
 
 #include "prefetch.cuh"
@@ -7,14 +8,15 @@
 
 static_assert(LOW_PASS_COLUMNS == (WARP - 2) * LANE_RESULTS);
 
-// A lane's pixels of two rows, on their way from memory. The edges are mirrors.
+// A lane's pixels from two rows, whose loads may still be in flight. The image's borders are
+// mirrored.
 template <class T>
 class RowPair {
   Plane<T> plane;
   unsigned width, height, left;
-  // Whether no lane of the warp crosses an edge.
+  // Whether the columns of all lanes of the warp lie inside the image.
   bool inside;
-  // Whether its bytes are aligned too. They then come in two words a row.
+  // Whether, in addition, the pixels are aligned bytes. Each row is then loaded as two words.
   bool packed;
   Loaded<T> loaded[2][LANE_PIXELS];
 
@@ -41,7 +43,8 @@ class RowPair {
     if (inside) {
       unrolled<2>([&](int odd) { load_inside(loaded[odd], rows[odd] + left); });
     } else {
-      // Hiding that these places never change keeps them from taking registers from all warps.
+      // The empty asm hides that these columns are loop-invariant. Otherwise the compiler would
+      // keep them in registers, which would cost every warp and not only those at a border.
       unsigned first = left;
       asm volatile("" : "+r"(first));
       unrolled<LANE_PIXELS>([&](int i) {
@@ -74,7 +77,8 @@ DEVICE void low_pass(const LowPassParams& params) {
   const unsigned warp = (tile % params.tiling.strips * LOW_PASS_THREADS + threadIdx.x) / WARP;
   if (warp * LOW_PASS_COLUMNS >= to.width) return;
 
-  // These count results. The outer lanes only serve their neighbours.
+  // These are coordinates in the output. The first and the last lane write nothing, and only supply
+  // the halo to their neighbours.
   const int left = warp * LOW_PASS_COLUMNS + (lane - 1) * LANE_RESULTS;
   const int top = tile / params.tiling.strips * params.tiling.rows;
   const int bottom = min(top + params.tiling.rows, to.height);

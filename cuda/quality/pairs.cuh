@@ -1,4 +1,4 @@
-// Finds a pair of images in a batch, and what else all quality kernels need.
+// Locates a pair of images in a batch, and has the helpers that all quality kernels share.
 #pragma once
 
 #include "quality/params.h"
@@ -11,14 +11,15 @@ DEVICE T* aligned_up(uintptr_t address) {
   return reinterpret_cast<T*>((address + SCRATCH_ALIGNMENT - 1) & -SCRATCH_ALIGNMENT);
 }
 
-// The pair that this block works on. The grid may have a few too many.
+// Returns the index of this block's pair. The grid may have a few more indices than there are
+// pairs.
 DEVICE unsigned pair_of_block() { return blockIdx.z * gridDim.y + blockIdx.y; }
 
 struct Pair {
   Image images[2];
   unsigned width, height;
   Sums* scratch;
-  // If not, nothing of it is touched, and its scores are NaN.
+  // If a pair is not valid, none of its memory is accessed, and its scores are NaN.
   bool is_valid = false;
 
   DEVICE Pair(const Batch& batch, unsigned index) {
@@ -40,7 +41,7 @@ struct Pair {
                height - 1 < roi.height;
   }
 
-  // By an index that is only known at run time.
+  // Selects an image by an index that is known only at run time.
   DEVICE Image image(bool is_second) const { return is_second ? images[1] : images[0]; }
 };
 
@@ -48,14 +49,14 @@ DEVICE void add(Sums& sums, const Sums& more) {
   unrolled<3>([&](int i) { sums.at[i] += more.at[i]; });
 }
 
-// Gives each lane the total of its group of `lanes`, a power of two.
+// Gives each lane the total over its group of `lanes` lanes, which must be a power of two.
 DEVICE void add_lanes(Sums& sums, int lanes = WARP) {
   for (int distance = 1; distance < lanes; distance *= 2) {
     unrolled<3>([&](int i) { sums.at[i] += __shfl_xor_sync(WHOLE_WARP, sums.at[i], distance); });
   }
 }
 
-// Gives the first thread the total of the block's.
+// Gives thread 0 the total over the block.
 template <int BLOCK_THREADS>
 DEVICE void add_block(Sums& sums) {
   __shared__ Sums of_warp[BLOCK_THREADS / WARP];
@@ -66,10 +67,10 @@ DEVICE void add_block(Sums& sums) {
   unrolled<BLOCK_THREADS / WARP - 1>([&](int warp) { add(sums, of_warp[warp + 1]); });
 }
 
-// Gives each lane of a group the total of `count` blocks' sums.
+// Gives each lane of a group the total of the partial sums of `count` blocks.
 DEVICE Sums total_of(const Sums* of_block, unsigned count, int lanes = WARP) {
   Sums total{};
-  // Loading several before adding any lets the loads overlap.
+  // Issuing several loads before the first addition lets their latencies overlap.
   constexpr int AT_ONCE = 6;
 #pragma unroll 1
   for (unsigned block = threadIdx.x & (lanes - 1); block < count; block += AT_ONCE * lanes) {

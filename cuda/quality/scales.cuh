@@ -1,21 +1,22 @@
-// A pair's images at each scale. src/ops/quality/scratch.rs lays out the same scratch.
+// A pair's images at each scale, and their layout in scratch. The Rust code that answers the size
+// queries computes the same layout, and the two must agree.
 #pragma once
 
 #include "quality/pairs.cuh"
 
-// One channel of an image, from some column on.
+// A view of one channel of an image, which may start at any column.
 template <class T>
 struct Plane {
   T* origin;
-  // Elements to the next row, and to the next pixel.
+  // The distances, in elements, to the next row and to the next pixel.
   int step, stride;
 
   DEVICE T* row(int y) const { return origin + int64_t(y) * step; }
   DEVICE Plane from_column(unsigned x) const { return {origin + x * stride, step, stride}; }
 };
 
-// A pixel on its way from memory. A byte is widened only where it is used, so that nothing waits
-// for its load.
+// A pixel whose load may still be in flight. A byte is converted to a float only where it is used,
+// so that no earlier instruction waits for the load.
 template <class T>
 class Loaded {
   uint32_t bits;
@@ -29,14 +30,14 @@ class Loaded {
     }
   }
 
-  // For floats: four of them, from an aligned one.
+  // Loads four floats from a 16-byte aligned address.
   static DEVICE void load_vector(Loaded* four, const T* pixels) {
     asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
                  : "=r"(four[0].bits), "=r"(four[1].bits), "=r"(four[2].bits), "=r"(four[3].bits)
                  : "l"(pixels));
   }
 
-  // For bytes: eight of them, from an aligned one, as two words.
+  // Loads eight bytes from an 8-byte aligned address, as two words.
   static DEVICE void load_words(Loaded* two, const T* pixels) {
     asm volatile("ld.global.v2.u32 {%0, %1}, [%2];"
                  : "=r"(two[0].bits), "=r"(two[1].bits)
@@ -47,22 +48,24 @@ class Loaded {
 
   DEVICE float value() const {
     float value = __uint_as_float(bits);
-    // Left to itself, the compiler converts a byte again for each step that uses it.
+    // Without the volatile asm, the compiler converts a byte again in each step that uses it.
     if (!IS_FLOAT<T>) asm volatile("cvt.rn.f32.u32 %0, %1;" : "=f"(value) : "r"(bits));
     return value;
   }
 };
 
-// The pixel that stands for the one at `at` where the edges are mirrors, or 0 past their images.
-// Places before the first pixel wrap around, by less than 2^16.
+// Maps a coordinate into an image whose borders are mirrored. It returns 0 for a coordinate beyond
+// the mirror image. Negative coordinates arrive wrapped around, and must be within 2^16 of zero.
 DEVICE unsigned mirrored(unsigned at, unsigned side) {
   at = ~at < 1 << 16 ? ~at : at;
   return min(at, max(2 * side - 1, at) - at);
 }
 
-// The pixels on each side of a scale that get no window.
+// The width of the border of a scale in which no window is centred.
 DEVICE unsigned margin(const Batch& batch) { return batch.metric == Metric::MsSsim ? TAPS / 2 : 0; }
 
+// The size of one scale, and its part of scratch: the blocks' partial sums, followed by the float
+// planes of both images. A scale that is the source images themselves has no planes.
 class Scale {
   unsigned channels;
   bool has_planes;
@@ -91,7 +94,7 @@ class Scale {
     return next;
   }
 
-  // It has room for a channel's blocks however they are tiled.
+  // Returns a channel's array of partial sums, which has room for the blocks of any tiling.
   DEVICE Sums* sums(unsigned channel) const {
     return start + uint64_t(channel * div_ceil(width, STRIP_COLUMNS)) * div_ceil(height, STEP_ROWS);
   }
@@ -103,7 +106,8 @@ class Scale {
     return {aligned_up<float>(uintptr_t(sums(channels))) + before, int(step), 1};
   }
 
-  // Bytes are the sources, and floats the planes in scratch.
+  // Returns a channel of the source image if T is a byte, and of the plane in scratch if T is
+  // float.
   template <class T>
   DEVICE Plane<T> plane(const Pair& pair, unsigned image, unsigned channel) const {
     if constexpr (IS_FLOAT<T>) {

@@ -1,25 +1,28 @@
-// Sums a similarity's terms over the windows of one scale.
+// Sums the terms of a similarity metric over the windows of one scale.
 //
-// A block walks down a strip of one channel, STEP_ROWS at a time. First each thread sums the
-// moments down its own column, whose pixels stay in its registers from step to step. Then each
-// takes a run of windows in one row, and sums their columns from shared memory.
+// The Gaussian window is separable. A block moves down a strip of one channel, STEP_ROWS rows per
+// step. In the vertical pass, each thread sums the moments down its own column, whose pixels stay
+// in its registers between steps. In the horizontal pass, each thread takes a run of adjacent
+// windows in one row, and sums their columns from shared memory.
 #pragma once
 
 #include "quality/scales.cuh"
 #include "quality/windows.cuh"
 
-// The windows in a thread's run.
+// The number of windows in a thread's run.
 constexpr int RUN = 8;
 static_assert(RUN == STEP_ROWS && RUN % 4 == 0 && STRIP_COLUMNS + TAPS - 1 == SCORE_THREADS);
 
-// Eight lanes read a vector each from the eight rows, so this pitch keeps them in different banks.
+// Eight lanes each read a vector from one of the eight rows. The padding of the pitch avoids bank
+// conflicts between them.
 using ColumnSums = float[MOMENTS][STEP_ROWS][SCORE_THREADS + 12];
 
-// A thread's column of one image: the rows under a step's windows, and the next step's new ones.
+// A thread's column of one image: the rows under this step's windows, and the loads of the new rows
+// for the next step.
 template <class T>
 class Column {
   static constexpr int KEPT = TAPS - 1;
-  // The pixel of row `y`, or of the first or the last row if `y` is beyond it.
+  // Points at the pixel of row `y`, clamped to the first and the last row.
   const T* next;
   int64_t step;
   unsigned y, last_row;
@@ -56,8 +59,9 @@ class Column {
   }
 };
 
-// Writes WMSSSIM's next scale, whose pixel i is the mean of pixels 2i - 1 and 2i. Two lanes hold
-// those columns. The even one writes the first image, and the odd one the second.
+// Writes WMSSSIM's next scale, whose pixel i is the mean of pixels 2i - 1 and 2i in each direction.
+// Two adjacent lanes hold those two columns. The even lane writes the first image, and the odd lane
+// the second.
 class Halver {
   Plane<float> column;
   int rows_left;
@@ -70,7 +74,7 @@ class Halver {
     rows_left = pair < STRIP_COLUMNS / 2 && x < next.width ? next.height - top / 2 : 0;
   }
 
-  // The arrays start TAPS / 2 rows above the step's first.
+  // `a` and `b` start TAPS / 2 rows above the first row of the step.
   DEVICE void write(const float* a, const float* b) {
     const bool is_odd = threadIdx.x % 2;
     float sums[STEP_ROWS / 2];
@@ -115,7 +119,7 @@ DEVICE void add_terms(Sums& sums, const Moments (&run)[RUN], int count, float ex
 // Adds the terms of the run's first `count` windows.
 template <class T>
 DEVICE void add_run(Sums& sums, const Moments (&run)[RUN], int count, const ScoreParams& params) {
-  // The last of several scales is never the sources.
+  // The last of several scales is always a float plane, never the source bytes.
   const bool is_last = IS_FLOAT<T> && params.is_last;
   if (params.batch.metric == Metric::Ssim) {
     add_terms<Metric::Ssim, true, T>(sums, run, count, params.exponent);
@@ -136,7 +140,7 @@ DEVICE void score(const ScoreParams& params) {
   if (!pair.is_valid) return;
   const Scale scale(batch, pair, params.scale);
 
-  // These count windows. The first one starts `overhang` pixels before the scale does.
+  // These coordinates count windows. The first window starts `overhang` pixels outside the image.
   const unsigned width = scale.width - 2 * margin(batch), height = scale.height - 2 * margin(batch);
   const unsigned channel = blockIdx.x % batch.channels, tile = blockIdx.x / batch.channels;
   const unsigned strip = tile % params.tiling.strips, band = tile / params.tiling.strips;

@@ -1,13 +1,15 @@
-// Shrinks a source for SSIM, by taking the mean of a box around every `factor`th pixel.
+// Downsamples a source for SSIM, by taking the mean of a box around every `factor`th pixel.
 //
-// A block makes a strip of results, row by row. Its threads sum the bytes under it down their
-// columns, a word each, and then each sums the columns of one result from shared memory.
+// A block computes a strip of the output, row by row. First each thread sums four byte columns (one
+// word) down the height of the boxes. Then each thread sums the columns of one box from shared
+// memory.
 #pragma once
 
 #include "packed.cuh"
 #include "quality/scales.cuh"
 
-// Sums the four bytes from `offset` in `rows` rows from `top`. Those from `end` on count as zero.
+// Sums each of the four byte columns at `offset` over `rows` rows from `top`. Columns at or beyond
+// `end` count as zero.
 DEVICE Array<unsigned, 4> sum_down(const Image& image, unsigned height, unsigned top, unsigned rows,
                                    unsigned offset, unsigned end) {
   const auto row = [&](int y) { return image.origin + offset + int64_t(y) * image.step; };
@@ -30,7 +32,7 @@ DEVICE Array<unsigned, 4> sum_down(const Image& image, unsigned height, unsigned
 
 DEVICE void shrink(const ShrinkParams& params) {
   constexpr unsigned SPAN = 4 * SHRINK_THREADS;
-  // A gap after every 32 keeps boxes of any width out of each other's banks.
+  // One word of padding after every 32 avoids bank conflicts between boxes of any width.
   __shared__ unsigned columns[SPAN + SPAN / WARP];
   const auto column = [&](unsigned byte) -> unsigned& { return columns[byte + byte / WARP]; };
   const Batch& batch = params.batch;
@@ -43,10 +45,11 @@ DEVICE void shrink(const ShrinkParams& params) {
   const unsigned top = tile / params.tiling.strips * params.tiling.rows;
   const unsigned right = min(left + params.columns, scale.width);
   const unsigned bottom = min(top + params.tiling.rows, scale.height);
-  // The first box starts before the edge, and so wraps around.
+  // The first box starts outside the image, so its unsigned coordinate wraps around.
   const auto start_of = [&](unsigned box) { return box * factor - factor / 2; };
 
-  // A box that is centred past the edge mirrors one pixel from before its start.
+  // A box that is centred beyond the border is mirrored onto one pixel before its own start, so the
+  // strip starts a pixel early.
   const unsigned begin = left == 0 ? 0 : (start_of(left) - 1) * channels / 4 * 4;
   const unsigned end = min(start_of(right), pair.width) * channels;
   const unsigned x = left + threadIdx.x / channels, channel = threadIdx.x % channels;
@@ -55,7 +58,7 @@ DEVICE void shrink(const ShrinkParams& params) {
 #pragma unroll 1
   for (unsigned y = top; y < bottom; ++y) {
     unsigned sum = 0;
-    // Only a box of about a thousand bytes across needs a second round.
+    // Only a box that is about a thousand bytes wide or more needs a second iteration.
 #pragma unroll 1
     for (unsigned first = begin; first < end; first += SPAN) {
       const unsigned offset = first + 4 * threadIdx.x;

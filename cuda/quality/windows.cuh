@@ -1,7 +1,9 @@
-// The moments under a Gaussian window, and what each similarity makes of them.
+// The moments under a Gaussian window, and the terms that each similarity metric computes from
+// them.
 //
-// Columns are summed before rows. Every product and sum is rounded as NPP's results show its own
-// to be, since the variance of a flat window is all rounding error.
+// The vertical pass comes before the horizontal one. Every product and sum is rounded in the way
+// that reproduces NPP's results, because the computed variance of a flat window consists entirely
+// of rounding error.
 #pragma once
 
 #include <cfloat>
@@ -9,7 +11,7 @@
 #include "quality/params.h"
 #include "types.cuh"
 
-// The means of a, b, a a, b b and a b.
+// The moments are the weighted means of a, b, a * a, b * b and a * b.
 enum { A, B, AA, BB, AB, MOMENTS };
 using Moments = Array<float, MOMENTS>;
 
@@ -17,7 +19,8 @@ using Window = float[TAPS / 2 + 1];
 
 DEVICE float weight(const Window& window, int tap) { return window[min(tap, int(TAPS) - 1 - tap)]; }
 
-// The sum of factor(tap) times other(tap). The second product is the one that is rounded.
+// Returns the sum of factor(tap) * other(tap) over all taps. Only the product of tap 1 is rounded
+// on its own, and all others are fused.
 template <class Factor, class Other>
 DEVICE float fused_sum(Factor factor, Other other) {
   float sum = fmaf(factor(0), other(0), factor(1) * other(1));
@@ -42,19 +45,19 @@ DEVICE float along_row(const Window& window, const float* columns) {
                    [&](int tap) { return columns[tap]; });
 }
 
-// For a normal value.
+// An approximate reciprocal. The value must be a normal number.
 DEVICE float inverse(float value) {
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
   return value;
 }
 
-// For a normal denominator. Equal terms give exactly 1.
+// A fast division, whose denominator must be a normal number. Equal arguments give exactly 1.
 DEVICE float ratio(float numerator, float denominator) {
   const float factor = inverse(denominator), guess = numerator * factor;
   return fmaf(fmaf(-guess, denominator, numerator), factor, guess);
 }
 
-// For a normal base.
+// An approximate power. The base must be a normal number.
 DEVICE float power(float base, float exponent) {
   asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(base));
   base *= exponent;
@@ -69,16 +72,17 @@ DEVICE float inverse_root(float value) {
   return value;
 }
 
-// Sums over some windows.
+// The sums of a metric's terms over several windows.
 struct Terms {
-  // MS-SSIM* has half the contrast, structure and luminance. The others have one term.
+  // For MS-SSIM*, these are half the contrast, the structure and the luminance. The other metrics
+  // use only the first.
   float at[3] = {};
-  // The windows whose contrast and structure are both 1, which `at` leaves out.
+  // The number of windows whose contrast and structure are both 1. `at` leaves those two terms out.
   float alike = 0;
 };
 
-// Adds a window's terms if it `counts`. Luminance counts only at the last scale. A filtered scale
-// can have very faint pixels.
+// Adds a window's terms if `counts` is set. Luminance is included only at the last scale. A
+// filtered scale can have such faint pixels that the product of the variances is subnormal.
 template <Metric METRIC, bool IS_LAST, bool IS_FILTERED>
 DEVICE void add_window(Terms& terms, const Moments& moments, bool counts, float exponent) {
   const float a = moments.at[A], b = moments.at[B];
@@ -92,7 +96,7 @@ DEVICE void add_window(Terms& terms, const Moments& moments, bool counts, float 
     const float deviations = both * per_deviations, per_variances = inverse(variances);
     const bool alike = (variance_a == variance_b & variance_a == covariance) | variances < FLT_MIN;
     if (counts & alike) ++terms.alike;
-    // Where just one is flat, both terms are 0.
+    // If exactly one of the two windows is flat, both terms are 0.
     if (counts & !alike & both > 0) {
       terms.at[0] = fmaf(deviations, per_variances, terms.at[0]);
       terms.at[1] = fmaf(covariance, per_deviations, terms.at[1]);
