@@ -1,19 +1,21 @@
-// Gives a window that equals the template a correlation of exactly 1. A tile of floats adds its
-// products and its squares in different orders, so its own score can fall just short.
+// Gives a window that is an exact copy of the template a correlation of exactly 1. In floating
+// point, a tile sums its products and its squares in different orders, so the computed score of a
+// copy can fall just short of 1.
 #pragma once
 
 #include "matching/measures.cuh"
 #include "matching/search.cuh"
 
-// Whether a window's term is the template's energy, but for the rounding of sums as large as
-// `squares`. That holds for both terms of every copy, and of few other windows.
+// Returns whether a window's term equals the template's energy, to within the rounding error of
+// sums as large as `squares`. That holds for both terms of every copy, and for few other windows.
 template <class R>
 DEVICE bool is_near_energy(const MatchParams& p, R term, R energy, R squares) {
   constexpr R EPSILON = std::is_same_v<R, float> ? 0x1p-23 : 0x1p-52;
   return fabs(term - energy) < 2 * EPSILON * p.longest_sum * squares;
 }
 
-// Whether this thread's share of the first `side` by `side` pixels differs from the template.
+// Returns whether the window differs from the template in this thread's share of the top left
+// `side` by `side` pixels.
 template <class T>
 DEVICE bool differs(const MatchParams& p, Share share, uint32_t x, uint32_t y, uint32_t side) {
   const uint32_t channel = x % p.channels;
@@ -24,9 +26,10 @@ DEVICE bool differs(const MatchParams& p, Share share, uint32_t x, uint32_t y, u
       });
 }
 
-// `rows` has a bit for each score, downwards from (x, y), whose window may be a copy. Each thread
-// first compares a corner by itself, and the warp then compares what is left of a larger template.
-// The whole warp calls this.
+// Writes a score of 1 for each candidate window that is a copy. Bit i of `rows` marks the window at
+// (x, y + i) as a candidate. Each thread first compares a corner of its candidates alone. If the
+// template is larger than the corner, the warp then compares the remaining candidates together. The
+// whole warp calls this.
 template <class T>
 DEVICE void mark_copies(const MatchParams& p, uint32_t x, uint32_t y, uint32_t rows) {
   constexpr uint32_t CORNER = 8;

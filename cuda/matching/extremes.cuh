@@ -1,17 +1,19 @@
-// Scores windows of floats whose squares overflow or underflow. A kernel suspects that from an
-// energy, confirms it from the samples, and then scores the window again with scaled samples.
+// The slow path for floating-point windows whose squares overflow or underflow. A kernel suspects
+// this from a window's energy, confirms it by finding an "extreme" sample (one outside the safe
+// range), and then scores the window again with scaled samples.
 #pragma once
 
 #include "matching/measures.cuh"
 #include "matching/search.cuh"
 
-// Samples from 1 / SAFE to SAFE, and zeros, are safe: the squares of their differences are normal
-// numbers, and so is a sum of 2^40 of them.
+// Zero and magnitudes from 1 / SAFE to SAFE are safe: the squares of their differences are normal
+// numbers, and so is a sum of 2^40 such squares.
 template <class T>
 constexpr Real<T> SAFE = std::is_same_v<T, double> ? 0x1p400 : 0x1p36;
 
-// An energy is that of the offsets from `pivot`. Near a pivot that is not tiny they cannot
-// underflow. A black window is suspect too, and so is one with an infinity or a NaN.
+// Returns whether an energy may have overflowed or underflowed. The energy is that of the offsets
+// from `pivot`, which cannot underflow unless the pivot is tiny. An all-zero window is suspect too,
+// and so is one that holds an infinity or a NaN.
 template <class T>
 DEVICE bool is_suspect(Real<T> energy, Real<T> pivot) {
   constexpr Real<T> SQUARE = SAFE<T> * SAFE<T>, MOST = SQUARE * 0x1p40f, TINY = 2 / SAFE<T>;
@@ -19,7 +21,8 @@ DEVICE bool is_suspect(Real<T> energy, Real<T> pivot) {
   return IS_FLOAT<T> && !(energy >= least && energy <= MOST);
 }
 
-// Whether this thread's share of the samples from (left, top) has a finite one that is not safe.
+// Returns whether this thread's share of the rectangle at (left, top) holds a finite sample outside
+// the safe range.
 template <class T>
 DEVICE bool has_extreme(const Image& image, Share share, uint32_t left, uint32_t top,
                         uint32_t width, uint32_t height) {
@@ -30,8 +33,8 @@ DEVICE bool has_extreme(const Image& image, Share share, uint32_t left, uint32_t
   });
 }
 
-// One thread scores the window of the score at (x, y), in doubles. The window and the template are
-// each first scaled by a power of two that takes their largest sample near 1.
+// Computes the score at (x, y) in one thread, in double precision. The window and the template are
+// each first scaled by a power of two that brings their largest magnitude near 1.
 template <class Measure, class T = typename Measure::Element>
 DEVICE Real<T> score_scaled(const MatchParams& p, uint32_t x, uint32_t y) {
   const uint32_t channel = x % p.channels, left = x - p.left, top = y - p.above;
@@ -50,7 +53,7 @@ DEVICE Real<T> score_scaled(const MatchParams& p, uint32_t x, uint32_t y) {
   });
   const auto scale_of = [](double peak) { return scalbn(1., -min(max(ilogb(peak), -1000), 1000)); };
   const double scale = scale_of(peak), pattern_scale = scale_of(pattern_peak);
-  // A difference needs both in one scale.
+  // A difference needs the same scale for both of its operands.
   const double common = fmin(scale, pattern_scale);
 
   const T level = Measure::CENTRED ? sample<T>(p.source, left, top) : 0;

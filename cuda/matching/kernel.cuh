@@ -1,4 +1,5 @@
-// The matching kernels. None needs scratch.
+// The template matching kernels. None of them needs scratch. In this folder the template is called
+// `pattern`, and a "sample" is one channel of one pixel.
 #pragma once
 
 #include "matching/copies.cuh"
@@ -6,8 +7,9 @@
 #include "matching/single.cuh"
 #include "matching/tile.cuh"
 
-// Has each of the first warps sum a channel of the template. It is summed in doubles, and if it is
-// pivoted, around its first sample, so that a flat one has no variance at all.
+// Computes the template's Summary, with warp c summing channel c in double precision. A pivoted
+// measure sums the offsets from the first sample, so that a flat template has a variance of exactly
+// 0.
 template <class Measure, class T, class Total>
 DEVICE void summarise(const MatchParams& p, Summary<T, Total>* summaries) {
   const uint32_t channel = threadIdx.x / WARP, lane = threadIdx.x % WARP;
@@ -33,8 +35,8 @@ DEVICE void summarise(const MatchParams& p, Summary<T, Total>* summaries) {
   if (lane == 0) summaries[channel] = summary;
 }
 
-// Scores `count` windows again, downwards from (x, y), if the template or the source under the
-// warp's windows has extreme samples. The whole warp calls this.
+// Scores `count` windows again on the slow path, downwards from (x, y), if the template or the
+// source under the warp's windows has extreme samples. The whole warp calls this.
 template <class Measure, class T = typename Measure::Element>
 DEVICE void mend_extremes(const MatchParams& p, uint32_t x, uint32_t y, uint32_t count,
                           bool is_template_extreme, bool has_suspect) {
@@ -51,7 +53,8 @@ DEVICE void mend_extremes(const MatchParams& p, uint32_t x, uint32_t y, uint32_t
   }
 }
 
-// Writes the first `count` scores of a thread's tile, downwards from (x, y).
+// Computes and writes the first `count` scores of this thread's column of a tile, downwards from
+// (x, y).
 template <class Measure, int ROWS, class T = typename Measure::Element>
 DEVICE void score_tile(const MatchParams& p, const Tile<Measure, ROWS>& tile, uint32_t x,
                        uint32_t y, uint32_t count) {
@@ -94,12 +97,12 @@ DEVICE void score_tile(const MatchParams& p, const Tile<Measure, ROWS>& tile, ui
   }
 }
 
-// A block takes tiles of one column of the grid.
+// Each block processes tiles of one tile column, in a grid-stride loop down the destination.
 template <class Measure, int ROWS>
 DEVICE void match_tiles(const MatchParams& p) {
   using T = typename Measure::Element;
   __shared__ typename Tile<Measure, ROWS>::Shared shared;
-  // The first barrier of the first piece comes before any use of this.
+  // The summaries are first read after the first barrier in `stage`, so none is needed here.
   summarise<Measure>(p, shared.summaries);
 
   const uint32_t x = blockIdx.x * TILE_WIDTH + threadIdx.x, channel = x % p.channels;
@@ -115,9 +118,9 @@ template <class Measure, bool TALL>
 struct Shape {
   static constexpr int REAL_BYTES = sizeof(Real<typename Measure::Element>);
   static constexpr int ROWS = TALL ? TALL_BYTES / REAL_BYTES : SHORT_ROWS;
-  // The blocks that a multiprocessor's registers must hold. On an H100 one more spills: at
-  // 2048x2048 with 32x32, Norm_32f_C1R then takes 249 us instead of 221, and NormLevel_8u32f_C1R
-  // 188 for 165.
+  // The minimum number of blocks per multiprocessor for __launch_bounds__. On an H100, one more
+  // makes registers spill: at 2048x2048 with a 32x32 template, Norm_32f_C1R then takes 249 us
+  // instead of 221, and NormLevel_8u32f_C1R takes 188 us instead of 165.
   static constexpr int BLOCKS = TALL ? (Measure::CENTRED ? 3 : 4) : (REAL_BYTES == 8 ? 4 : 5);
 };
 

@@ -1,8 +1,9 @@
-// The measures. Each has
-//   add(source, pattern, sum)       what a word of the source and one of the template add to a
-//                                   window's main sum,
-//   terms(p, window, summary, ...)  the window's Terms, from its sums and the template's,
-//   score(p, terms, energy)         the score, from those and the template's energy.
+// The measures by which a window is scored. Each provides
+//   add(source, pattern, sum)       which adds one word of the source and one of the template to
+//                                   the window's main sum (of products or squared differences),
+//   terms(p, window, summary, ...)  which computes the window's Terms from its sums and the
+//                                   template's,
+//   score(p, terms, energy)         which computes the score from those and the template's energy.
 #pragma once
 
 #include "matching/normalise.cuh"
@@ -11,27 +12,28 @@
 template <class Total>
 struct Window {
   Total main, squares;
-  // Only a centred measure has this one.
+  // The sum of the samples. Only a centred measure (one that subtracts the means) uses it.
   Total values;
 };
 
-// What is known of one channel of the template.
+// The statistics of one channel of the template.
 template <class T, class Total>
 struct Summary {
-  // Only bytes have these.
+  // Only templates of bytes use these sums.
   Total count, values, squares;
-  // What is taken from a centred template of floats, and the mean of what is left.
+  // For a pivoted measure: the value that is subtracted from the template, and the mean of what
+  // remains.
   Real<T> centre, residue;
   Energy<Real<T>> energy;
-  // Whether its samples are too large or too small for sums of their squares.
+  // Whether the template has samples whose squares could overflow or underflow.
   bool is_extreme;
 };
 
-// A score's numerator, and the window's factor under the root of its denominator.
+// A score's numerator, and the window's energy, which goes under the root in the denominator.
 template <class R>
 struct Terms {
   R numerator, energy;
-  // Only a coefficient has this one: the window's sum if it is flat.
+  // The window's sum, assuming that the window is flat. Only the correlation coefficient uses it.
   R flat_sum;
 };
 
@@ -55,8 +57,9 @@ struct Correlation {
   }
 };
 
-// Floats sum the squared differences themselves, since the energies less twice the products would
-// cancel just where the match is good. For bytes that form is exact.
+// In floating point, the squared differences are summed directly. The expanded form, which is the
+// two energies minus twice the products, would cancel just where the match is good. Bytes use the
+// expanded form, because it is exact for them.
 template <class T>
 struct Distance {
   using Element = T;
@@ -88,8 +91,8 @@ struct Distance {
   }
 };
 
-// The coefficient where the template or the window is flat. NPP gives the greatest value where it
-// finds no variance, and about 0 where its mean of a flat window is off by a rounding.
+// Returns the coefficient for a flat (constant) template or window. NPP gives the type's maximum
+// where it finds no variance, and about 0 where its mean of a flat window has a rounding error.
 template <class R>
 DEVICE R flat_score(const MatchParams& p, bool is_template_flat, R sum) {
   const R mean = sum * R(p.per_pixel);
@@ -98,14 +101,16 @@ DEVICE R flat_score(const MatchParams& p, bool is_template_flat, R sum) {
   return is_template_flat || is_exact ? Ends<R>::GREATEST_FINITE : 0;
 }
 
-// The sum of a flat window of floats. Only one of whole numbers can count as exact.
+// Returns the sum of a flat floating-point window. Only a window of whole numbers can count as
+// exact, so any other level gives infinity.
 template <class R>
 DEVICE R flat_sum(const MatchParams& p, R level) {
   return level == rint(level) ? level * R(p.area) : Ends<R>::TOP;
 }
 
-// Floats are summed as offsets from a `pivot`. Bytes are summed as they are, and each term of the
-// score is multiplied by the count, which keeps it whole.
+// The correlation coefficient. In floating point, the sums are of offsets from a "pivot": a value
+// near the window's mean, so that a large common offset costs no precision. Bytes are summed
+// unchanged, and each term is multiplied by the pixel count, which keeps it an integer.
 template <class T>
 struct Coefficient : Correlation<T> {
   static constexpr bool CENTRED = true;
@@ -132,7 +137,7 @@ struct Coefficient : Correlation<T> {
   }
 };
 
-// The plain sum of products is a correlation without its last step.
+// The unnormalised cross-correlation uses the Correlation kernels, and skips their division.
 template <class Measure>
 DEVICE bool is_plain_sum(const MatchParams& p) {
   return !Measure::CENTRED && !Measure::IS_DISTANCE && !p.normalised;
@@ -141,7 +146,8 @@ DEVICE bool is_plain_sum(const MatchParams& p) {
 template <class Measure>
 constexpr bool IS_PIVOTED = Measure::CENTRED && !IS_BYTE<typename Measure::Element>;
 
-// From the sums of a template's offsets from `pivot`, which is 0 unless the measure is pivoted.
+// Builds a Summary from the sums of the template's offsets from `pivot`, and of their squares. The
+// pivot is 0 unless the measure is pivoted.
 template <class Measure, class Total, class T = typename Measure::Element>
 DEVICE Summary<T, Total> summary_of(const MatchParams& p, double pivot, double values,
                                     double squares) {
@@ -160,8 +166,8 @@ DEVICE Summary<T, Total> summary_of(const MatchParams& p, double pivot, double v
   return summary;
 }
 
-// A score is cut to a whole number unless it is scaled up. One that is within rounding of the next
-// whole number counts as that.
+// Converts a score to 8u. The score is truncated first, unless it is scaled up. A score that is
+// within rounding error of the next integer counts as that integer.
 DEVICE Npp8u to_byte(float score, float scale) {
   const float kept = scale > 1 ? score : truncf(score * (1 + 0x1p-20f));
   return min(__float2uint_rn(kept * scale), 255u);

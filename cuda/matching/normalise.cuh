@@ -1,4 +1,4 @@
-// Divides a sum by the root of two energies. An energy is a sum of squares.
+// Divides a sum by the square root of the product of two energies. An energy is a sum of squares.
 #pragma once
 
 #include "types.cuh"
@@ -21,25 +21,25 @@ struct Energy {
   DEVICE R value() const { return fraction * root * root; }
 };
 
-// The root of `square`, by one Newton step from an estimate of its inverse.
+// Returns the square root of `square`, by one Newton step from an estimate of the reciprocal root.
 template <class R>
 DEVICE R root_from(R square, R inverse) {
   const R rough = square * inverse;
   return fma(fma(-rough, rough, square), inverse / 2, rough);
 }
 
-// The same for a quotient, from an estimate of the denominator's inverse.
+// Returns a quotient, by one Newton step from an estimate of the denominator's reciprocal.
 template <class R>
 DEVICE R quotient_from(R numerator, R denominator, R inverse) {
   const R rough = numerator * inverse;
   return fma(fma(-denominator, rough, numerator), inverse, rough);
 }
 
-// sum / sqrt(window * pattern), with the product, the root and the quotient each rounded, as in
-// NPP. Three equal arguments give exactly 1, and a denominator of 0 or infinity gives NaN.
+// Returns sum / sqrt(window * pattern), with the product, the root and the quotient each rounded,
+// as in NPP. Three equal arguments give exactly 1, and a denominator of 0 or infinity gives NaN.
 //
-// These are the steps of sqrtf and of a division, without their branches for arguments that are
-// not normal numbers.
+// These are the steps of sqrtf and of a division, without their branches for arguments that are not
+// normal numbers.
 DEVICE float normalise(float sum, float window, Energy<float> pattern) {
   const float product = window * pattern.fraction;
   float inverse;
@@ -49,7 +49,8 @@ DEVICE float normalise(float sum, float window, Energy<float> pattern) {
   return quotient_from(sum, denominator, fmaf(inverse, fmaf(-denominator, inverse, 1), inverse));
 }
 
-// NPP takes this root in floats, so here the last bit need not be NPP's, and one estimate serves.
+// The double-precision form. NPP takes this root in single precision, so the result need not match
+// NPP's last bit, and one estimate serves both the root and the division.
 DEVICE double normalise(double sum, double window, Energy<double> pattern) {
   const double product = window * pattern.fraction;
   double inverse;
@@ -60,7 +61,7 @@ DEVICE double normalise(double sum, double window, Energy<double> pattern) {
                        inverse * pattern.inverse_root);
 }
 
-// Rounding can take a correlation just past 1 or -1. NaN stays NaN.
+// Clamps a correlation to [-1, 1], since rounding can take it just outside. NaN stays NaN.
 template <class R>
 DEVICE R within_one(R score) {
   return fabs(score) > 1 ? copysign(R(1), score) : score;

@@ -1,15 +1,16 @@
-// Looks through a rectangle for a place that passes a test.
+// Searches a rectangle for a position that passes a test.
 #pragma once
 
 #include "types.cuh"
 
-// A thread's places in a rectangle: every `across`th column and every `down`th row, from its own.
+// A thread's share of a rectangle: every `across`th column and every `down`th row, starting at
+// (column, row).
 struct Share {
   uint32_t column, across, row, down;
 
   static DEVICE Share whole() { return {0, 1, 0, 1}; }
 
-  // A narrow rectangle leaves room for the lanes to lie in four rows.
+  // Divides a rectangle among a warp. For a narrow rectangle, the lanes form four rows of eight.
   static DEVICE Share of_lane(uint32_t columns) {
     const uint32_t lane = threadIdx.x % WARP, across = columns > WARP / 4 ? WARP : WARP / 4;
     return {lane & (across - 1), across, lane / across, WARP / across};
@@ -19,7 +20,8 @@ struct Share {
     return {threadIdx.x % WARP, WARP, threadIdx.x / WARP, blockDim.x / WARP};
   }
 
-  // Whether test(x, y) holds at any of them. It tests several at a time, so their loads overlap.
+  // Returns whether test(x, y) holds anywhere in this share. It tests several positions at a time,
+  // so that their loads overlap.
   template <class Test>
   DEVICE bool any(uint32_t columns, uint32_t rows, Test test) const {
     constexpr uint32_t AT_ONCE = 8;

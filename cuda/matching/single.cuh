@@ -1,24 +1,24 @@
-// A block for a single window, with the template shared among its threads. This serves where there
-// are too few windows to fill the GPU with tiles.
+// The kernel in which a whole block scores a single window, with the template divided among its
+// threads. It is used when there are too few windows to fill the GPU with tiles.
 #pragma once
 
 #include "matching/extremes.cuh"
 #include "matching/measures.cuh"
 
-// Gives every thread the N sums that `add(source, pattern, sums)` makes over the first
-// `columns` of the block's window.
+// Returns in every thread the N sums that `add(source, pattern, sums)` accumulates over the first
+// `columns` columns of the block's window.
 template <class T, class Total, int N, class Add>
 DEVICE Array<Total, N> sum_window(const MatchParams& p, uint32_t channel, uint32_t columns,
                                   Add add) {
   const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
   const uint32_t x = blockIdx.x - p.left, y = blockIdx.y - p.above;
-  // A word holds just one byte here.
+  // In this kernel a word holds one byte, not four.
   const auto word = [](T value) { return Word<T>(If<IS_BYTE<T>, Npp8u, T>(value)); };
   Array<Total, N> totals{};
   for (uint32_t at = lane * p.channels; at < columns * p.channels; at += WARP * p.channels) {
     Word<T> sums[N] = {};
     for (uint32_t top = warp; top < p.pattern.height; top += SINGLE_BATCH * warps) {
-      // All of a batch's loads are under way before the first is used.
+      // All loads of a batch are issued before the first one is used.
       T source[SINGLE_BATCH], pattern[SINGLE_BATCH];
       unrolled<SINGLE_BATCH>([&](int i) {
         source[i] = sample<T>(p.source, x + at, y + top + i * warps);
@@ -41,7 +41,8 @@ DEVICE Array<Total, N> sum_window(const MatchParams& p, uint32_t channel, uint32
   return totals;
 }
 
-// Whether the block's window or the template has extreme samples. The whole block calls this.
+// Returns whether the block's window or the template has extreme samples (see extremes.cuh). The
+// whole block calls this.
 template <class T>
 DEVICE bool block_has_extreme(const MatchParams& p) {
   const auto search = [&](const Image& image, uint32_t left, uint32_t top) {
@@ -59,7 +60,8 @@ DEVICE void match_single(const MatchParams& p) {
   const uint32_t channel = blockIdx.x % p.channels;
   if (channel >= p.scored_channels) return;
 
-  // The means of the first columns, each found around a first sample so that a flat one is exact.
+  // The pivots are the means of the first columns of the window and of the template. Each is summed
+  // as offsets from the first sample, so that it is exact for a flat region.
   W pivot = 0, centre = 0;
   if constexpr (IS_PIVOTED<Measure>) {
     pivot = sample<T>(p.source, blockIdx.x - p.left, blockIdx.y - p.above);
@@ -87,8 +89,8 @@ DEVICE void match_single(const MatchParams& p) {
   const auto [main, squares, pattern_squares, values, pattern_values] = sums.at;
   auto summary = summary_of<Measure, Total>(p, centre, pattern_values, pattern_squares);
   if constexpr (IS_PIVOTED<Measure>) {
-    // The template was summed around `centre`, in the same order as the window. Its terms come from
-    // the same arithmetic too, so that a copy of it scores exactly 1.
+    // The template was summed as offsets from `centre`, in the same order as the window. Its terms
+    // use the same arithmetic too, so that a copy of the template scores exactly 1.
     summary.residue = pattern_values * W(p.per_pixel);
     const Window<Total> own{pattern_squares, pattern_squares, pattern_values};
     summary.energy = Energy<W>::of(Measure::terms(p, own, summary, centre).energy);

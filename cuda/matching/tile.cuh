@@ -1,5 +1,6 @@
-// A block's tile of scores. Each thread has ROWS windows, one above another, and its neighbours
-// have the next samples of the same rows, whatever their channels. The template passes in pieces.
+// A block's tile of scores. Each thread accumulates ROWS vertically adjacent windows, and adjacent
+// threads take adjacent samples of the same rows, whatever their channels. The template is staged
+// through shared memory in rectangular pieces, each with the part of the source that it covers.
 #pragma once
 
 #include "matching/measures.cuh"
@@ -8,7 +9,8 @@ template <class Measure, int ROWS>
 struct Tile {
   using T = typename Measure::Element;
   using W = Word<T>;
-  // Tall kernels of bytes get only templates whose sums fit a word. Doubles hold any exactly.
+  // For bytes, the tall kernels get only templates whose sums fit in 32 bits. The short kernels use
+  // doubles, which hold the sums of any template exactly.
   using Total = If<IS_BYTE<T> && ROWS == SHORT_ROWS, double, W>;
 
   static constexpr bool PIVOTED = IS_PIVOTED<Measure>;
@@ -16,7 +18,7 @@ struct Tile {
   static constexpr int TALLEST = TALL_BYTES / sizeof(W) / DEPTH<T>;
   static constexpr int PER_VECTOR = VECTOR_BYTES / sizeof(W);
 
-  // The words of the source that a thread's windows have under a column of a piece.
+  // The number of source words that a thread's windows need for one column of a piece.
   template <int HEIGHT>
   static constexpr int SPAN = ROWS + (HEIGHT - 1) * DEPTH<T>;
 
@@ -26,7 +28,7 @@ struct Tile {
 
   struct Shared {
     Vector pattern[TALLEST / PER_VECTOR][TILE_WIDTH];
-    // A word starts in every row, so those of bytes overlap.
+    // A word starts at every row, so words of four vertically adjacent bytes overlap.
     W source[SPAN<TALLEST>][2 * TILE_WIDTH];
     Summary<T, Total> summaries[4];
   };
@@ -34,15 +36,16 @@ struct Tile {
   const MatchParams& p;
   Shared& shared;
   uint32_t channel;
-  // Otherwise the thread only helps to stage.
+  // Whether this thread has scores to write. If not, it only helps to stage data in shared memory.
   bool scored;
   // Where the thread's first window starts in the source.
   uint32_t x, y;
   Real<T> pivot = 0;
   Window<Total> windows[ROWS] = {};
 
-  // The mean of a staged row that lies in all of the thread's windows. Their variances then cancel
-  // little, a flat one's is exactly 0, and a NaN harms only those that hold it.
+  // Sets the pivot to the mean of a staged row that lies inside all of the thread's windows. Their
+  // variances then suffer little cancellation, that of a flat window is exactly 0, and a NaN
+  // affects only the windows that contain it.
   DEVICE void choose_pivot(uint32_t width) {
     const W* row = shared.source[p.tile_rows - 1] + threadIdx.x;
     W offsets = 0;
@@ -51,7 +54,8 @@ struct Tile {
     pivot = row[0] + offsets * __fdividef(1, min(p.columns, PIECE_COLUMNS));
   }
 
-  // Copies a piece of the template, `width` samples from (left, top), and the source under it.
+  // Copies a piece of the template, `width` samples from (left, top), into shared memory, together
+  // with the source under it.
   template <int HEIGHT>
   DEVICE void stage(uint32_t left, uint32_t top, uint32_t width) {
     const bool has_pattern = threadIdx.x < width, has_halo = threadIdx.x < width - p.channels;
@@ -66,7 +70,7 @@ struct Tile {
       unrolled<SPAN<HEIGHT>>([&](int row) {
         W word = column.word(row);
         if constexpr (IS_BYTE<T> && HEIGHT == 1) {
-          // The template may end within this word.
+          // The template may end within this word, so the rows beyond its end are masked out.
           word &= ~0u >> 8 * (4 - min(p.pattern.height - top, 4u));
         }
         shared.source[row][at] = word;
@@ -85,8 +89,8 @@ struct Tile {
     __syncthreads();
   }
 
-  // Nothing is ever subtracted from a sum, so a window's depends on its own samples alone. The
-  // halves are shared between windows.
+  // Adds up HEIGHT row sums as a binary tree, whose subtrees overlapping windows share. Unlike a
+  // sliding sum it never subtracts, so a window's sum depends only on its own samples.
   template <int HEIGHT>
   static DEVICE W sum_down(const W* rows) {
     if constexpr (HEIGHT == 1) {
@@ -97,7 +101,8 @@ struct Tile {
     }
   }
 
-  // Each word that is read from shared memory serves up to HEIGHT windows.
+  // Adds the staged piece to the thread's windows. Each word that is read from shared memory serves
+  // up to HEIGHT windows.
   template <int HEIGHT>
   DEVICE void add_staged(uint32_t width) {
     W main[ROWS] = {}, squares[SPAN<HEIGHT>] = {}, values[SPAN<HEIGHT>] = {};
@@ -126,7 +131,8 @@ struct Tile {
     });
   }
 
-  // Adds the template from row `top` on, in pieces of HEIGHT words and then in lower ones.
+  // Adds the template from row `top` on: first in pieces that are HEIGHT words tall, and then the
+  // remaining rows in shorter pieces.
   template <int HEIGHT = TALLEST>
   DEVICE void add_template(uint32_t top = 0) {
     constexpr uint32_t FEWEST_ROWS = HEIGHT == 1 ? 1 : HEIGHT * DEPTH<T>;

@@ -1,4 +1,5 @@
-// The unit that the matching kernels multiply: a float, or four bytes that lie one above another.
+// A "word" is the unit that the matching kernels multiply: one float or double, or four vertically
+// adjacent bytes that are packed for dp4a.
 #pragma once
 
 #include "matching/params.h"
@@ -14,7 +15,7 @@ using Real = If<std::is_same_v<T, double>, double, float>;
 template <class T>
 using Word = If<IS_BYTE<T>, If<std::is_signed_v<T>, int, unsigned>, Real<T>>;
 
-// The rows in a word.
+// The number of image rows in a word.
 template <class T>
 constexpr int DEPTH = IS_BYTE<T> ? 4 : 1;
 
@@ -37,20 +38,21 @@ DEVICE T& global(uintptr_t address) {
   return *static_cast<T*>(__cvta_global_to_generic(address));
 }
 
-// Places left of an image and above it have wrapped around, so that one test finds both sides.
+// Coordinates are unsigned. Negative ones have wrapped around, so a single comparison checks both
+// bounds.
 template <class T>
 DEVICE uintptr_t address_of(const Image& image, uint32_t x, uint32_t y) {
   return image.origin + int64_t(int32_t(y)) * image.step + x * sizeof(T);
 }
 
-// Outside the image it is 0.
+// Returns a sample of the image, or 0 outside the image.
 template <class T>
 DEVICE T sample(const Image& image, uint32_t x, uint32_t y) {
   return x < image.width && y < image.height ? global<T>(address_of<T>(image, x, y)) : T(0);
 }
 
-// Samples that lie one above another, on their way from an image to shared memory. Those outside
-// the image stay 0.
+// Vertically adjacent samples, held in registers between their load from an image and their store
+// to shared memory. Samples outside the image stay 0.
 template <class T, int ROWS>
 struct Column {
   Register<T> samples[ROWS] = {};
@@ -68,7 +70,7 @@ struct Column {
     });
   }
 
-  // The word whose top is `row`.
+  // Returns the word whose top sample is in `row`.
   DEVICE Word<T> word(int row) const {
     if constexpr (IS_BYTE<T>) {
       const auto pair = [&](int top) { return __byte_perm(samples[top], samples[top + 1], 0x40); };
@@ -79,7 +81,7 @@ struct Column {
   }
 };
 
-// Every lane gets the same bits.
+// Sums over the warp. Every lane gets a bit-identical result.
 template <class Total>
 DEVICE Total sum_of_lanes(Total value) {
   for (int distance = WARP / 2; distance > 0; distance /= 2) {
