@@ -1,14 +1,16 @@
-// Counts the blocks of a running kernel. src/gpu/counters.rs gives each stream its own counter.
+// Atomic counters that synchronise the blocks of a running kernel. src/gpu/counters.rs gives each
+// stream its own counter.
 #pragma once
 
 #include "params.h"
 #include "types.cuh"
 
-// Each is zero between kernels.
+// Every counter is zero between kernels.
 __device__ unsigned counted_blocks[COUNTERS];
 
-// Counts this block, and says whether it is the last of `blocks`. If so, what the others wrote
-// before they were counted is visible, and the counter is back at zero. One thread calls it.
+// Increments the counter for this block, and returns whether this block is the last of `blocks` to
+// do so. If it is, what the other blocks wrote before their increments is visible to it, and the
+// counter has wrapped back to zero. Only one thread of each block calls this.
 DEVICE bool count_block(unsigned counter, unsigned blocks) {
   unsigned before;
   asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
@@ -18,7 +20,8 @@ DEVICE bool count_block(unsigned counter, unsigned blocks) {
   return before == blocks - 1;
 }
 
-// Waits until a block has been counted, and makes what it wrote before visible.
+// Spins until some block has incremented the counter. What that block wrote before its increment is
+// then visible.
 DEVICE void await_first_count(unsigned counter) {
   for (unsigned count = 0; count == 0;) {
     asm volatile("ld.acquire.gpu.u32 %0, [%1];"

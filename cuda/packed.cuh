@@ -1,34 +1,38 @@
-// Arithmetic on the bytes or halves of a word.
+// SIMD arithmetic on 8-bit or 16-bit integers that are packed into a 32-bit word. In all of rnpp's
+// kernels, a "half" of a word is a 16-bit integer, never a half-precision float.
 #pragma once
 
 #include "types.cuh"
 
-// A word with `value` in each of its Ts.
+// Returns a word with `value` in each of its packed elements of type T.
 template <class T>
 DEVICE constexpr uint32_t in_each(uint32_t value) {
   return value * (sizeof(T) == 1 ? 0x01010101u : 0x00010001u);
 }
 
-// XOR with this keeps the order of Ts and makes them unsigned.
+// XOR with this mask maps packed elements of type T to unsigned ones, and preserves their order.
 template <class T>
 constexpr uint32_t BIAS = !std::is_signed_v<T> ? 0
                           : sizeof(T) == 1     ? 0x80808080u
                                                : 0x80008000u;
 
-// Picks four of eight bytes, by the digits of `selector`. A digit of 8 or more picks a sign.
+// PTX's byte permute: each hexadecimal digit of `selector` picks one of the eight input bytes. A
+// digit of 8 or more fills the result's byte with the sign bit of the picked byte.
 DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
   uint32_t picked;
   asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(selector));
   return picked;
 }
 
-// (word & kept) ^ flipped in one instruction. With two constants the compiler takes two.
+// Computes (word & kept) ^ flipped in one instruction. The compiler would emit two instructions
+// when both masks are constants.
 DEVICE uint32_t and_xor(uint32_t word, uint32_t kept, uint32_t flipped) {
   asm("lop3.b32 %0, %0, %1, %2, 0x6a;" : "+r"(word) : "r"(kept), "r"(flipped));
   return word;
 }
 
-// `sum` plus the products of the Ts of `a`, bytes or halves, with the leading bytes of `b`.
+// Adds to `sum` the dot product of the packed 8-bit or 16-bit elements of `a` with the low bytes of
+// `b` (dp4a or dp2a).
 template <class T>
 DEVICE int dot(uint32_t a, uint32_t b, int sum) {
   using Word = If<std::is_signed_v<T>, int, unsigned>;
@@ -36,15 +40,17 @@ DEVICE int dot(uint32_t a, uint32_t b, int sum) {
                         : __dp2a_lo(Word(a), Word(b), Word(sum));
 }
 
-// |a - b| for each T, unsigned.
+// Returns |a - b| for each pair of packed elements, as packed unsigned elements.
 template <class T>
 DEVICE uint32_t distances(uint32_t a, uint32_t b) {
   a ^= BIAS<T>, b ^= BIAS<T>;
   return sizeof(T) == 1 ? __vabsdiffu4(a, b) : __vmaxu2(a, b) - __vminu2(a, b);
 }
 
-// The least or the greatest T of many words. Hopper has instructions for halves but not for
-// bytes; the high byte of the best half is the best of the high bytes, so bytes go in twice.
+// Accumulates the minimum (if LEAST) or the maximum of the packed elements of many words. Hopper
+// has SIMD min and max instructions for 16-bit elements but not for bytes. A 16-bit comparison also
+// finds the extreme of the high bytes, so a word of bytes is added twice: once as it is, and once
+// shifted left by a byte.
 template <class T, bool LEAST>
 class PackedBest {
   static constexpr bool SIGNED = std::is_signed_v<T>;

@@ -1,9 +1,9 @@
-// Running sums over the lanes of a warp.
+// Prefix sums over the lanes of a warp.
 #pragma once
 
 #include "types.cuh"
 
-// The sum of `value` over the lanes up to this one, in each group of WIDTH lanes.
+// Returns the inclusive prefix sum of `value` within each group of WIDTH lanes.
 template <int WIDTH = WARP, class T>
 DEVICE T scan_warp(T value) {
 #pragma unroll

@@ -1,4 +1,4 @@
-// NPP's element types, and small tools for values in registers.
+// NPP's element types, and small helpers for values in registers.
 #pragma once
 
 #include <cmath>
@@ -42,7 +42,7 @@ struct PartOf<Complex<T>> {
   using Type = T;
 };
 
-// The type of each part of a complex number. A real type is its own part.
+// The type of the real and imaginary parts of a complex type. For a real type, it is that type.
 template <class T>
 using Part = typename PartOf<T>::Type;
 
@@ -50,15 +50,15 @@ template <class T>
 constexpr bool IS_COMPLEX = !std::is_same_v<T, Part<T>>;
 template <class T>
 constexpr bool IS_FLOAT = std::is_floating_point_v<Part<T>>;
-// Whether a word holds several, so that one instruction can work on them all.
+// Whether several elements fit in a 32-bit word, so that one SIMD instruction can process them all.
 template <class T>
 constexpr bool IS_PACKED = sizeof(T) < 4;
 
 template <bool CONDITION, class A, class B>
 using If = std::conditional_t<CONDITION, A, B>;
 
-// The ends of a type, as constants that device code can read. For floats, BOTTOM and TOP are the
-// infinities.
+// The numeric limits of a type, as constants that device code can read. For floats, BOTTOM and TOP
+// are the infinities.
 template <class T>
 struct Ends {
   using Limits = std::numeric_limits<T>;
@@ -69,7 +69,7 @@ struct Ends {
   static constexpr T TOP = Limits::has_infinity ? Limits::infinity() : GREATEST_FINITE;
 };
 
-// The type in which a register holds a T.
+// The type that holds one element in a register: 8-bit and 16-bit integers are widened to int.
 template <class T>
 using Register = If<IS_PACKED<T>, int, T>;
 
@@ -78,7 +78,7 @@ struct Array {
   T at[N];
 };
 
-// The leading bytes of `from` as a To, which may be longer or shorter.
+// Reinterprets the leading bytes of `from` as a To. If To is longer, its other bytes are zero.
 template <class To, class From>
 DEVICE To reinterpret(const From& from) {
   To to{};
