@@ -1,4 +1,4 @@
-//! The installed libraries, which lie in `lib/rnpp` beside this command's `bin`.
+//! The installed libraries, which are in `LIBDIR/rnpp` under the same prefix as this command.
 
 use crate::elf::Elf;
 use anyhow::{Context, Result, ensure};
@@ -6,6 +6,9 @@ use rnpp_catalog::Abi;
 use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
+
+/// The install's `LIBDIR`, relative to its prefix. `cargo xtask` sets it.
+const LIBDIR: Option<&str> = option_env!("RNPP_LIBDIR");
 
 /// The libraries that rnpp replaces.
 pub const REPLACED: [&str; 2] = ["libnpps", "libnppist"];
@@ -28,8 +31,8 @@ pub struct Libraries {
 impl Installation {
     pub fn find() -> Result<Installation> {
         let command = env::current_exe()?;
-        let root =
-            command.ancestors().nth(2).context("rnpp is not in a bin folder")?.join("lib/rnpp");
+        let prefix = command.ancestors().nth(2).context("rnpp is not in a bin folder")?;
+        let root = prefix.join(LIBDIR.unwrap_or("lib")).join("rnpp");
         let installed = |abi: &Abi| root.join(abi.name).join("librnpp.so").exists();
         let abis: Vec<_> = Abi::ALL.into_iter().filter(installed).collect();
         ensure!(

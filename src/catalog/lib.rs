@@ -6,6 +6,7 @@
 mod abi;
 pub mod histogram;
 pub mod integral;
+mod library;
 pub mod map;
 pub mod matching;
 mod memory;
@@ -16,6 +17,7 @@ mod signature;
 mod types;
 
 pub use abi::Abi;
+pub use library::Library;
 pub use memory::{Allocator, ImageAllocator, allocators, image_allocators};
 pub use reduce::{Domain, Operator, Output, Param, Reduction, Role, Statistic, reductions};
 pub use signature::{CType, Forms, Signature, family_of};

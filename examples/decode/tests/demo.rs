@@ -84,7 +84,8 @@ struct Example(TempDir);
 impl Example {
     fn build() -> Example {
         let folder = tempfile::tempdir().unwrap();
-        let mut bundle = Command::new(format!("{REPOSITORY}/ci/demo-bundle"));
+        let mut bundle = Command::new("cargo");
+        bundle.args(["xtask", "demo-bundle"]).current_dir(REPOSITORY);
         let built = bundle.arg(folder.path().join("demo")).env_remove("IMAGE").output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         let library = format!("{REPOSITORY}/target/release/librnpp.so");

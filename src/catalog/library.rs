@@ -1,0 +1,89 @@
+//! The libraries that rnpp builds, and the symbols that each one exports.
+
+use crate::{allocators, image_allocators, signatures};
+
+/// One of NPP's libraries that rnpp has a replacement for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Library {
+    /// The signal functions.
+    Npps,
+    /// The image statistics.
+    Nppist,
+    /// The stream of the functions without `_Ctx`, the version and the device getters.
+    Nppc,
+    /// The image allocators.
+    Nppisu,
+}
+
+const CORE: [&str; 11] = [
+    "nppGetGpuDeviceProperties",
+    "nppGetGpuName",
+    "nppGetGpuNumSMs",
+    "nppGetLibVersion",
+    "nppGetMaxThreadsPerBlock",
+    "nppGetMaxThreadsPerSM",
+    "nppGetStream",
+    "nppGetStreamContext",
+    "nppGetStreamMaxThreadsPerSM",
+    "nppGetStreamNumSMs",
+    "nppSetStream",
+];
+
+impl Library {
+    /// All of them.
+    pub const ALL: [Library; 4] = [Library::Npps, Library::Nppist, Library::Nppc, Library::Nppisu];
+
+    /// The functions of rnpp's own that every library exports.
+    pub const COMMON_SYMBOLS: [&str; 2] = ["rnppGetAbiName", "rnppGetBackendName"];
+
+    /// The name without a platform's prefix and suffix, such as `npps`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Library::Npps => "npps",
+            Library::Nppist => "nppist",
+            Library::Nppc => "nppc",
+            Library::Nppisu => "nppisu",
+        }
+    }
+
+    /// Whether it is only for machines without NVIDIA's NPP, and is therefore installed apart.
+    pub fn is_standalone(self) -> bool {
+        matches!(self, Library::Nppc | Library::Nppisu)
+    }
+
+    /// Every symbol that it exports, in alphabetical order. The list is the same in every ABI.
+    pub fn symbols(self) -> Vec<String> {
+        let rows = signatures().into_iter().filter(|row| Library::of_header(row.header) == self);
+        let mut symbols: Vec<_> = rows.flat_map(|row| row.symbols()).collect();
+        let written_by_hand: &[&str] = match self {
+            Library::Npps => {
+                symbols.extend(allocators().into_iter().map(|row| row.name));
+                &["nppsFree"]
+            }
+            Library::Nppist => &[],
+            Library::Nppc => &CORE,
+            Library::Nppisu => {
+                symbols.extend(image_allocators().into_iter().map(|row| row.name));
+                &["nppiFree"]
+            }
+        };
+        symbols
+            .extend(written_by_hand.iter().chain(&Self::COMMON_SYMBOLS).map(|&name| name.into()));
+        symbols.sort();
+        symbols
+    }
+
+    /// The name under which the crate defines an exported symbol. The functions of libnppc have a
+    /// prefix there, because the other libraries look for NVIDIA's under the real names.
+    pub fn definition_of(symbol: &str) -> String {
+        let prefix = if CORE.contains(&symbol) { "rnpp_standalone_" } else { "" };
+        format!("{prefix}{symbol}")
+    }
+
+    fn of_header(header: &str) -> Library {
+        match header {
+            "nppi_linear_transforms.h" | "nppi_statistics_functions.h" => Library::Nppist,
+            _ => Library::Npps,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `cargo xtask` builds, links, installs and packages rnpp. The make targets of the same names run
+//! it, and `docs/building.md` describes the variables that it reads.
+
+mod demo;
+mod files;
+mod install;
+mod linux;
+mod package;
+mod platform;
+mod settings;
+mod stage;
+mod toolchain;
+
+use anyhow::Result;
+use clap::Parser;
+use settings::Settings;
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
+use toolchain::Toolchain;
+
+/// Builds, links, installs and packages rnpp.
+///
+/// CUDACXX, CUDAARCHS, RNPP_ABI, CC, CPPFLAGS, CFLAGS and LDFLAGS come from the environment.
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    /// Builds the combined library in target/release
+    Build,
+    /// Installs one ABI, or all of them
+    Install(Settings),
+    /// Writes a relocatable archive of each ABI
+    Package(Settings),
+    /// Builds examples/photo.c, and runs it on $IMAGE or on the photograph beside it
+    Demo,
+    /// Puts the compiled example, its input and a `run` script into a folder
+    ///
+    /// The script needs no toolchain, and looks for the combined library in the folder above.
+    DemoBundle { folder: PathBuf },
+    /// Prints the value of the headers' RNPP_ABI macro for the library that `build` makes
+    AbiNumber,
+}
+
+fn perform(task: Task) -> Result<()> {
+    files::make_new_files_public();
+    let tools = Toolchain::new(platform::native())?;
+    match task {
+        Task::Build => {
+            tools.use_any_nvcc()?;
+            tools.cargo_rustc(&["--lib"])
+        }
+        Task::Install(settings) => install::run(&tools, &settings),
+        Task::Package(settings) => package::run(&tools, &settings),
+        Task::Demo => demo::run(&tools),
+        Task::DemoBundle { folder } => demo::bundle(&tools, &path::absolute(folder)?),
+        Task::AbiNumber => {
+            tools.use_any_nvcc()?;
+            println!("{}", tools.default_abi()?.number());
+            Ok(())
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = perform(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("{error:#}");
+    ExitCode::FAILURE
+}

@@ -1,0 +1,44 @@
+//! The description of a target, which the steps that stage, install and package read.
+
+use crate::linux;
+use crate::toolchain::Toolchain;
+use anyhow::Result;
+use rnpp_catalog::{Abi, Library};
+use std::env::consts::ARCH;
+use std::path::Path;
+
+pub struct Platform {
+    /// The end of a package's name, such as `linux-x86_64`.
+    pub name: String,
+    /// The target to pass to cargo. It is `None` for the machine that runs the build.
+    pub triple: Option<&'static str>,
+    /// The file name of the `rnpp` command.
+    pub command: &'static str,
+    /// The file name of the static library that cargo makes of the crate.
+    pub crate_archive: &'static str,
+    /// The file name of the shared library that holds both libnpps and libnppist.
+    pub combined_library: &'static str,
+    /// The file name under which programs load a shared library.
+    pub library_name: fn(Library, Abi) -> String,
+    /// Links all the libraries of an ABI from the crate's archive, into a folder.
+    pub link: fn(&Toolchain, Abi, archive: &Path, folder: &Path) -> Result<()>,
+    /// The extension of a package's file name.
+    pub package_extension: &'static str,
+    /// Writes a package that holds a folder under its own name.
+    pub pack: fn(folder: &Path, package: &Path) -> Result<()>,
+}
+
+/// Linux, on the processor of the machine that runs the build.
+pub fn native() -> Platform {
+    Platform {
+        name: format!("linux-{ARCH}"),
+        triple: None,
+        command: "rnpp",
+        crate_archive: "librnpp.a",
+        combined_library: "librnpp.so",
+        library_name: |library, abi| format!("lib{}.so.{}", library.name(), abi.soname_version()),
+        link: linux::link,
+        package_extension: "tar.gz",
+        pack: crate::files::write_tar_gz,
+    }
+}

@@ -1,0 +1,87 @@
+//! The compilers, and the user's flags for them.
+
+use crate::platform::Platform;
+use crate::settings::{parse_abis, text_variable, variable};
+use anyhow::{Context, Result};
+use rnpp_catalog::Abi;
+use std::path::PathBuf;
+use xshell::{Cmd, Shell, cmd};
+
+pub struct Toolchain {
+    pub platform: Platform,
+    /// It runs commands in the repository's root.
+    pub shell: Shell,
+    cc: Vec<String>,
+    cflags: Vec<String>,
+    ldflags: Vec<String>,
+}
+
+impl Toolchain {
+    pub fn new(platform: Platform) -> Result<Toolchain> {
+        let manifest = variable("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
+        let shell = Shell::new()?;
+        shell.change_dir(PathBuf::from(manifest).parent().context("xtask has no parent folder")?);
+        let cc = Some(words("CC")?).filter(|cc| !cc.is_empty()).unwrap_or(vec!["cc".into()]);
+        let cflags = [words("CPPFLAGS")?, words("CFLAGS")?].concat();
+        Ok(Toolchain { platform, shell, cc, cflags, ldflags: words("LDFLAGS")? })
+    }
+
+    /// The absolute path of a file in the repository.
+    pub fn source(&self, path: &str) -> PathBuf {
+        self.shell.current_dir().join(path)
+    }
+
+    /// The folder in which cargo leaves what it builds for the platform.
+    pub fn output_folder(&self) -> PathBuf {
+        self.source("target").join(self.platform.triple.unwrap_or_default()).join("release")
+    }
+
+    /// Makes later builds use `CUDACXX`, or else the nvcc that `ci/tool` finds or fetches.
+    pub fn use_any_nvcc(&self) -> Result<()> {
+        if variable("CUDACXX").is_some() { Ok(()) } else { self.use_nvcc("nvcc") }
+    }
+
+    /// Makes later builds use the nvcc that `ci/tool` has under `name`, such as `nvcc-12`. That is
+    /// the user's own if its version fits.
+    pub fn use_nvcc(&self, name: &str) -> Result<()> {
+        let (tool, users) = (self.source("ci/tool"), variable("CUDACXX").unwrap_or_default());
+        let nvcc = cmd!(self.shell, "{tool} {name}").env("CUDACXX", users).read()?;
+        self.shell.set_var("CUDACXX", nvcc);
+        Ok(())
+    }
+
+    /// The ABI that a plain build has: `RNPP_ABI`, or else that of the nvcc in use.
+    pub fn default_abi(&self) -> Result<Abi> {
+        if let Some(name) = text_variable("RNPP_ABI") {
+            return Ok(parse_abis(&name)?[0]);
+        }
+        let nvcc = self.shell.var_os("CUDACXX").context("no nvcc has been chosen")?;
+        let banner = cmd!(self.shell, "{nvcc} --version").read()?;
+        let release = banner.split_once("release ").and_then(|(_, rest)| rest.split_once(','));
+        Ok(parse_abis(release.context("nvcc did not state its release")?.0)?[0])
+    }
+
+    /// Builds one cargo target for the platform, and passes `LDFLAGS` to its link.
+    pub fn cargo_rustc(&self, target: &[&str]) -> Result<()> {
+        let triple = self.platform.triple.map(|triple| format!("--target={triple}"));
+        let flags = self.ldflags.iter().map(|flag| format!("-Clink-arg={flag}"));
+        let cargo = cmd!(self.shell, "cargo rustc --release --locked {triple...} {target...}");
+        Ok(cargo.arg("--").args(flags).quiet().run()?)
+    }
+
+    /// The C compiler with `LDFLAGS`, for a link. The caller's flags follow, and so take precedence.
+    pub fn linker(&self) -> Cmd<'_> {
+        self.shell.cmd(&self.cc[0]).args(&self.cc[1..]).args(&self.ldflags).quiet()
+    }
+
+    /// The same with `CPPFLAGS` and `CFLAGS`, for a command that compiles and links.
+    pub fn compiler(&self) -> Cmd<'_> {
+        self.linker().args(&self.cflags)
+    }
+}
+
+/// Splits a variable into words as a shell would, but expands nothing.
+fn words(name: &str) -> Result<Vec<String>> {
+    shlex::split(&text_variable(name).unwrap_or_default())
+        .with_context(|| format!("{name} has an unfinished quotation or escape."))
+}
