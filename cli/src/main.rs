@@ -1,4 +1,4 @@
-//! The `rnpp` command. `tests/drop-in/command.sh` and `reach.sh` test it on real programs.
+//! The `rnpp` command. The drop-in suites `command` and `reach` test it on real programs.
 
 mod check;
 mod dependencies;

@@ -80,10 +80,8 @@ impl Library {
         format!("{prefix}{symbol}")
     }
 
+    /// The library of the catalog's functions in a header. Those of images are all in libnppist.
     fn of_header(header: &str) -> Library {
-        match header {
-            "nppi_linear_transforms.h" | "nppi_statistics_functions.h" => Library::Nppist,
-            _ => Library::Npps,
-        }
+        if header.starts_with("nppi_") { Library::Nppist } else { Library::Npps }
     }
 }

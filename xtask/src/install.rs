@@ -9,12 +9,9 @@ use std::path::{self, PathBuf};
 use xshell::cmd;
 
 pub fn run(tools: &Toolchain, settings: &Settings) -> Result<()> {
-    let (requested, libdir, target) = (settings.abis()?, settings.libdir()?, target(settings)?);
+    let (libdir, target) = (settings.libdir()?, target(settings)?);
     tools.use_any_nvcc()?;
-    let abis = match requested {
-        Some(abis) => abis,
-        None => vec![tools.default_abi()?],
-    };
+    let abis = settings.abis(|| tools.default_abi_request())?;
     ensure!(
         fs::create_dir_all(&target).and_then(|()| tempfile::tempfile_in(&target)).is_ok(),
         "Cannot write to {}; set PREFIX to a folder of yours.",

@@ -4,13 +4,12 @@ use crate::settings::{Settings, variable};
 use crate::toolchain::Toolchain;
 use crate::{demo, stage};
 use anyhow::Result;
-use rnpp_catalog::Abi;
 use std::path::{self, Path};
 use xshell::cmd;
 
 pub fn run(tools: &Toolchain, settings: &Settings) -> Result<()> {
     let (shell, platform) = (&tools.shell, &tools.platform);
-    let (abis, libdir) = (settings.abis()?.unwrap_or(Abi::ALL.into()), settings.libdir()?);
+    let (abis, libdir) = (settings.abis(|| Ok("all".into()))?, settings.libdir()?);
     let output = settings.destdir().map(path::absolute).transpose()?.unwrap_or("dist".into());
     shell.create_dir(&output)?;
     shell.set_var("CUDAARCHS", variable("CUDAARCHS").unwrap_or("all-major".into()));

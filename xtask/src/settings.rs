@@ -23,10 +23,10 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The ABIs that were asked for, if any were.
-    pub fn abis(&self) -> Result<Option<Vec<Abi>>> {
-        let request = self.abi.clone().or_else(|| text_variable("ABI"));
-        request.map(|request| parse_abis(&request)).transpose()
+    /// The ABIs that the option, `ABI` or else `default` names.
+    pub fn abis(&self, default: impl FnOnce() -> Result<String>) -> Result<Vec<Abi>> {
+        let request = self.abi.clone().or_else(|| text_variable("ABI")).map_or_else(default, Ok)?;
+        Ok(if request == "all" { Abi::ALL.into() } else { vec![parse_abi(&request)?] })
     }
 
     pub fn prefix(&self) -> PathBuf {
@@ -67,16 +67,13 @@ fn path_setting(option: &Option<PathBuf>, name: &str) -> Option<PathBuf> {
     option.clone().or_else(|| variable(name).map(PathBuf::from))
 }
 
-/// Takes `all`, an ABI's name, or a CUDA toolkit's version such as `12.6`.
-pub fn parse_abis(request: &str) -> Result<Vec<Abi>> {
-    if request == "all" {
-        return Ok(Abi::ALL.into());
-    }
+/// Takes an ABI's name, or a CUDA toolkit's version such as `12.6`.
+pub fn parse_abi(request: &str) -> Result<Abi> {
     let of_toolkit = || {
         let (major, minor) = request.split_once('.')?;
         Abi::of_toolkit((major.parse().ok()?, minor.parse().ok()?))
     };
     let names = Abi::ALL.map(|abi| abi.name).join(", ");
     let abi = Abi::named(request).or_else(of_toolkit);
-    Ok(vec![abi.context(format!("There is no ABI {request:?}; use all or one of {names}."))?])
+    abi.context(format!("There is no ABI {request:?}; use all or one of {names}."))
 }

@@ -1,7 +1,7 @@
 //! The compilers, and the user's flags for them.
 
 use crate::platform::Platform;
-use crate::settings::{parse_abis, text_variable, variable};
+use crate::settings::{parse_abi, text_variable, variable};
 use anyhow::{Context, Result};
 use rnpp_catalog::Abi;
 use std::path::PathBuf;
@@ -52,13 +52,18 @@ impl Toolchain {
 
     /// The ABI that a plain build has: `RNPP_ABI`, or else that of the nvcc in use.
     pub fn default_abi(&self) -> Result<Abi> {
+        parse_abi(&self.default_abi_request()?)
+    }
+
+    /// The value of `RNPP_ABI`, or else the version of the nvcc in use.
+    pub fn default_abi_request(&self) -> Result<String> {
         if let Some(name) = text_variable("RNPP_ABI") {
-            return Ok(parse_abis(&name)?[0]);
+            return Ok(name);
         }
         let nvcc = self.shell.var_os("CUDACXX").context("no nvcc has been chosen")?;
         let banner = cmd!(self.shell, "{nvcc} --version").read()?;
         let release = banner.split_once("release ").and_then(|(_, rest)| rest.split_once(','));
-        Ok(parse_abis(release.context("nvcc did not state its release")?.0)?[0])
+        Ok(release.context("nvcc did not state its release")?.0.into())
     }
 
     /// Builds one cargo target for the platform, and passes `LDFLAGS` to its link.
@@ -69,7 +74,7 @@ impl Toolchain {
         Ok(cargo.arg("--").args(flags).quiet().run()?)
     }
 
-    /// The C compiler with `LDFLAGS`, for a link. The caller's flags follow, and so take precedence.
+    /// The C compiler with `LDFLAGS`, for a link. Flags that are added later take precedence.
     pub fn linker(&self) -> Cmd<'_> {
         self.shell.cmd(&self.cc[0]).args(&self.cc[1..]).args(&self.ldflags).quiet()
     }
