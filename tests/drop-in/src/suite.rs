@@ -2,7 +2,9 @@
 
 use crate::case::Case;
 use libtest_mimic::{Completion, Trial};
-use std::os::unix::fs::symlink;
+use std::fs::Permissions;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use tempfile::Builder;
 
 /// Something that a test cannot run without: why it is otherwise ignored, and the probe for it.
 pub struct Need(pub &'static str, pub fn(&Case) -> bool);
@@ -29,7 +31,8 @@ impl Suite<'_> {
         }
         let mut case = case.clone();
         self.trials.push(Trial::ignorable_test(name, move || {
-            let folder = tempfile::tempdir()?;
+            // Some tests make setuid programs, which other users must not reach.
+            let folder = Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
             case.here = folder.path().to_string_lossy().into();
             case.change_dir(&folder);
             symlink(format!("{}/programs", case.machine.sources), folder.path().join("programs"))?;
