@@ -2,6 +2,8 @@
 
 #[path = "build/exports.rs"]
 mod exports;
+#[path = "build/functions.rs"]
+mod functions;
 #[path = "build/headers.rs"]
 mod headers;
 #[path = "build/kernels.rs"]
@@ -12,7 +14,7 @@ mod kinds;
 mod nvcc;
 
 use anyhow::{Context, Result};
-use rnpp_catalog::Abi;
+use rnpp_catalog::{Abi, Kind};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -26,10 +28,15 @@ fn main() -> Result<()> {
     configure(abi);
     println!("cargo::warning=building the ABI {} with {nvcc}", abi.name);
 
-    let kinds = kinds::generate();
-    let modules: Vec<_> = kinds.iter().flat_map(|kind| &kind.modules).collect();
+    let kinds = Kind::ALL.map(|kind| (kind, kinds::generate(kind)));
+    let modules: Vec<_> = kinds.iter().flat_map(|(_, generated)| &generated.modules).collect();
     fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &modules, &out)?)?;
-    let mut exports = exports::generate(kinds.iter().flat_map(|kind| &kind.exports));
+    fs::write(out.join("functions.rs"), functions::functions(&kinds))?;
+    let mut params = functions::Params::default();
+    let mut exports = exports::generate(&kinds, &mut params);
+    let descriptors =
+        kinds.iter().map(|(kind, generated)| functions::descriptors(*kind, generated));
+    fs::write(out.join("descriptors.rs"), params.module() + &descriptors.collect::<String>())?;
     fs::write(out.join("exports.rs"), exports.values().cloned().collect::<String>())?;
     let image_allocators = exports::image_allocators();
     fs::write(out.join("image_allocators.rs"), &image_allocators)?;

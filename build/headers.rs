@@ -2,7 +2,8 @@
 
 use crate::exports::Exports;
 use anyhow::{Result, anyhow};
-use cbindgen::{Bindings, Builder, Config, ItemType, Language, Layout};
+use cbindgen::{Bindings, Builder, Config, DocumentationLength, ItemType, Language, Layout};
+use rnpp_catalog::Kind;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
@@ -12,10 +13,10 @@ pub const KERNEL_PARAMS: &str = "params.h";
 
 /// Headers whose functions are ordinary Rust modules, with or without catalog exports.
 const WRITTEN: [(&str, &str); 4] = [
-    (CORE, "src/exports/standalone/core.rs"),
-    ("nppi_support_functions.h", "src/exports/standalone/free.rs"),
-    ("npps_support_functions.h", "src/exports/free.rs"),
-    (EXTENSIONS, "src/exports/extensions.rs"),
+    (CORE, "src/abi/exports/standalone/core.rs"),
+    ("nppi_support_functions.h", "src/abi/exports/standalone/free.rs"),
+    ("npps_support_functions.h", "src/abi/exports/free.rs"),
+    (EXTENSIONS, "src/abi/exports/extensions.rs"),
 ];
 
 const CORE: &str = "nppcore.h";
@@ -23,10 +24,10 @@ const EXTENSIONS: &str = "rnpp.h";
 const SIGNAL_EXTENSIONS: &str = "rnpp_signal_functions.h";
 const PLAIN: &str = "rnpp_plain_functions.h";
 
-/// What libnppc's functions have before their names until `ci/stage` links them.
+/// What libnppc's functions have before their names until that library is linked.
 const CORE_PREFIX: &str = "rnpp_standalone_";
 
-const DEFINITIONS: [&str; 2] = ["src/abi/types.rs", "src/abi/status.rs"];
+const DEFINITIONS: [&str; 2] = ["src/types.rs", "src/abi/status.rs"];
 
 /// Writes the generated part of `include/` into `folder`.
 pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
@@ -75,6 +76,7 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
 fn prototypes(mut config: Config, rust: &str) -> Result<Bindings> {
     let source = tempfile::NamedTempFile::with_suffix(".rs")?;
     fs::write(&source, rust)?;
+    config.documentation_length = DocumentationLength::Full;
     config.export.item_types = vec![ItemType::Functions];
     Ok(Builder::new().with_config(config).with_src(&source).generate()?)
 }
@@ -89,8 +91,17 @@ fn plain_config() -> Result<Config> {
     Ok(config)
 }
 
-/// Writes `params.h` from `src/gpu/params.rs`, and `KIND/params.h` from each kind's `params.rs`
-/// and `tuning.rs`. So a change to one kind leaves the others' kernels in the cache.
+/// The catalog's enums that the kernels' parameters hold.
+const CATALOG_TYPES: [&str; 4] = [
+    "src/catalog/map/rounding.rs",
+    "src/catalog/quality/metric.rs",
+    "src/catalog/reduce/statistic.rs",
+    "src/catalog/types.rs",
+];
+
+/// Writes `params.h` from `src/gpu/params.rs`, and `KIND/params.h` from whichever of its
+/// `params.rs` and `tuning.rs` a kind has. So a change to one kind leaves the others' kernels in the
+/// cache.
 pub fn write_kernel_params(folder: &Path) -> Result<()> {
     let write = |sources: &[&str], header: &Path, shared: Option<&str>| {
         let mut config = Config { language: Language::Cxx, pragma_once: true, ..Config::default() };
@@ -98,29 +109,18 @@ pub fn write_kernel_params(folder: &Path) -> Result<()> {
         config.sys_includes = vec!["cstdint".into()];
         config.includes.extend(shared.map(String::from));
         config.documentation = false;
-        config.export.include.extend(public_types(&fs::read_to_string(sources[0])?));
-        generate(config, sources, header)
+        for source in sources {
+            config.export.include.extend(public_types(&fs::read_to_string(source)?));
+        }
+        generate(config, &[sources, &CATALOG_TYPES].concat(), header)
     };
     write(&["src/gpu/params.rs"], &folder.join(KERNEL_PARAMS), None)?;
-    for entry in fs::read_dir("src/gpu")? {
-        let kind = entry?.file_name().to_string_lossy().into_owned();
-        let own = ["params", "tuning"].map(|file| format!("src/gpu/{kind}/{file}.rs"));
-        let mut sources: Vec<_> = own.iter().map(String::as_str).collect();
-        // Types from elsewhere that a kind's parameters hold.
-        sources.extend(match &*kind {
-            "reduce" => &[
-                "src/ops/reduce/results.rs",
-                "src/catalog/reduce/statistic.rs",
-                "src/catalog/types.rs",
-            ][..],
-            "quality" => &["src/catalog/quality/metric.rs"],
-            "map" => &["src/catalog/map/rounding.rs"],
-            _ => &[],
-        });
-        sources.retain(|source| Path::new(source).exists());
-        if !sources.is_empty() {
-            write(&sources, &folder.join(&kind).join(KERNEL_PARAMS), Some("../params.h"))?;
-        }
+    for kind in Kind::ALL.map(Kind::name) {
+        let own = [("job", "params"), ("gpu", "params"), ("gpu", "tuning")];
+        let own = own.map(|(layer, file)| format!("src/{layer}/{kind}/{file}.rs"));
+        let sources: Vec<_> =
+            own.iter().map(String::as_str).filter(|it| Path::new(it).exists()).collect();
+        write(&sources, &folder.join(kind).join(KERNEL_PARAMS), Some("../params.h"))?;
     }
     Ok(())
 }

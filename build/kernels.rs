@@ -16,15 +16,15 @@ use std::{env, fs, thread};
 const CACHE: &str = "target/kernels";
 
 /// Compiles every module, and returns the Rust source that embeds them.
-pub fn build(nvcc: &Nvcc, modules: &[&Module], out: &Path) -> Result<String> {
+pub fn build(nvcc: &Nvcc, modules: &[(&String, &Module)], out: &Path) -> Result<String> {
     headers::write_kernel_params(out)?;
     fs::create_dir_all(CACHE)?;
 
     let queue = Mutex::new(modules.iter());
     let next = || queue.lock().expect("no worker panics while it holds the queue").next();
     let work = || -> Result<()> {
-        while let Some(module) = next() {
-            compile(nvcc, module, out)?;
+        while let Some((name, module)) = next() {
+            compile(nvcc, name, &module.source, out)?;
         }
         Ok(())
     };
@@ -37,7 +37,7 @@ pub fn build(nvcc: &Nvcc, modules: &[&Module], out: &Path) -> Result<String> {
     let mut rust = String::new();
     for (domain, library) in [(Domain::Signal, "SIGNAL"), (Domain::Image, "IMAGE")] {
         let mut all = String::new();
-        for Module { name, kernels, .. } in modules.iter().filter(|it| it.domain == domain) {
+        for (name, Module { kernels, .. }) in modules.iter().filter(|(_, it)| it.domain == domain) {
             writeln!(rust, "embed_module!({name}, {library}, \"/{name}.fatbin\");")?;
             for kernel in kernels {
                 writeln!(
@@ -53,7 +53,7 @@ pub fn build(nvcc: &Nvcc, modules: &[&Module], out: &Path) -> Result<String> {
 }
 
 /// Leaves `NAME.fatbin` in `out`, from the cache if nothing that it depends on has changed.
-fn compile(nvcc: &Nvcc, Module { name, source, .. }: &Module, out: &Path) -> Result<()> {
+fn compile(nvcc: &Nvcc, name: &str, source: &str, out: &Path) -> Result<()> {
     let mut included = BTreeMap::new();
     read_includes(source, out, &mut included)?;
     let mut hasher = DefaultHasher::new();

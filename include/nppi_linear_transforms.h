@@ -10,7 +10,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes for each element the modulus of pSrc.
+ * Writes for each element the modulus of pSrc, as nppiMagnitude_32fc32f_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiMagnitude_32fc32f_C1R(const Npp32fc *pSrc,
                                     int nSrcStep,
@@ -20,6 +20,11 @@ NppStatus nppiMagnitude_32fc32f_C1R(const Npp32fc *pSrc,
 
 /**
  * Writes for each element the modulus of pSrc.
+ * @param[in] pSrc A source, in device memory: oSizeROI pixels.
+ * @param[in] nSrcStep The bytes from one row of that image to the next.
+ * @param[out] pDst The destination, in device memory: oSizeROI pixels.
+ * @param[in] nDstStep The bytes from one row of that image to the next.
+ * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  */
 NppStatus nppiMagnitude_32fc32f_C1R_Ctx(const Npp32fc *pSrc,
                                         int nSrcStep,
@@ -29,7 +34,7 @@ NppStatus nppiMagnitude_32fc32f_C1R_Ctx(const Npp32fc *pSrc,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the squared modulus of pSrc.
+ * Writes for each element the squared modulus of pSrc, as nppiMagnitudeSqr_32fc32f_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiMagnitudeSqr_32fc32f_C1R(const Npp32fc *pSrc,
                                        int nSrcStep,
@@ -39,6 +44,11 @@ NppStatus nppiMagnitudeSqr_32fc32f_C1R(const Npp32fc *pSrc,
 
 /**
  * Writes for each element the squared modulus of pSrc.
+ * @param[in] pSrc A source, in device memory: oSizeROI pixels.
+ * @param[in] nSrcStep The bytes from one row of that image to the next.
+ * @param[out] pDst The destination, in device memory: oSizeROI pixels.
+ * @param[in] nDstStep The bytes from one row of that image to the next.
+ * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  */
 NppStatus nppiMagnitudeSqr_32fc32f_C1R_Ctx(const Npp32fc *pSrc,
                                            int nSrcStep,

@@ -10,7 +10,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_8u_Sfs(const Npp8u *pSrc1,
                          const Npp8u *pSrc2,
@@ -20,6 +20,11 @@ NppStatus nppsAdd_8u_Sfs(const Npp8u *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              const Npp8u *pSrc2,
@@ -29,12 +34,19 @@ NppStatus nppsAdd_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor, as nppsAdd_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAdd_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAdd_8u_ISfs(const Npp8u *pSrc,
+                          Npp8u *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_8u_ISfs_Ctx(const Npp8u *pSrc,
                               Npp8u *pSrcDst,
@@ -43,7 +55,7 @@ NppStatus nppsAdd_8u_ISfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16u_Sfs(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -53,6 +65,11 @@ NppStatus nppsAdd_16u_Sfs(const Npp16u *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               const Npp16u *pSrc2,
@@ -62,12 +79,19 @@ NppStatus nppsAdd_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor, as nppsAdd_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAdd_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAdd_16u_ISfs(const Npp16u *pSrc,
+                           Npp16u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_16u_ISfs_Ctx(const Npp16u *pSrc,
                                Npp16u *pSrcDst,
@@ -76,7 +100,7 @@ NppStatus nppsAdd_16u_ISfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16s_Sfs(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -86,6 +110,11 @@ NppStatus nppsAdd_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               const Npp16s *pSrc2,
@@ -95,12 +124,19 @@ NppStatus nppsAdd_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor, as nppsAdd_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAdd_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAdd_16s_ISfs(const Npp16s *pSrc,
+                           Npp16s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_16s_ISfs_Ctx(const Npp16s *pSrc,
                                Npp16s *pSrcDst,
@@ -109,7 +145,7 @@ NppStatus nppsAdd_16s_ISfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16sc_Sfs(const Npp16sc *pSrc1,
                            const Npp16sc *pSrc2,
@@ -119,6 +155,11 @@ NppStatus nppsAdd_16sc_Sfs(const Npp16sc *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -128,7 +169,7 @@ NppStatus nppsAdd_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor, as nppsAdd_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16sc_ISfs(const Npp16sc *pSrc,
                             Npp16sc *pSrcDst,
@@ -137,6 +178,10 @@ NppStatus nppsAdd_16sc_ISfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc *pSrcDst,
@@ -145,7 +190,7 @@ NppStatus nppsAdd_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_32s_Sfs(const Npp32s *pSrc1,
                           const Npp32s *pSrc2,
@@ -155,6 +200,11 @@ NppStatus nppsAdd_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               const Npp32s *pSrc2,
@@ -164,12 +214,19 @@ NppStatus nppsAdd_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor, as nppsAdd_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAdd_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAdd_32s_ISfs(const Npp32s *pSrc,
+                           Npp32s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_32s_ISfs_Ctx(const Npp32s *pSrc,
                                Npp32s *pSrcDst,
@@ -178,7 +235,7 @@ NppStatus nppsAdd_32s_ISfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_32sc_Sfs(const Npp32sc *pSrc1,
                            const Npp32sc *pSrc2,
@@ -188,6 +245,11 @@ NppStatus nppsAdd_32sc_Sfs(const Npp32sc *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                const Npp32sc *pSrc2,
@@ -197,7 +259,7 @@ NppStatus nppsAdd_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor, as nppsAdd_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_32sc_ISfs(const Npp32sc *pSrc,
                             Npp32sc *pSrcDst,
@@ -206,6 +268,10 @@ NppStatus nppsAdd_32sc_ISfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element pSrc + pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_32sc_ISfs_Ctx(const Npp32sc *pSrc,
                                 Npp32sc *pSrcDst,
@@ -214,12 +280,16 @@ NppStatus nppsAdd_32sc_ISfs_Ctx(const Npp32sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_32f_Ctx(const Npp32f *pSrc1,
                           const Npp32f *pSrc2,
@@ -228,12 +298,15 @@ NppStatus nppsAdd_32f_Ctx(const Npp32f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst.
+ * Writes for each element pSrc + pSrcDst, as nppsAdd_32f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc + pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_32f_I_Ctx(const Npp32f *pSrc,
                             Npp32f *pSrcDst,
@@ -241,39 +314,16 @@ NppStatus nppsAdd_32f_I_Ctx(const Npp32f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
- */
-NppStatus nppsAdd_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc1 + pSrc2.
- */
-NppStatus nppsAdd_32fc_Ctx(const Npp32fc *pSrc1,
-                           const Npp32fc *pSrc2,
-                           Npp32fc *pDst,
-                           RnppSize nLength,
-                           NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc + pSrcDst.
- */
-NppStatus nppsAdd_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc + pSrcDst.
- */
-NppStatus nppsAdd_32fc_I_Ctx(const Npp32fc *pSrc,
-                             Npp32fc *pSrcDst,
-                             RnppSize nLength,
-                             NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_64f_Ctx(const Npp64f *pSrc1,
                           const Npp64f *pSrc2,
@@ -282,12 +332,15 @@ NppStatus nppsAdd_64f_Ctx(const Npp64f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst.
+ * Writes for each element pSrc + pSrcDst, as nppsAdd_64f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc + pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_64f_I_Ctx(const Npp64f *pSrc,
                             Npp64f *pSrcDst,
@@ -295,12 +348,52 @@ NppStatus nppsAdd_64f_I_Ctx(const Npp64f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_32fc_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsAdd_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+/**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsAdd_32fc_Ctx(const Npp32fc *pSrc1,
+                           const Npp32fc *pSrc2,
+                           Npp32fc *pDst,
+                           RnppSize nLength,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc + pSrcDst, as nppsAdd_32fc_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsAdd_32fc_I(const Npp32fc *pSrc,
+                         Npp32fc *pSrcDst,
+                         RnppSize nLength);
+
+/**
+ * Writes for each element pSrc + pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsAdd_32fc_I_Ctx(const Npp32fc *pSrc,
+                             Npp32fc *pSrcDst,
+                             RnppSize nLength,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_64fc_Ctx(const Npp64fc *pSrc1,
                            const Npp64fc *pSrc2,
@@ -309,12 +402,17 @@ NppStatus nppsAdd_64fc_Ctx(const Npp64fc *pSrc1,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst.
+ * Writes for each element pSrc + pSrcDst, as nppsAdd_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAdd_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsAdd_64fc_I(const Npp64fc *pSrc,
+                         Npp64fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrc + pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_64fc_I_Ctx(const Npp64fc *pSrc,
                              Npp64fc *pSrcDst,
@@ -322,12 +420,16 @@ NppStatus nppsAdd_64fc_I_Ctx(const Npp64fc *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_16s_Ctx(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -336,12 +438,15 @@ NppStatus nppsAdd_16s_Ctx(const Npp16s *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst.
+ * Writes for each element pSrc + pSrcDst, as nppsAdd_16s_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc + pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_16s_I_Ctx(const Npp16s *pSrc,
                             Npp16s *pSrcDst,
@@ -349,12 +454,16 @@ NppStatus nppsAdd_16s_I_Ctx(const Npp16s *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_16u_Ctx(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -363,12 +472,16 @@ NppStatus nppsAdd_16u_Ctx(const Npp16u *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_32u_Ctx(const Npp32u *pSrc1,
                           const Npp32u *pSrc2,
@@ -377,12 +490,16 @@ NppStatus nppsAdd_32u_Ctx(const Npp32u *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_8u16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_8u16u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_8u16u_Ctx(const Npp8u *pSrc1,
                             const Npp8u *pSrc2,
@@ -391,12 +508,16 @@ NppStatus nppsAdd_8u16u_Ctx(const Npp8u *pSrc1,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2.
+ * Writes for each element pSrc1 + pSrc2, as nppsAdd_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 + pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_16s32f_Ctx(const Npp16s *pSrc1,
                              const Npp16s *pSrc2,
@@ -405,7 +526,7 @@ NppStatus nppsAdd_16s32f_Ctx(const Npp16s *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor, as nppsAdd_64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAdd_64s_Sfs(const Npp64s *pSrc1,
                           const Npp64s *pSrc2,
@@ -415,6 +536,11 @@ NppStatus nppsAdd_64s_Sfs(const Npp64s *pSrc1,
 
 /**
  * Writes for each element pSrc1 + pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAdd_64s_Sfs_Ctx(const Npp64s *pSrc1,
                               const Npp64s *pSrc2,
@@ -424,12 +550,17 @@ NppStatus nppsAdd_64s_Sfs_Ctx(const Npp64s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + pSrcDst.
+ * Writes for each element pSrc + pSrcDst, as nppsAdd_16s32s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAdd_16s32s_I(const Npp16s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+NppStatus nppsAdd_16s32s_I(const Npp16s *pSrc,
+                           Npp32s *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element pSrc + pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAdd_16s32s_I_Ctx(const Npp16s *pSrc,
                                Npp32s *pSrcDst,
@@ -437,7 +568,7 @@ NppStatus nppsAdd_16s32s_I_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_8u_Sfs(const Npp8u *pSrc,
                           Npp8u nValue,
@@ -447,6 +578,11 @@ NppStatus nppsAddC_8u_Sfs(const Npp8u *pSrc,
 
 /**
  * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               Npp8u nValue,
@@ -456,12 +592,19 @@ NppStatus nppsAddC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAddC_8u_ISfs(Npp8u nValue,
+                           Npp8u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_8u_ISfs_Ctx(Npp8u nValue,
                                Npp8u *pSrcDst,
@@ -470,7 +613,7 @@ NppStatus nppsAddC_8u_ISfs_Ctx(Npp8u nValue,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_16u_Sfs(const Npp16u *pSrc,
                            Npp16u nValue,
@@ -480,6 +623,11 @@ NppStatus nppsAddC_16u_Sfs(const Npp16u *pSrc,
 
 /**
  * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                Npp16u nValue,
@@ -489,12 +637,19 @@ NppStatus nppsAddC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAddC_16u_ISfs(Npp16u nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_16u_ISfs_Ctx(Npp16u nValue,
                                 Npp16u *pSrcDst,
@@ -503,7 +658,7 @@ NppStatus nppsAddC_16u_ISfs_Ctx(Npp16u nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_16s_Sfs(const Npp16s *pSrc,
                            Npp16s nValue,
@@ -513,6 +668,11 @@ NppStatus nppsAddC_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                Npp16s nValue,
@@ -522,12 +682,19 @@ NppStatus nppsAddC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAddC_16s_ISfs(Npp16s nValue,
+                            Npp16s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_16s_ISfs_Ctx(Npp16s nValue,
                                 Npp16s *pSrcDst,
@@ -536,7 +703,7 @@ NppStatus nppsAddC_16s_ISfs_Ctx(Npp16s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_16sc_Sfs(const Npp16sc *pSrc,
                             Npp16sc nValue,
@@ -546,6 +713,11 @@ NppStatus nppsAddC_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc nValue,
@@ -555,12 +727,19 @@ NppStatus nppsAddC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAddC_16sc_ISfs(Npp16sc nValue,
+                             Npp16sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  Npp16sc *pSrcDst,
@@ -569,7 +748,7 @@ NppStatus nppsAddC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_32s_Sfs(const Npp32s *pSrc,
                            Npp32s nValue,
@@ -579,6 +758,11 @@ NppStatus nppsAddC_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_32s_Sfs_Ctx(const Npp32s *pSrc,
                                Npp32s nValue,
@@ -588,12 +772,19 @@ NppStatus nppsAddC_32s_Sfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAddC_32s_ISfs(Npp32s nValue,
+                            Npp32s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_32s_ISfs_Ctx(Npp32s nValue,
                                 Npp32s *pSrcDst,
@@ -602,7 +793,7 @@ NppStatus nppsAddC_32s_ISfs_Ctx(Npp32s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_32sc_Sfs(const Npp32sc *pSrc,
                             Npp32sc nValue,
@@ -612,6 +803,11 @@ NppStatus nppsAddC_32sc_Sfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element pSrc + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                 Npp32sc nValue,
@@ -621,12 +817,19 @@ NppStatus nppsAddC_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor, as nppsAddC_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsAddC_32sc_ISfs(Npp32sc nValue,
+                             Npp32sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst + nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddC_32sc_ISfs_Ctx(Npp32sc nValue,
                                  Npp32sc *pSrcDst,
@@ -635,12 +838,16 @@ NppStatus nppsAddC_32sc_ISfs_Ctx(Npp32sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue.
+ * Writes for each element pSrc + nValue, as nppsAddC_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc + nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddC_32f_Ctx(const Npp32f *pSrc,
                            Npp32f nValue,
@@ -649,12 +856,17 @@ NppStatus nppsAddC_32f_Ctx(const Npp32f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue.
+ * Writes for each element pSrcDst + nValue, as nppsAddC_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsAddC_32f_I(Npp32f nValue,
+                         Npp32f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst + nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddC_32f_I_Ctx(Npp32f nValue,
                              Npp32f *pSrcDst,
@@ -662,39 +874,16 @@ NppStatus nppsAddC_32f_I_Ctx(Npp32f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc + nValue.
- */
-NppStatus nppsAddC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc + nValue.
- */
-NppStatus nppsAddC_32fc_Ctx(const Npp32fc *pSrc,
-                            Npp32fc nValue,
-                            Npp32fc *pDst,
-                            RnppSize nLength,
-                            NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrcDst + nValue.
- */
-NppStatus nppsAddC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrcDst + nValue.
- */
-NppStatus nppsAddC_32fc_I_Ctx(Npp32fc nValue,
-                              Npp32fc *pSrcDst,
-                              RnppSize nLength,
-                              NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc + nValue.
+ * Writes for each element pSrc + nValue, as nppsAddC_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc + nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddC_64f_Ctx(const Npp64f *pSrc,
                            Npp64f nValue,
@@ -703,12 +892,17 @@ NppStatus nppsAddC_64f_Ctx(const Npp64f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue.
+ * Writes for each element pSrcDst + nValue, as nppsAddC_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsAddC_64f_I(Npp64f nValue,
+                         Npp64f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst + nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddC_64f_I_Ctx(Npp64f nValue,
                              Npp64f *pSrcDst,
@@ -716,12 +910,52 @@ NppStatus nppsAddC_64f_I_Ctx(Npp64f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
+ * Writes for each element pSrc + nValue, as nppsAddC_32fc_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsAddC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+/**
  * Writes for each element pSrc + nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsAddC_32fc_Ctx(const Npp32fc *pSrc,
+                            Npp32fc nValue,
+                            Npp32fc *pDst,
+                            RnppSize nLength,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrcDst + nValue, as nppsAddC_32fc_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsAddC_32fc_I(Npp32fc nValue,
+                          Npp32fc *pSrcDst,
+                          RnppSize nLength);
+
+/**
+ * Writes for each element pSrcDst + nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsAddC_32fc_I_Ctx(Npp32fc nValue,
+                              Npp32fc *pSrcDst,
+                              RnppSize nLength,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc + nValue, as nppsAddC_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc + nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddC_64fc_Ctx(const Npp64fc *pSrc,
                             Npp64fc nValue,
@@ -730,12 +964,17 @@ NppStatus nppsAddC_64fc_Ctx(const Npp64fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst + nValue.
+ * Writes for each element pSrcDst + nValue, as nppsAddC_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsAddC_64fc_I(Npp64fc nValue,
+                          Npp64fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst + nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddC_64fc_I_Ctx(Npp64fc nValue,
                               Npp64fc *pSrcDst,
@@ -743,7 +982,7 @@ NppStatus nppsAddC_64fc_I_Ctx(Npp64fc nValue,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor, as nppsSub_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_8u_Sfs(const Npp8u *pSrc1,
                          const Npp8u *pSrc2,
@@ -753,6 +992,11 @@ NppStatus nppsSub_8u_Sfs(const Npp8u *pSrc1,
 
 /**
  * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              const Npp8u *pSrc2,
@@ -762,12 +1006,19 @@ NppStatus nppsSub_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor, as nppsSub_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSub_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSub_8u_ISfs(const Npp8u *pSrc,
+                          Npp8u *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_8u_ISfs_Ctx(const Npp8u *pSrc,
                               Npp8u *pSrcDst,
@@ -776,7 +1027,7 @@ NppStatus nppsSub_8u_ISfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor, as nppsSub_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16u_Sfs(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -786,6 +1037,11 @@ NppStatus nppsSub_16u_Sfs(const Npp16u *pSrc1,
 
 /**
  * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               const Npp16u *pSrc2,
@@ -795,12 +1051,19 @@ NppStatus nppsSub_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor, as nppsSub_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSub_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSub_16u_ISfs(const Npp16u *pSrc,
+                           Npp16u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_16u_ISfs_Ctx(const Npp16u *pSrc,
                                Npp16u *pSrcDst,
@@ -809,7 +1072,7 @@ NppStatus nppsSub_16u_ISfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor, as nppsSub_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16s_Sfs(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -819,6 +1082,11 @@ NppStatus nppsSub_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               const Npp16s *pSrc2,
@@ -828,12 +1096,19 @@ NppStatus nppsSub_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor, as nppsSub_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSub_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSub_16s_ISfs(const Npp16s *pSrc,
+                           Npp16s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_16s_ISfs_Ctx(const Npp16s *pSrc,
                                Npp16s *pSrcDst,
@@ -842,7 +1117,7 @@ NppStatus nppsSub_16s_ISfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor, as nppsSub_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16sc_Sfs(const Npp16sc *pSrc1,
                            const Npp16sc *pSrc2,
@@ -852,6 +1127,11 @@ NppStatus nppsSub_16sc_Sfs(const Npp16sc *pSrc1,
 
 /**
  * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -861,7 +1141,7 @@ NppStatus nppsSub_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor, as nppsSub_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16sc_ISfs(const Npp16sc *pSrc,
                             Npp16sc *pSrcDst,
@@ -870,6 +1150,10 @@ NppStatus nppsSub_16sc_ISfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc *pSrcDst,
@@ -878,7 +1162,7 @@ NppStatus nppsSub_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor, as nppsSub_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_32s_Sfs(const Npp32s *pSrc1,
                           const Npp32s *pSrc2,
@@ -888,6 +1172,11 @@ NppStatus nppsSub_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               const Npp32s *pSrc2,
@@ -897,12 +1186,19 @@ NppStatus nppsSub_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor, as nppsSub_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSub_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSub_32s_ISfs(const Npp32s *pSrc,
+                           Npp32s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_32s_ISfs_Ctx(const Npp32s *pSrc,
                                Npp32s *pSrcDst,
@@ -911,7 +1207,7 @@ NppStatus nppsSub_32s_ISfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor, as nppsSub_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_32sc_Sfs(const Npp32sc *pSrc1,
                            const Npp32sc *pSrc2,
@@ -921,6 +1217,11 @@ NppStatus nppsSub_32sc_Sfs(const Npp32sc *pSrc1,
 
 /**
  * Writes for each element pSrc2 - pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                const Npp32sc *pSrc2,
@@ -930,7 +1231,7 @@ NppStatus nppsSub_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor, as nppsSub_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_32sc_ISfs(const Npp32sc *pSrc,
                             Npp32sc *pSrcDst,
@@ -939,6 +1240,10 @@ NppStatus nppsSub_32sc_ISfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element pSrcDst - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSub_32sc_ISfs_Ctx(const Npp32sc *pSrc,
                                 Npp32sc *pSrcDst,
@@ -947,12 +1252,16 @@ NppStatus nppsSub_32sc_ISfs_Ctx(const Npp32sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1.
+ * Writes for each element pSrc2 - pSrc1, as nppsSub_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 - pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_32f_Ctx(const Npp32f *pSrc1,
                           const Npp32f *pSrc2,
@@ -961,12 +1270,15 @@ NppStatus nppsSub_32f_Ctx(const Npp32f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc.
+ * Writes for each element pSrcDst - pSrc, as nppsSub_32f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_32f_I_Ctx(const Npp32f *pSrc,
                             Npp32f *pSrcDst,
@@ -974,39 +1286,16 @@ NppStatus nppsSub_32f_I_Ctx(const Npp32f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1.
- */
-NppStatus nppsSub_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc2 - pSrc1.
- */
-NppStatus nppsSub_32fc_Ctx(const Npp32fc *pSrc1,
-                           const Npp32fc *pSrc2,
-                           Npp32fc *pDst,
-                           RnppSize nLength,
-                           NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrcDst - pSrc.
- */
-NppStatus nppsSub_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrcDst - pSrc.
- */
-NppStatus nppsSub_32fc_I_Ctx(const Npp32fc *pSrc,
-                             Npp32fc *pSrcDst,
-                             RnppSize nLength,
-                             NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc2 - pSrc1.
+ * Writes for each element pSrc2 - pSrc1, as nppsSub_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 - pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_64f_Ctx(const Npp64f *pSrc1,
                           const Npp64f *pSrc2,
@@ -1015,12 +1304,15 @@ NppStatus nppsSub_64f_Ctx(const Npp64f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc.
+ * Writes for each element pSrcDst - pSrc, as nppsSub_64f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_64f_I_Ctx(const Npp64f *pSrc,
                             Npp64f *pSrcDst,
@@ -1028,12 +1320,52 @@ NppStatus nppsSub_64f_I_Ctx(const Npp64f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
+ * Writes for each element pSrc2 - pSrc1, as nppsSub_32fc_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSub_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+/**
  * Writes for each element pSrc2 - pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSub_32fc_Ctx(const Npp32fc *pSrc1,
+                           const Npp32fc *pSrc2,
+                           Npp32fc *pDst,
+                           RnppSize nLength,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrcDst - pSrc, as nppsSub_32fc_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSub_32fc_I(const Npp32fc *pSrc,
+                         Npp32fc *pSrcDst,
+                         RnppSize nLength);
+
+/**
+ * Writes for each element pSrcDst - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSub_32fc_I_Ctx(const Npp32fc *pSrc,
+                             Npp32fc *pSrcDst,
+                             RnppSize nLength,
+                             NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc2 - pSrc1, as nppsSub_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 - pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_64fc_Ctx(const Npp64fc *pSrc1,
                            const Npp64fc *pSrc2,
@@ -1042,12 +1374,17 @@ NppStatus nppsSub_64fc_Ctx(const Npp64fc *pSrc1,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc.
+ * Writes for each element pSrcDst - pSrc, as nppsSub_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSub_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSub_64fc_I(const Npp64fc *pSrc,
+                         Npp64fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_64fc_I_Ctx(const Npp64fc *pSrc,
                              Npp64fc *pSrcDst,
@@ -1055,12 +1392,16 @@ NppStatus nppsSub_64fc_I_Ctx(const Npp64fc *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1.
+ * Writes for each element pSrc2 - pSrc1, as nppsSub_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 - pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_16s_Ctx(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -1069,12 +1410,15 @@ NppStatus nppsSub_16s_Ctx(const Npp16s *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - pSrc.
+ * Writes for each element pSrcDst - pSrc, as nppsSub_16s_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_16s_I_Ctx(const Npp16s *pSrc,
                             Npp16s *pSrcDst,
@@ -1082,12 +1426,16 @@ NppStatus nppsSub_16s_I_Ctx(const Npp16s *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 - pSrc1.
+ * Writes for each element pSrc2 - pSrc1, as nppsSub_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSub_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 - pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSub_16s32f_Ctx(const Npp16s *pSrc1,
                              const Npp16s *pSrc2,
@@ -1096,7 +1444,7 @@ NppStatus nppsSub_16s32f_Ctx(const Npp16s *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_8u_Sfs(const Npp8u *pSrc,
                           Npp8u nValue,
@@ -1106,6 +1454,11 @@ NppStatus nppsSubC_8u_Sfs(const Npp8u *pSrc,
 
 /**
  * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               Npp8u nValue,
@@ -1115,12 +1468,19 @@ NppStatus nppsSubC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubC_8u_ISfs(Npp8u nValue,
+                           Npp8u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_8u_ISfs_Ctx(Npp8u nValue,
                                Npp8u *pSrcDst,
@@ -1129,7 +1489,7 @@ NppStatus nppsSubC_8u_ISfs_Ctx(Npp8u nValue,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_16u_Sfs(const Npp16u *pSrc,
                            Npp16u nValue,
@@ -1139,6 +1499,11 @@ NppStatus nppsSubC_16u_Sfs(const Npp16u *pSrc,
 
 /**
  * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                Npp16u nValue,
@@ -1148,12 +1513,19 @@ NppStatus nppsSubC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubC_16u_ISfs(Npp16u nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_16u_ISfs_Ctx(Npp16u nValue,
                                 Npp16u *pSrcDst,
@@ -1162,7 +1534,7 @@ NppStatus nppsSubC_16u_ISfs_Ctx(Npp16u nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_16s_Sfs(const Npp16s *pSrc,
                            Npp16s nValue,
@@ -1172,6 +1544,11 @@ NppStatus nppsSubC_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                Npp16s nValue,
@@ -1181,12 +1558,19 @@ NppStatus nppsSubC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubC_16s_ISfs(Npp16s nValue,
+                            Npp16s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_16s_ISfs_Ctx(Npp16s nValue,
                                 Npp16s *pSrcDst,
@@ -1195,7 +1579,7 @@ NppStatus nppsSubC_16s_ISfs_Ctx(Npp16s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_16sc_Sfs(const Npp16sc *pSrc,
                             Npp16sc nValue,
@@ -1205,6 +1589,11 @@ NppStatus nppsSubC_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc nValue,
@@ -1214,12 +1603,19 @@ NppStatus nppsSubC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubC_16sc_ISfs(Npp16sc nValue,
+                             Npp16sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  Npp16sc *pSrcDst,
@@ -1228,7 +1624,7 @@ NppStatus nppsSubC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_32s_Sfs(const Npp32s *pSrc,
                            Npp32s nValue,
@@ -1238,6 +1634,11 @@ NppStatus nppsSubC_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_32s_Sfs_Ctx(const Npp32s *pSrc,
                                Npp32s nValue,
@@ -1247,12 +1648,19 @@ NppStatus nppsSubC_32s_Sfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubC_32s_ISfs(Npp32s nValue,
+                            Npp32s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_32s_ISfs_Ctx(Npp32s nValue,
                                 Npp32s *pSrcDst,
@@ -1261,7 +1669,7 @@ NppStatus nppsSubC_32s_ISfs_Ctx(Npp32s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_32sc_Sfs(const Npp32sc *pSrc,
                             Npp32sc nValue,
@@ -1271,6 +1679,11 @@ NppStatus nppsSubC_32sc_Sfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element pSrc - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                 Npp32sc nValue,
@@ -1280,12 +1693,19 @@ NppStatus nppsSubC_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor, as nppsSubC_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubC_32sc_ISfs(Npp32sc nValue,
+                             Npp32sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst - nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubC_32sc_ISfs_Ctx(Npp32sc nValue,
                                  Npp32sc *pSrcDst,
@@ -1294,12 +1714,16 @@ NppStatus nppsSubC_32sc_ISfs_Ctx(Npp32sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue.
+ * Writes for each element pSrc - nValue, as nppsSubC_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc - nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubC_32f_Ctx(const Npp32f *pSrc,
                            Npp32f nValue,
@@ -1308,12 +1732,17 @@ NppStatus nppsSubC_32f_Ctx(const Npp32f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue.
+ * Writes for each element pSrcDst - nValue, as nppsSubC_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsSubC_32f_I(Npp32f nValue,
+                         Npp32f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubC_32f_I_Ctx(Npp32f nValue,
                              Npp32f *pSrcDst,
@@ -1321,39 +1750,16 @@ NppStatus nppsSubC_32f_I_Ctx(Npp32f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc - nValue.
- */
-NppStatus nppsSubC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc - nValue.
- */
-NppStatus nppsSubC_32fc_Ctx(const Npp32fc *pSrc,
-                            Npp32fc nValue,
-                            Npp32fc *pDst,
-                            RnppSize nLength,
-                            NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrcDst - nValue.
- */
-NppStatus nppsSubC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrcDst - nValue.
- */
-NppStatus nppsSubC_32fc_I_Ctx(Npp32fc nValue,
-                              Npp32fc *pSrcDst,
-                              RnppSize nLength,
-                              NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc - nValue.
+ * Writes for each element pSrc - nValue, as nppsSubC_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc - nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubC_64f_Ctx(const Npp64f *pSrc,
                            Npp64f nValue,
@@ -1362,12 +1768,17 @@ NppStatus nppsSubC_64f_Ctx(const Npp64f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue.
+ * Writes for each element pSrcDst - nValue, as nppsSubC_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsSubC_64f_I(Npp64f nValue,
+                         Npp64f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubC_64f_I_Ctx(Npp64f nValue,
                              Npp64f *pSrcDst,
@@ -1375,12 +1786,52 @@ NppStatus nppsSubC_64f_I_Ctx(Npp64f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
+ * Writes for each element pSrc - nValue, as nppsSubC_32fc_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSubC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+/**
  * Writes for each element pSrc - nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSubC_32fc_Ctx(const Npp32fc *pSrc,
+                            Npp32fc nValue,
+                            Npp32fc *pDst,
+                            RnppSize nLength,
+                            NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrcDst - nValue, as nppsSubC_32fc_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSubC_32fc_I(Npp32fc nValue,
+                          Npp32fc *pSrcDst,
+                          RnppSize nLength);
+
+/**
+ * Writes for each element pSrcDst - nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSubC_32fc_I_Ctx(Npp32fc nValue,
+                              Npp32fc *pSrcDst,
+                              RnppSize nLength,
+                              NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc - nValue, as nppsSubC_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc - nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubC_64fc_Ctx(const Npp64fc *pSrc,
                             Npp64fc nValue,
@@ -1389,12 +1840,17 @@ NppStatus nppsSubC_64fc_Ctx(const Npp64fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst - nValue.
+ * Writes for each element pSrcDst - nValue, as nppsSubC_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSubC_64fc_I(Npp64fc nValue,
+                          Npp64fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst - nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubC_64fc_I_Ctx(Npp64fc nValue,
                               Npp64fc *pSrcDst,
@@ -1402,7 +1858,7 @@ NppStatus nppsSubC_64fc_I_Ctx(Npp64fc nValue,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor, as nppsSubCRev_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_8u_Sfs(const Npp8u *pSrc,
                              Npp8u nValue,
@@ -1412,6 +1868,11 @@ NppStatus nppsSubCRev_8u_Sfs(const Npp8u *pSrc,
 
 /**
  * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_8u_Sfs_Ctx(const Npp8u *pSrc,
                                  Npp8u nValue,
@@ -1421,12 +1882,19 @@ NppStatus nppsSubCRev_8u_Sfs_Ctx(const Npp8u *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor, as nppsSubCRev_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubCRev_8u_ISfs(Npp8u nValue,
+                              Npp8u *pSrcDst,
+                              RnppSize nLength,
+                              int nScaleFactor);
 
 /**
  * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_8u_ISfs_Ctx(Npp8u nValue,
                                   Npp8u *pSrcDst,
@@ -1435,7 +1903,7 @@ NppStatus nppsSubCRev_8u_ISfs_Ctx(Npp8u nValue,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor, as nppsSubCRev_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_16u_Sfs(const Npp16u *pSrc,
                               Npp16u nValue,
@@ -1445,6 +1913,11 @@ NppStatus nppsSubCRev_16u_Sfs(const Npp16u *pSrc,
 
 /**
  * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_16u_Sfs_Ctx(const Npp16u *pSrc,
                                   Npp16u nValue,
@@ -1454,12 +1927,19 @@ NppStatus nppsSubCRev_16u_Sfs_Ctx(const Npp16u *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor, as nppsSubCRev_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubCRev_16u_ISfs(Npp16u nValue,
+                               Npp16u *pSrcDst,
+                               RnppSize nLength,
+                               int nScaleFactor);
 
 /**
  * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_16u_ISfs_Ctx(Npp16u nValue,
                                    Npp16u *pSrcDst,
@@ -1468,7 +1948,7 @@ NppStatus nppsSubCRev_16u_ISfs_Ctx(Npp16u nValue,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor, as nppsSubCRev_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_16s_Sfs(const Npp16s *pSrc,
                               Npp16s nValue,
@@ -1478,6 +1958,11 @@ NppStatus nppsSubCRev_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_16s_Sfs_Ctx(const Npp16s *pSrc,
                                   Npp16s nValue,
@@ -1487,12 +1972,19 @@ NppStatus nppsSubCRev_16s_Sfs_Ctx(const Npp16s *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor, as nppsSubCRev_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubCRev_16s_ISfs(Npp16s nValue,
+                               Npp16s *pSrcDst,
+                               RnppSize nLength,
+                               int nScaleFactor);
 
 /**
  * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_16s_ISfs_Ctx(Npp16s nValue,
                                    Npp16s *pSrcDst,
@@ -1501,7 +1993,7 @@ NppStatus nppsSubCRev_16s_ISfs_Ctx(Npp16s nValue,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor, as nppsSubCRev_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_16sc_Sfs(const Npp16sc *pSrc,
                                Npp16sc nValue,
@@ -1511,6 +2003,11 @@ NppStatus nppsSubCRev_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                    Npp16sc nValue,
@@ -1520,7 +2017,7 @@ NppStatus nppsSubCRev_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor, as nppsSubCRev_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_16sc_ISfs(Npp16sc nValue,
                                 Npp16sc *pSrcDst,
@@ -1529,6 +2026,10 @@ NppStatus nppsSubCRev_16sc_ISfs(Npp16sc nValue,
 
 /**
  * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_16sc_ISfs_Ctx(Npp16sc nValue,
                                     Npp16sc *pSrcDst,
@@ -1537,7 +2038,7 @@ NppStatus nppsSubCRev_16sc_ISfs_Ctx(Npp16sc nValue,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor, as nppsSubCRev_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_32s_Sfs(const Npp32s *pSrc,
                               Npp32s nValue,
@@ -1547,6 +2048,11 @@ NppStatus nppsSubCRev_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_32s_Sfs_Ctx(const Npp32s *pSrc,
                                   Npp32s nValue,
@@ -1556,12 +2062,19 @@ NppStatus nppsSubCRev_32s_Sfs_Ctx(const Npp32s *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor, as nppsSubCRev_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSubCRev_32s_ISfs(Npp32s nValue,
+                               Npp32s *pSrcDst,
+                               RnppSize nLength,
+                               int nScaleFactor);
 
 /**
  * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_32s_ISfs_Ctx(Npp32s nValue,
                                    Npp32s *pSrcDst,
@@ -1570,7 +2083,7 @@ NppStatus nppsSubCRev_32s_ISfs_Ctx(Npp32s nValue,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor, as nppsSubCRev_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_32sc_Sfs(const Npp32sc *pSrc,
                                Npp32sc nValue,
@@ -1580,6 +2093,11 @@ NppStatus nppsSubCRev_32sc_Sfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element nValue - pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                    Npp32sc nValue,
@@ -1589,7 +2107,7 @@ NppStatus nppsSubCRev_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor, as nppsSubCRev_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSubCRev_32sc_ISfs(Npp32sc nValue,
                                 Npp32sc *pSrcDst,
@@ -1598,6 +2116,10 @@ NppStatus nppsSubCRev_32sc_ISfs(Npp32sc nValue,
 
 /**
  * Writes for each element nValue - pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSubCRev_32sc_ISfs_Ctx(Npp32sc nValue,
                                     Npp32sc *pSrcDst,
@@ -1606,12 +2128,19 @@ NppStatus nppsSubCRev_32sc_ISfs_Ctx(Npp32sc nValue,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc.
+ * Writes for each element nValue - pSrc, as nppsSubCRev_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsSubCRev_32f(const Npp32f *pSrc,
+                          Npp32f nValue,
+                          Npp32f *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element nValue - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubCRev_32f_Ctx(const Npp32f *pSrc,
                               Npp32f nValue,
@@ -1620,12 +2149,17 @@ NppStatus nppsSubCRev_32f_Ctx(const Npp32f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst.
+ * Writes for each element nValue - pSrcDst, as nppsSubCRev_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsSubCRev_32f_I(Npp32f nValue,
+                            Npp32f *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element nValue - pSrcDst.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubCRev_32f_I_Ctx(Npp32f nValue,
                                 Npp32f *pSrcDst,
@@ -1633,39 +2167,19 @@ NppStatus nppsSubCRev_32f_I_Ctx(Npp32f nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc.
+ * Writes for each element nValue - pSrc, as nppsSubCRev_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+NppStatus nppsSubCRev_64f(const Npp64f *pSrc,
+                          Npp64f nValue,
+                          Npp64f *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element nValue - pSrc.
- */
-NppStatus nppsSubCRev_32fc_Ctx(const Npp32fc *pSrc,
-                               Npp32fc nValue,
-                               Npp32fc *pDst,
-                               RnppSize nLength,
-                               NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element nValue - pSrcDst.
- */
-NppStatus nppsSubCRev_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element nValue - pSrcDst.
- */
-NppStatus nppsSubCRev_32fc_I_Ctx(Npp32fc nValue,
-                                 Npp32fc *pSrcDst,
-                                 RnppSize nLength,
-                                 NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element nValue - pSrc.
- */
-NppStatus nppsSubCRev_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element nValue - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubCRev_64f_Ctx(const Npp64f *pSrc,
                               Npp64f nValue,
@@ -1674,12 +2188,17 @@ NppStatus nppsSubCRev_64f_Ctx(const Npp64f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst.
+ * Writes for each element nValue - pSrcDst, as nppsSubCRev_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsSubCRev_64f_I(Npp64f nValue,
+                            Npp64f *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element nValue - pSrcDst.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubCRev_64f_I_Ctx(Npp64f nValue,
                                 Npp64f *pSrcDst,
@@ -1687,12 +2206,58 @@ NppStatus nppsSubCRev_64f_I_Ctx(Npp64f nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrc.
+ * Writes for each element nValue - pSrc, as nppsSubCRev_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+NppStatus nppsSubCRev_32fc(const Npp32fc *pSrc,
+                           Npp32fc nValue,
+                           Npp32fc *pDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element nValue - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSubCRev_32fc_Ctx(const Npp32fc *pSrc,
+                               Npp32fc nValue,
+                               Npp32fc *pDst,
+                               RnppSize nLength,
+                               NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element nValue - pSrcDst, as nppsSubCRev_32fc_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSubCRev_32fc_I(Npp32fc nValue,
+                             Npp32fc *pSrcDst,
+                             RnppSize nLength);
+
+/**
+ * Writes for each element nValue - pSrcDst.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSubCRev_32fc_I_Ctx(Npp32fc nValue,
+                                 Npp32fc *pSrcDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element nValue - pSrc, as nppsSubCRev_64fc_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSubCRev_64fc(const Npp64fc *pSrc,
+                           Npp64fc nValue,
+                           Npp64fc *pDst,
+                           RnppSize nLength);
+
+/**
+ * Writes for each element nValue - pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubCRev_64fc_Ctx(const Npp64fc *pSrc,
                                Npp64fc nValue,
@@ -1701,12 +2266,17 @@ NppStatus nppsSubCRev_64fc_Ctx(const Npp64fc *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue - pSrcDst.
+ * Writes for each element nValue - pSrcDst, as nppsSubCRev_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSubCRev_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSubCRev_64fc_I(Npp64fc nValue,
+                             Npp64fc *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element nValue - pSrcDst.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSubCRev_64fc_I_Ctx(Npp64fc nValue,
                                  Npp64fc *pSrcDst,
@@ -1714,12 +2284,17 @@ NppStatus nppsSubCRev_64fc_I_Ctx(Npp64fc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrc.
+ * Writes for each element the absolute value of pSrc, as nppsAbs_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength);
+NppStatus nppsAbs_16s(const Npp16s *pSrc,
+                      Npp16s *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_16s_Ctx(const Npp16s *pSrc,
                           Npp16s *pDst,
@@ -1727,22 +2302,30 @@ NppStatus nppsAbs_16s_Ctx(const Npp16s *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrcDst.
+ * Writes for each element the absolute value of pSrcDst, as nppsAbs_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_16s_I(Npp16s *pSrcDst, RnppSize nLength);
+NppStatus nppsAbs_16s_I(Npp16s *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_16s_I_Ctx(Npp16s *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrc.
+ * Writes for each element the absolute value of pSrc, as nppsAbs_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_32s(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength);
+NppStatus nppsAbs_32s(const Npp32s *pSrc,
+                      Npp32s *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_32s_Ctx(const Npp32s *pSrc,
                           Npp32s *pDst,
@@ -1750,22 +2333,30 @@ NppStatus nppsAbs_32s_Ctx(const Npp32s *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrcDst.
+ * Writes for each element the absolute value of pSrcDst, as nppsAbs_32s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_32s_I(Npp32s *pSrcDst, RnppSize nLength);
+NppStatus nppsAbs_32s_I(Npp32s *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_32s_I_Ctx(Npp32s *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrc.
+ * Writes for each element the absolute value of pSrc, as nppsAbs_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsAbs_32f(const Npp32f *pSrc,
+                      Npp32f *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_32f_Ctx(const Npp32f *pSrc,
                           Npp32f *pDst,
@@ -1773,22 +2364,30 @@ NppStatus nppsAbs_32f_Ctx(const Npp32f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrcDst.
+ * Writes for each element the absolute value of pSrcDst, as nppsAbs_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsAbs_32f_I(Npp32f *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrc.
+ * Writes for each element the absolute value of pSrc, as nppsAbs_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsAbs_64f(const Npp64f *pSrc,
+                      Npp64f *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_64f_Ctx(const Npp64f *pSrc,
                           Npp64f *pDst,
@@ -1796,22 +2395,29 @@ NppStatus nppsAbs_64f_Ctx(const Npp64f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the absolute value of pSrcDst.
+ * Writes for each element the absolute value of pSrcDst, as nppsAbs_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAbs_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsAbs_64f_I(Npp64f *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the absolute value of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAbs_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16s(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp16s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_16s_Ctx(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -1820,12 +2426,15 @@ NppStatus nppsMul_16s_Ctx(const Npp16s *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst.
+ * Writes for each element pSrc * pSrcDst, as nppsMul_16s_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_16s_I_Ctx(const Npp16s *pSrc,
                             Npp16s *pSrcDst,
@@ -1833,12 +2442,16 @@ NppStatus nppsMul_16s_I_Ctx(const Npp16s *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_8u16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_8u16u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_8u16u_Ctx(const Npp8u *pSrc1,
                             const Npp8u *pSrc2,
@@ -1847,12 +2460,16 @@ NppStatus nppsMul_8u16u_Ctx(const Npp8u *pSrc1,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_16s32f_Ctx(const Npp16s *pSrc1,
                              const Npp16s *pSrc2,
@@ -1861,7 +2478,7 @@ NppStatus nppsMul_16s32f_Ctx(const Npp16s *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16s32s_Sfs(const Npp16s *pSrc1,
                              const Npp16s *pSrc2,
@@ -1871,6 +2488,11 @@ NppStatus nppsMul_16s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -1880,7 +2502,7 @@ NppStatus nppsMul_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_16u16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16u16s_Sfs(const Npp16u *pSrc1,
                              const Npp16s *pSrc2,
@@ -1890,6 +2512,11 @@ NppStatus nppsMul_16u16s_Sfs(const Npp16u *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16u16s_Sfs_Ctx(const Npp16u *pSrc1,
                                  const Npp16s *pSrc2,
@@ -1899,7 +2526,7 @@ NppStatus nppsMul_16u16s_Sfs_Ctx(const Npp16u *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_32s32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32s32sc_Sfs(const Npp32s *pSrc1,
                               const Npp32sc *pSrc2,
@@ -1909,6 +2536,11 @@ NppStatus nppsMul_32s32sc_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_32s32sc_Sfs_Ctx(const Npp32s *pSrc1,
                                   const Npp32sc *pSrc2,
@@ -1918,7 +2550,7 @@ NppStatus nppsMul_32s32sc_Sfs_Ctx(const Npp32s *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_32s32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32s32sc_ISfs(const Npp32s *pSrc,
                                Npp32sc *pSrcDst,
@@ -1927,6 +2559,10 @@ NppStatus nppsMul_32s32sc_ISfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_32s32sc_ISfs_Ctx(const Npp32s *pSrc,
                                    Npp32sc *pSrcDst,
@@ -1935,7 +2571,7 @@ NppStatus nppsMul_32s32sc_ISfs_Ctx(const Npp32s *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_32f32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32f32fc(const Npp32f *pSrc1,
                           const Npp32fc *pSrc2,
@@ -1944,6 +2580,10 @@ NppStatus nppsMul_32f32fc(const Npp32f *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_32f32fc_Ctx(const Npp32f *pSrc1,
                               const Npp32fc *pSrc2,
@@ -1952,12 +2592,17 @@ NppStatus nppsMul_32f32fc_Ctx(const Npp32f *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst.
+ * Writes for each element pSrc * pSrcDst, as nppsMul_32f32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_32f32fc_I(const Npp32f *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsMul_32f32fc_I(const Npp32f *pSrc,
+                            Npp32fc *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_32f32fc_I_Ctx(const Npp32f *pSrc,
                                 Npp32fc *pSrcDst,
@@ -1965,7 +2610,7 @@ NppStatus nppsMul_32f32fc_I_Ctx(const Npp32f *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_Low_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_Low_32s_Sfs(const Npp32s *pSrc1,
                               const Npp32s *pSrc2,
@@ -1975,6 +2620,11 @@ NppStatus nppsMul_Low_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_Low_32s_Sfs_Ctx(const Npp32s *pSrc1,
                                   const Npp32s *pSrc2,
@@ -1984,7 +2634,7 @@ NppStatus nppsMul_Low_32s_Sfs_Ctx(const Npp32s *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_32f16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_32f16s_Sfs(const Npp32f *pSrc,
                               Npp32f nValue,
@@ -1994,6 +2644,11 @@ NppStatus nppsMulC_32f16s_Sfs(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_32f16s_Sfs_Ctx(const Npp32f *pSrc,
                                   Npp32f nValue,
@@ -2003,12 +2658,19 @@ NppStatus nppsMulC_32f16s_Sfs_Ctx(const Npp32f *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue.
+ * Writes for each element pSrc * nValue, as nppsMulC_Low_32f16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_Low_32f16s(const Npp32f *pSrc, Npp32f nValue, Npp16s *pDst, RnppSize nLength);
+NppStatus nppsMulC_Low_32f16s(const Npp32f *pSrc,
+                              Npp32f nValue,
+                              Npp16s *pDst,
+                              RnppSize nLength);
 
 /**
  * Writes for each element pSrc * nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_Low_32f16s_Ctx(const Npp32f *pSrc,
                                   Npp32f nValue,
@@ -2017,12 +2679,19 @@ NppStatus nppsMulC_Low_32f16s_Ctx(const Npp32f *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_64f64s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_64f64s_ISfs(Npp64f nValue, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_64f64s_ISfs(Npp64f nValue,
+                               Npp64s *pDst,
+                               RnppSize nLength,
+                               int nScaleFactor);
 
 /**
  * Writes for each element pDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_64f64s_ISfs_Ctx(Npp64f nValue,
                                    Npp64s *pDst,
@@ -2031,7 +2700,7 @@ NppStatus nppsMulC_64f64s_ISfs_Ctx(Npp64f nValue,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16sc_Sfs(const Npp16sc *pSrc1,
                            const Npp16sc *pSrc2,
@@ -2041,6 +2710,11 @@ NppStatus nppsMul_16sc_Sfs(const Npp16sc *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -2050,12 +2724,16 @@ NppStatus nppsMul_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_32fc_Ctx(const Npp32fc *pSrc1,
                            const Npp32fc *pSrc2,
@@ -2064,12 +2742,16 @@ NppStatus nppsMul_32fc_Ctx(const Npp32fc *pSrc1,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_64fc_Ctx(const Npp64fc *pSrc1,
                            const Npp64fc *pSrc2,
@@ -2078,7 +2760,7 @@ NppStatus nppsMul_64fc_Ctx(const Npp64fc *pSrc1,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16sc_ISfs(const Npp16sc *pSrc,
                             Npp16sc *pSrcDst,
@@ -2087,6 +2769,10 @@ NppStatus nppsMul_16sc_ISfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc *pSrcDst,
@@ -2095,12 +2781,17 @@ NppStatus nppsMul_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst.
+ * Writes for each element pSrc * pSrcDst, as nppsMul_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsMul_32fc_I(const Npp32fc *pSrc,
+                         Npp32fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_32fc_I_Ctx(const Npp32fc *pSrc,
                              Npp32fc *pSrcDst,
@@ -2108,12 +2799,17 @@ NppStatus nppsMul_32fc_I_Ctx(const Npp32fc *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst.
+ * Writes for each element pSrc * pSrcDst, as nppsMul_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsMul_64fc_I(const Npp64fc *pSrc,
+                         Npp64fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_64fc_I_Ctx(const Npp64fc *pSrc,
                              Npp64fc *pSrcDst,
@@ -2121,7 +2817,7 @@ NppStatus nppsMul_64fc_I_Ctx(const Npp64fc *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_16sc_Sfs(const Npp16sc *pSrc,
                             Npp16sc nValue,
@@ -2131,6 +2827,11 @@ NppStatus nppsMulC_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc nValue,
@@ -2140,12 +2841,19 @@ NppStatus nppsMulC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_16sc_ISfs(Npp16sc nValue,
+                             Npp16sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  Npp16sc *pSrcDst,
@@ -2154,12 +2862,16 @@ NppStatus nppsMulC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue.
+ * Writes for each element pSrc * nValue, as nppsMulC_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_32fc_Ctx(const Npp32fc *pSrc,
                             Npp32fc nValue,
@@ -2168,12 +2880,17 @@ NppStatus nppsMulC_32fc_Ctx(const Npp32fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue.
+ * Writes for each element pSrcDst * nValue, as nppsMulC_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsMulC_32fc_I(Npp32fc nValue,
+                          Npp32fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_32fc_I_Ctx(Npp32fc nValue,
                               Npp32fc *pSrcDst,
@@ -2181,12 +2898,16 @@ NppStatus nppsMulC_32fc_I_Ctx(Npp32fc nValue,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue.
+ * Writes for each element pSrc * nValue, as nppsMulC_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_64fc_Ctx(const Npp64fc *pSrc,
                             Npp64fc nValue,
@@ -2195,12 +2916,17 @@ NppStatus nppsMulC_64fc_Ctx(const Npp64fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue.
+ * Writes for each element pSrcDst * nValue, as nppsMulC_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsMulC_64fc_I(Npp64fc nValue,
+                          Npp64fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_64fc_I_Ctx(Npp64fc nValue,
                               Npp64fc *pSrcDst,
@@ -2208,7 +2934,7 @@ NppStatus nppsMulC_64fc_I_Ctx(Npp64fc nValue,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32sc_Sfs(const Npp32sc *pSrc1,
                            const Npp32sc *pSrc2,
@@ -2218,6 +2944,11 @@ NppStatus nppsMul_32sc_Sfs(const Npp32sc *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                const Npp32sc *pSrc2,
@@ -2227,7 +2958,7 @@ NppStatus nppsMul_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32sc_ISfs(const Npp32sc *pSrc,
                             Npp32sc *pSrcDst,
@@ -2236,6 +2967,10 @@ NppStatus nppsMul_32sc_ISfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_32sc_ISfs_Ctx(const Npp32sc *pSrc,
                                 Npp32sc *pSrcDst,
@@ -2244,7 +2979,7 @@ NppStatus nppsMul_32sc_ISfs_Ctx(const Npp32sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_32sc_Sfs(const Npp32sc *pSrc,
                             Npp32sc nValue,
@@ -2254,6 +2989,11 @@ NppStatus nppsMulC_32sc_Sfs(const Npp32sc *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                 Npp32sc nValue,
@@ -2263,12 +3003,19 @@ NppStatus nppsMulC_32sc_Sfs_Ctx(const Npp32sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_32sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_32sc_ISfs(Npp32sc nValue, Npp32sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_32sc_ISfs(Npp32sc nValue,
+                             Npp32sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_32sc_ISfs_Ctx(Npp32sc nValue,
                                  Npp32sc *pSrcDst,
@@ -2277,12 +3024,15 @@ NppStatus nppsMulC_32sc_ISfs_Ctx(Npp32sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc.
+ * Writes for each element pSrc * pSrc, as nppsSqr_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSqr_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_32fc_Ctx(const Npp32fc *pSrc,
                            Npp32fc *pDst,
@@ -2290,22 +3040,28 @@ NppStatus nppsSqr_32fc_Ctx(const Npp32fc *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst.
+ * Writes for each element pSrcDst * pSrcDst, as nppsSqr_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_32fc_I(Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSqr_32fc_I(Npp32fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_32fc_I_Ctx(Npp32fc *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc.
+ * Writes for each element pSrc * pSrc, as nppsSqr_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSqr_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_64fc_Ctx(const Npp64fc *pSrc,
                            Npp64fc *pDst,
@@ -2313,22 +3069,32 @@ NppStatus nppsSqr_64fc_Ctx(const Npp64fc *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst.
+ * Writes for each element pSrcDst * pSrcDst, as nppsSqr_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_64fc_I(Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSqr_64fc_I(Npp64fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_64fc_I_Ctx(Npp64fc *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor, as nppsSqr_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_16sc_Sfs(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_16sc_Sfs(const Npp16sc *pSrc,
+                           Npp16sc *pDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                Npp16sc *pDst,
@@ -2337,12 +3103,17 @@ NppStatus nppsSqr_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqr_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_16sc_ISfs(Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_16sc_ISfs(Npp16sc *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_16sc_ISfs_Ctx(Npp16sc *pSrcDst,
                                 RnppSize nLength,
@@ -2350,7 +3121,7 @@ NppStatus nppsSqr_16sc_ISfs_Ctx(Npp16sc *pSrcDst,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2.
+ * Writes for each element pDst + pSrc1 * pSrc2, as nppsAddProduct_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_32f(const Npp32f *pSrc1,
                              const Npp32f *pSrc2,
@@ -2359,6 +3130,10 @@ NppStatus nppsAddProduct_32f(const Npp32f *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddProduct_32f_Ctx(const Npp32f *pSrc1,
                                  const Npp32f *pSrc2,
@@ -2367,7 +3142,7 @@ NppStatus nppsAddProduct_32f_Ctx(const Npp32f *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2.
+ * Writes for each element pDst + pSrc1 * pSrc2, as nppsAddProduct_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_64f(const Npp64f *pSrc1,
                              const Npp64f *pSrc2,
@@ -2376,6 +3151,10 @@ NppStatus nppsAddProduct_64f(const Npp64f *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddProduct_64f_Ctx(const Npp64f *pSrc1,
                                  const Npp64f *pSrc2,
@@ -2384,7 +3163,7 @@ NppStatus nppsAddProduct_64f_Ctx(const Npp64f *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsAddProduct_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_32s_Sfs(const Npp32s *pSrc1,
                                  const Npp32s *pSrc2,
@@ -2394,6 +3173,11 @@ NppStatus nppsAddProduct_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddProduct_32s_Sfs_Ctx(const Npp32s *pSrc1,
                                      const Npp32s *pSrc2,
@@ -2403,7 +3187,7 @@ NppStatus nppsAddProduct_32s_Sfs_Ctx(const Npp32s *pSrc1,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsAddProduct_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_16s32s_Sfs(const Npp16s *pSrc1,
                                     const Npp16s *pSrc2,
@@ -2413,6 +3197,11 @@ NppStatus nppsAddProduct_16s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddProduct_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                         const Npp16s *pSrc2,
@@ -2422,7 +3211,7 @@ NppStatus nppsAddProduct_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsAddProduct_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_16s_Sfs(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -2432,6 +3221,11 @@ NppStatus nppsAddProduct_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsAddProduct_16s_Sfs_Ctx(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -2441,7 +3235,7 @@ NppStatus nppsAddProduct_16s_Sfs_Ctx(const Npp16s *pSrc1,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2.
+ * Writes for each element pDst + pSrc1 * pSrc2, as nppsAddProduct_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_32fc(const Npp32fc *pSrc1,
                               const Npp32fc *pSrc2,
@@ -2450,6 +3244,10 @@ NppStatus nppsAddProduct_32fc(const Npp32fc *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddProduct_32fc_Ctx(const Npp32fc *pSrc1,
                                   const Npp32fc *pSrc2,
@@ -2458,7 +3256,7 @@ NppStatus nppsAddProduct_32fc_Ctx(const Npp32fc *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc1 * pSrc2.
+ * Writes for each element pDst + pSrc1 * pSrc2, as nppsAddProduct_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAddProduct_64fc(const Npp64fc *pSrc1,
                               const Npp64fc *pSrc2,
@@ -2467,6 +3265,10 @@ NppStatus nppsAddProduct_64fc(const Npp64fc *pSrc1,
 
 /**
  * Writes for each element pDst + pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddProduct_64fc_Ctx(const Npp64fc *pSrc1,
                                   const Npp64fc *pSrc2,
@@ -2475,12 +3277,19 @@ NppStatus nppsAddProduct_64fc_Ctx(const Npp64fc *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pDst + pSrc * nValue.
+ * Writes for each element pDst + pSrc * nValue, as nppsAddProductC_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAddProductC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsAddProductC_32f(const Npp32f *pSrc,
+                              Npp32f nValue,
+                              Npp32f *pDst,
+                              RnppSize nLength);
 
 /**
  * Writes for each element pDst + pSrc * nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAddProductC_32f_Ctx(const Npp32f *pSrc,
                                   Npp32f nValue,
@@ -2489,7 +3298,7 @@ NppStatus nppsAddProductC_32f_Ctx(const Npp32f *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_8u_Sfs(const Npp8u *pSrc1,
                          const Npp8u *pSrc2,
@@ -2499,6 +3308,11 @@ NppStatus nppsMul_8u_Sfs(const Npp8u *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              const Npp8u *pSrc2,
@@ -2508,12 +3322,19 @@ NppStatus nppsMul_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMul_8u_ISfs(const Npp8u *pSrc,
+                          Npp8u *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_8u_ISfs_Ctx(const Npp8u *pSrc,
                               Npp8u *pSrcDst,
@@ -2522,7 +3343,7 @@ NppStatus nppsMul_8u_ISfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16u_Sfs(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -2532,6 +3353,11 @@ NppStatus nppsMul_16u_Sfs(const Npp16u *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               const Npp16u *pSrc2,
@@ -2541,12 +3367,19 @@ NppStatus nppsMul_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMul_16u_ISfs(const Npp16u *pSrc,
+                           Npp16u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16u_ISfs_Ctx(const Npp16u *pSrc,
                                Npp16u *pSrcDst,
@@ -2555,7 +3388,7 @@ NppStatus nppsMul_16u_ISfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_16s_Sfs(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -2565,6 +3398,11 @@ NppStatus nppsMul_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               const Npp16s *pSrc2,
@@ -2574,12 +3412,19 @@ NppStatus nppsMul_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMul_16s_ISfs(const Npp16s *pSrc,
+                           Npp16s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_16s_ISfs_Ctx(const Npp16s *pSrc,
                                Npp16s *pSrcDst,
@@ -2588,12 +3433,16 @@ NppStatus nppsMul_16s_ISfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_32f_Ctx(const Npp32f *pSrc1,
                           const Npp32f *pSrc2,
@@ -2602,12 +3451,15 @@ NppStatus nppsMul_32f_Ctx(const Npp32f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst.
+ * Writes for each element pSrc * pSrcDst, as nppsMul_32f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_32f_I_Ctx(const Npp32f *pSrc,
                             Npp32f *pSrcDst,
@@ -2615,12 +3467,16 @@ NppStatus nppsMul_32f_I_Ctx(const Npp32f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2.
+ * Writes for each element pSrc1 * pSrc2, as nppsMul_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 * pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_64f_Ctx(const Npp64f *pSrc1,
                           const Npp64f *pSrc2,
@@ -2629,12 +3485,15 @@ NppStatus nppsMul_64f_Ctx(const Npp64f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst.
+ * Writes for each element pSrc * pSrcDst, as nppsMul_64f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMul_64f_I_Ctx(const Npp64f *pSrc,
                             Npp64f *pSrcDst,
@@ -2642,7 +3501,7 @@ NppStatus nppsMul_64f_I_Ctx(const Npp64f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_8u_Sfs(const Npp8u *pSrc,
                           Npp8u nValue,
@@ -2652,6 +3511,11 @@ NppStatus nppsMulC_8u_Sfs(const Npp8u *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               Npp8u nValue,
@@ -2661,12 +3525,19 @@ NppStatus nppsMulC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_8u_ISfs(Npp8u nValue,
+                           Npp8u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_8u_ISfs_Ctx(Npp8u nValue,
                                Npp8u *pSrcDst,
@@ -2675,7 +3546,7 @@ NppStatus nppsMulC_8u_ISfs_Ctx(Npp8u nValue,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_16u_Sfs(const Npp16u *pSrc,
                            Npp16u nValue,
@@ -2685,6 +3556,11 @@ NppStatus nppsMulC_16u_Sfs(const Npp16u *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                Npp16u nValue,
@@ -2694,12 +3570,19 @@ NppStatus nppsMulC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_16u_ISfs(Npp16u nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_16u_ISfs_Ctx(Npp16u nValue,
                                 Npp16u *pSrcDst,
@@ -2708,7 +3591,7 @@ NppStatus nppsMulC_16u_ISfs_Ctx(Npp16u nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_16s_Sfs(const Npp16s *pSrc,
                            Npp16s nValue,
@@ -2718,6 +3601,11 @@ NppStatus nppsMulC_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                Npp16s nValue,
@@ -2727,12 +3615,19 @@ NppStatus nppsMulC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_16s_ISfs(Npp16s nValue,
+                            Npp16s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_16s_ISfs_Ctx(Npp16s nValue,
                                 Npp16s *pSrcDst,
@@ -2741,12 +3636,16 @@ NppStatus nppsMulC_16s_ISfs_Ctx(Npp16s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue.
+ * Writes for each element pSrc * nValue, as nppsMulC_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_32f_Ctx(const Npp32f *pSrc,
                            Npp32f nValue,
@@ -2755,12 +3654,17 @@ NppStatus nppsMulC_32f_Ctx(const Npp32f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue.
+ * Writes for each element pSrcDst * nValue, as nppsMulC_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsMulC_32f_I(Npp32f nValue,
+                         Npp32f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_32f_I_Ctx(Npp32f nValue,
                              Npp32f *pSrcDst,
@@ -2768,12 +3672,16 @@ NppStatus nppsMulC_32f_I_Ctx(Npp32f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue.
+ * Writes for each element pSrc * nValue, as nppsMulC_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_64f_Ctx(const Npp64f *pSrc,
                            Npp64f nValue,
@@ -2782,12 +3690,17 @@ NppStatus nppsMulC_64f_Ctx(const Npp64f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue.
+ * Writes for each element pSrcDst * nValue, as nppsMulC_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsMulC_64f_I(Npp64f nValue,
+                         Npp64f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMulC_64f_I_Ctx(Npp64f nValue,
                              Npp64f *pSrcDst,
@@ -2795,12 +3708,19 @@ NppStatus nppsMulC_64f_I_Ctx(Npp64f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor, as nppsSqr_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_8u_Sfs(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_8u_Sfs(const Npp8u *pSrc,
+                         Npp8u *pDst,
+                         RnppSize nLength,
+                         int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_8u_Sfs_Ctx(const Npp8u *pSrc,
                              Npp8u *pDst,
@@ -2809,12 +3729,17 @@ NppStatus nppsSqr_8u_Sfs_Ctx(const Npp8u *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqr_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_8u_ISfs(Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_8u_ISfs(Npp8u *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_8u_ISfs_Ctx(Npp8u *pSrcDst,
                               RnppSize nLength,
@@ -2822,12 +3747,19 @@ NppStatus nppsSqr_8u_ISfs_Ctx(Npp8u *pSrcDst,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor, as nppsSqr_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_16u_Sfs(const Npp16u *pSrc, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_16u_Sfs(const Npp16u *pSrc,
+                          Npp16u *pDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_16u_Sfs_Ctx(const Npp16u *pSrc,
                               Npp16u *pDst,
@@ -2836,12 +3768,17 @@ NppStatus nppsSqr_16u_Sfs_Ctx(const Npp16u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqr_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_16u_ISfs(Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_16u_ISfs(Npp16u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_16u_ISfs_Ctx(Npp16u *pSrcDst,
                                RnppSize nLength,
@@ -2849,12 +3786,19 @@ NppStatus nppsSqr_16u_ISfs_Ctx(Npp16u *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor, as nppsSqr_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_16s_Sfs(const Npp16s *pSrc,
+                          Npp16s *pDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_16s_Sfs_Ctx(const Npp16s *pSrc,
                               Npp16s *pDst,
@@ -2863,12 +3807,17 @@ NppStatus nppsSqr_16s_Sfs_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqr_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqr_16s_ISfs(Npp16s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqr_16s_ISfs_Ctx(Npp16s *pSrcDst,
                                RnppSize nLength,
@@ -2876,12 +3825,15 @@ NppStatus nppsSqr_16s_ISfs_Ctx(Npp16s *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc.
+ * Writes for each element pSrc * pSrc, as nppsSqr_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSqr_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_32f_Ctx(const Npp32f *pSrc,
                           Npp32f *pDst,
@@ -2889,22 +3841,28 @@ NppStatus nppsSqr_32f_Ctx(const Npp32f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst.
+ * Writes for each element pSrcDst * pSrcDst, as nppsSqr_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsSqr_32f_I(Npp32f *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrc.
+ * Writes for each element pSrc * pSrc, as nppsSqr_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSqr_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc * pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_64f_Ctx(const Npp64f *pSrc,
                           Npp64f *pDst,
@@ -2912,17 +3870,20 @@ NppStatus nppsSqr_64f_Ctx(const Npp64f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * pSrcDst.
+ * Writes for each element pSrcDst * pSrcDst, as nppsSqr_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqr_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsSqr_64f_I(Npp64f *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst * pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqr_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor, as nppsMul_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMul_32s_Sfs(const Npp32s *pSrc1,
                           const Npp32s *pSrc2,
@@ -2932,6 +3893,11 @@ NppStatus nppsMul_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pSrc1 * pSrc2, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               const Npp32s *pSrc2,
@@ -2941,12 +3907,19 @@ NppStatus nppsMul_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor, as nppsMul_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMul_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMul_32s_ISfs(const Npp32s *pSrc,
+                           Npp32s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrc * pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMul_32s_ISfs_Ctx(const Npp32s *pSrc,
                                Npp32s *pSrcDst,
@@ -2955,7 +3928,7 @@ NppStatus nppsMul_32s_ISfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMulC_32s_Sfs(const Npp32s *pSrc,
                            Npp32s nValue,
@@ -2965,6 +3938,11 @@ NppStatus nppsMulC_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_32s_Sfs_Ctx(const Npp32s *pSrc,
                                Npp32s nValue,
@@ -2974,12 +3952,19 @@ NppStatus nppsMulC_32s_Sfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor, as nppsMulC_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMulC_32s_ISfs(Npp32s nValue, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsMulC_32s_ISfs(Npp32s nValue,
+                            Npp32s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst * nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsMulC_32s_ISfs_Ctx(Npp32s nValue,
                                 Npp32s *pSrcDst,
@@ -2988,7 +3973,7 @@ NppStatus nppsMulC_32s_ISfs_Ctx(Npp32s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_32s_Sfs(const Npp32s *pSrc1,
                           const Npp32s *pSrc2,
@@ -2998,6 +3983,11 @@ NppStatus nppsDiv_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               const Npp32s *pSrc2,
@@ -3007,12 +3997,19 @@ NppStatus nppsDiv_32s_Sfs_Ctx(const Npp32s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDiv_32s_ISfs(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDiv_32s_ISfs(const Npp32s *pSrc,
+                           Npp32s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_32s_ISfs_Ctx(const Npp32s *pSrc,
                                Npp32s *pSrcDst,
@@ -3021,7 +4018,7 @@ NppStatus nppsDiv_32s_ISfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_32s16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_32s16s_Sfs(const Npp16s *pSrc1,
                              const Npp32s *pSrc2,
@@ -3031,6 +4028,11 @@ NppStatus nppsDiv_32s16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_32s16s_Sfs_Ctx(const Npp16s *pSrc1,
                                  const Npp32s *pSrc2,
@@ -3040,7 +4042,7 @@ NppStatus nppsDiv_32s16s_Sfs_Ctx(const Npp16s *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_Round_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_Round_8u_Sfs(const Npp8u *pSrc1,
                                const Npp8u *pSrc2,
@@ -3051,6 +4053,12 @@ NppStatus nppsDiv_Round_8u_Sfs(const Npp8u *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nRndMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_Round_8u_Sfs_Ctx(const Npp8u *pSrc1,
                                    const Npp8u *pSrc2,
@@ -3061,7 +4069,7 @@ NppStatus nppsDiv_Round_8u_Sfs_Ctx(const Npp8u *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_Round_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_Round_8u_ISfs(const Npp8u *pSrc,
                                 Npp8u *pSrcDst,
@@ -3071,6 +4079,11 @@ NppStatus nppsDiv_Round_8u_ISfs(const Npp8u *pSrc,
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nRndMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_Round_8u_ISfs_Ctx(const Npp8u *pSrc,
                                     Npp8u *pSrcDst,
@@ -3080,7 +4093,7 @@ NppStatus nppsDiv_Round_8u_ISfs_Ctx(const Npp8u *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_Round_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_Round_16u_Sfs(const Npp16u *pSrc1,
                                 const Npp16u *pSrc2,
@@ -3091,6 +4104,12 @@ NppStatus nppsDiv_Round_16u_Sfs(const Npp16u *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nRndMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_Round_16u_Sfs_Ctx(const Npp16u *pSrc1,
                                     const Npp16u *pSrc2,
@@ -3101,7 +4120,7 @@ NppStatus nppsDiv_Round_16u_Sfs_Ctx(const Npp16u *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_Round_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_Round_16u_ISfs(const Npp16u *pSrc,
                                  Npp16u *pSrcDst,
@@ -3111,6 +4130,11 @@ NppStatus nppsDiv_Round_16u_ISfs(const Npp16u *pSrc,
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nRndMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_Round_16u_ISfs_Ctx(const Npp16u *pSrc,
                                      Npp16u *pSrcDst,
@@ -3120,7 +4144,7 @@ NppStatus nppsDiv_Round_16u_ISfs_Ctx(const Npp16u *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_Round_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_Round_16s_Sfs(const Npp16s *pSrc1,
                                 const Npp16s *pSrc2,
@@ -3131,6 +4155,12 @@ NppStatus nppsDiv_Round_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nRndMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_Round_16s_Sfs_Ctx(const Npp16s *pSrc1,
                                     const Npp16s *pSrc2,
@@ -3141,7 +4171,7 @@ NppStatus nppsDiv_Round_16s_Sfs_Ctx(const Npp16s *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_Round_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_Round_16s_ISfs(const Npp16s *pSrc,
                                  Npp16s *pSrcDst,
@@ -3151,6 +4181,11 @@ NppStatus nppsDiv_Round_16s_ISfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nRndMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_Round_16s_ISfs_Ctx(const Npp16s *pSrc,
                                      Npp16s *pSrcDst,
@@ -3160,12 +4195,19 @@ NppStatus nppsDiv_Round_16s_ISfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue / pSrc.
+ * Writes for each element nValue / pSrc, as nppsDivCRev_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivCRev_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+NppStatus nppsDivCRev_16u(const Npp16u *pSrc,
+                          Npp16u nValue,
+                          Npp16u *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element nValue / pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivCRev_16u_Ctx(const Npp16u *pSrc,
                               Npp16u nValue,
@@ -3174,12 +4216,17 @@ NppStatus nppsDivCRev_16u_Ctx(const Npp16u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue / pSrcDst.
+ * Writes for each element nValue / pSrcDst, as nppsDivCRev_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivCRev_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsDivCRev_16u_I(Npp16u nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element nValue / pSrcDst.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivCRev_16u_I_Ctx(Npp16u nValue,
                                 Npp16u *pSrcDst,
@@ -3187,12 +4234,19 @@ NppStatus nppsDivCRev_16u_I_Ctx(Npp16u nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue / pSrc.
+ * Writes for each element nValue / pSrc, as nppsDivCRev_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivCRev_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsDivCRev_32f(const Npp32f *pSrc,
+                          Npp32f nValue,
+                          Npp32f *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element nValue / pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivCRev_32f_Ctx(const Npp32f *pSrc,
                               Npp32f nValue,
@@ -3201,12 +4255,17 @@ NppStatus nppsDivCRev_32f_Ctx(const Npp32f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue / pSrcDst.
+ * Writes for each element nValue / pSrcDst, as nppsDivCRev_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivCRev_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsDivCRev_32f_I(Npp32f nValue,
+                            Npp32f *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element nValue / pSrcDst.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivCRev_32f_I_Ctx(Npp32f nValue,
                                 Npp32f *pSrcDst,
@@ -3214,7 +4273,7 @@ NppStatus nppsDivCRev_32f_I_Ctx(Npp32f nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element (pSrc - vSub) / vDiv.
+ * Writes for each element (pSrc - vSub) / vDiv, as nppsNormalize_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormalize_32f(const Npp32f *pSrc,
                             Npp32f *pDst,
@@ -3224,6 +4283,11 @@ NppStatus nppsNormalize_32f(const Npp32f *pSrc,
 
 /**
  * Writes for each element (pSrc - vSub) / vDiv.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] vSub The constant operand.
+ * @param[in] vDiv The number of the formula.
  */
 NppStatus nppsNormalize_32f_Ctx(const Npp32f *pSrc,
                                 Npp32f *pDst,
@@ -3233,26 +4297,7 @@ NppStatus nppsNormalize_32f_Ctx(const Npp32f *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element (pSrc - vSub) / vDiv.
- */
-NppStatus nppsNormalize_32fc(const Npp32fc *pSrc,
-                             Npp32fc *pDst,
-                             RnppSize nLength,
-                             Npp32fc vSub,
-                             Npp32f vDiv);
-
-/**
- * Writes for each element (pSrc - vSub) / vDiv.
- */
-NppStatus nppsNormalize_32fc_Ctx(const Npp32fc *pSrc,
-                                 Npp32fc *pDst,
-                                 RnppSize nLength,
-                                 Npp32fc vSub,
-                                 Npp32f vDiv,
-                                 NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element (pSrc - vSub) / vDiv.
+ * Writes for each element (pSrc - vSub) / vDiv, as nppsNormalize_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormalize_64f(const Npp64f *pSrc,
                             Npp64f *pDst,
@@ -3262,6 +4307,11 @@ NppStatus nppsNormalize_64f(const Npp64f *pSrc,
 
 /**
  * Writes for each element (pSrc - vSub) / vDiv.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] vSub The constant operand.
+ * @param[in] vDiv The number of the formula.
  */
 NppStatus nppsNormalize_64f_Ctx(const Npp64f *pSrc,
                                 Npp64f *pDst,
@@ -3271,7 +4321,31 @@ NppStatus nppsNormalize_64f_Ctx(const Npp64f *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
+ * Writes for each element (pSrc - vSub) / vDiv, as nppsNormalize_32fc_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsNormalize_32fc(const Npp32fc *pSrc,
+                             Npp32fc *pDst,
+                             RnppSize nLength,
+                             Npp32fc vSub,
+                             Npp32f vDiv);
+
+/**
  * Writes for each element (pSrc - vSub) / vDiv.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] vSub The constant operand.
+ * @param[in] vDiv The number of the formula.
+ */
+NppStatus nppsNormalize_32fc_Ctx(const Npp32fc *pSrc,
+                                 Npp32fc *pDst,
+                                 RnppSize nLength,
+                                 Npp32fc vSub,
+                                 Npp32f vDiv,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element (pSrc - vSub) / vDiv, as nppsNormalize_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormalize_64fc(const Npp64fc *pSrc,
                              Npp64fc *pDst,
@@ -3281,6 +4355,11 @@ NppStatus nppsNormalize_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes for each element (pSrc - vSub) / vDiv.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] vSub The constant operand.
+ * @param[in] vDiv The number of the formula.
  */
 NppStatus nppsNormalize_64fc_Ctx(const Npp64fc *pSrc,
                                  Npp64fc *pDst,
@@ -3290,7 +4369,7 @@ NppStatus nppsNormalize_64fc_Ctx(const Npp64fc *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element (pSrc - vSub) / vDiv, times 2 to the power of -nScaleFactor.
+ * Writes for each element (pSrc - vSub) / vDiv, times 2 to the power of -nScaleFactor, as nppsNormalize_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormalize_16s_Sfs(const Npp16s *pSrc,
                                 Npp16s *pDst,
@@ -3301,6 +4380,12 @@ NppStatus nppsNormalize_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element (pSrc - vSub) / vDiv, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] vSub The constant operand.
+ * @param[in] vDiv The integer of the formula.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsNormalize_16s_Sfs_Ctx(const Npp16s *pSrc,
                                     Npp16s *pDst,
@@ -3311,7 +4396,7 @@ NppStatus nppsNormalize_16s_Sfs_Ctx(const Npp16s *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element (pSrc - vSub) / vDiv, times 2 to the power of -nScaleFactor.
+ * Writes for each element (pSrc - vSub) / vDiv, times 2 to the power of -nScaleFactor, as nppsNormalize_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormalize_16sc_Sfs(const Npp16sc *pSrc,
                                  Npp16sc *pDst,
@@ -3322,6 +4407,12 @@ NppStatus nppsNormalize_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element (pSrc - vSub) / vDiv, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] vSub The constant operand.
+ * @param[in] vDiv The integer of the formula.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsNormalize_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                      Npp16sc *pDst,
@@ -3332,7 +4423,7 @@ NppStatus nppsNormalize_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_8u_Sfs(const Npp8u *pSrc1,
                          const Npp8u *pSrc2,
@@ -3342,6 +4433,11 @@ NppStatus nppsDiv_8u_Sfs(const Npp8u *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              const Npp8u *pSrc2,
@@ -3351,12 +4447,19 @@ NppStatus nppsDiv_8u_Sfs_Ctx(const Npp8u *pSrc1,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDiv_8u_ISfs(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDiv_8u_ISfs(const Npp8u *pSrc,
+                          Npp8u *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_8u_ISfs_Ctx(const Npp8u *pSrc,
                               Npp8u *pSrcDst,
@@ -3365,7 +4468,7 @@ NppStatus nppsDiv_8u_ISfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_16u_Sfs(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -3375,6 +4478,11 @@ NppStatus nppsDiv_16u_Sfs(const Npp16u *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               const Npp16u *pSrc2,
@@ -3384,12 +4492,19 @@ NppStatus nppsDiv_16u_Sfs_Ctx(const Npp16u *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDiv_16u_ISfs(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDiv_16u_ISfs(const Npp16u *pSrc,
+                           Npp16u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_16u_ISfs_Ctx(const Npp16u *pSrc,
                                Npp16u *pSrcDst,
@@ -3398,7 +4513,7 @@ NppStatus nppsDiv_16u_ISfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_16s_Sfs(const Npp16s *pSrc1,
                           const Npp16s *pSrc2,
@@ -3408,6 +4523,11 @@ NppStatus nppsDiv_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               const Npp16s *pSrc2,
@@ -3417,12 +4537,19 @@ NppStatus nppsDiv_16s_Sfs_Ctx(const Npp16s *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDiv_16s_ISfs(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDiv_16s_ISfs(const Npp16s *pSrc,
+                           Npp16s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_16s_ISfs_Ctx(const Npp16s *pSrc,
                                Npp16s *pSrcDst,
@@ -3431,12 +4558,16 @@ NppStatus nppsDiv_16s_ISfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1.
+ * Writes for each element pSrc2 / pSrc1, as nppsDiv_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 / pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_32f_Ctx(const Npp32f *pSrc1,
                           const Npp32f *pSrc2,
@@ -3445,12 +4576,15 @@ NppStatus nppsDiv_32f_Ctx(const Npp32f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc.
+ * Writes for each element pSrcDst / pSrc, as nppsDiv_32f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_32f_I_Ctx(const Npp32f *pSrc,
                             Npp32f *pSrcDst,
@@ -3458,12 +4592,16 @@ NppStatus nppsDiv_32f_I_Ctx(const Npp32f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1.
+ * Writes for each element pSrc2 / pSrc1, as nppsDiv_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 / pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_64f_Ctx(const Npp64f *pSrc1,
                           const Npp64f *pSrc2,
@@ -3472,12 +4610,15 @@ NppStatus nppsDiv_64f_Ctx(const Npp64f *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc.
+ * Writes for each element pSrcDst / pSrc, as nppsDiv_64f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_64f_I_Ctx(const Npp64f *pSrc,
                             Npp64f *pSrcDst,
@@ -3485,7 +4626,7 @@ NppStatus nppsDiv_64f_I_Ctx(const Npp64f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor, as nppsDiv_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_16sc_Sfs(const Npp16sc *pSrc1,
                            const Npp16sc *pSrc2,
@@ -3495,6 +4636,11 @@ NppStatus nppsDiv_16sc_Sfs(const Npp16sc *pSrc1,
 
 /**
  * Writes for each element pSrc2 / pSrc1, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -3504,7 +4650,7 @@ NppStatus nppsDiv_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor, as nppsDiv_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_16sc_ISfs(const Npp16sc *pSrc,
                             Npp16sc *pSrcDst,
@@ -3513,6 +4659,10 @@ NppStatus nppsDiv_16sc_ISfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrcDst / pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDiv_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc *pSrcDst,
@@ -3521,12 +4671,16 @@ NppStatus nppsDiv_16sc_ISfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1.
+ * Writes for each element pSrc2 / pSrc1, as nppsDiv_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 / pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_32fc_Ctx(const Npp32fc *pSrc1,
                            const Npp32fc *pSrc2,
@@ -3535,12 +4689,17 @@ NppStatus nppsDiv_32fc_Ctx(const Npp32fc *pSrc1,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc.
+ * Writes for each element pSrcDst / pSrc, as nppsDiv_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDiv_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsDiv_32fc_I(const Npp32fc *pSrc,
+                         Npp32fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_32fc_I_Ctx(const Npp32fc *pSrc,
                              Npp32fc *pSrcDst,
@@ -3548,12 +4707,16 @@ NppStatus nppsDiv_32fc_I_Ctx(const Npp32fc *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc2 / pSrc1.
+ * Writes for each element pSrc2 / pSrc1, as nppsDiv_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDiv_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc2 / pSrc1.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_64fc_Ctx(const Npp64fc *pSrc1,
                            const Npp64fc *pSrc2,
@@ -3562,12 +4725,17 @@ NppStatus nppsDiv_64fc_Ctx(const Npp64fc *pSrc1,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / pSrc.
+ * Writes for each element pSrcDst / pSrc, as nppsDiv_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDiv_64fc_I(const Npp64fc *pSrc, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsDiv_64fc_I(const Npp64fc *pSrc,
+                         Npp64fc *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDiv_64fc_I_Ctx(const Npp64fc *pSrc,
                              Npp64fc *pSrcDst,
@@ -3575,7 +4743,7 @@ NppStatus nppsDiv_64fc_I_Ctx(const Npp64fc *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_8u_Sfs(const Npp8u *pSrc,
                           Npp8u nValue,
@@ -3585,6 +4753,11 @@ NppStatus nppsDivC_8u_Sfs(const Npp8u *pSrc,
 
 /**
  * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               Npp8u nValue,
@@ -3594,12 +4767,19 @@ NppStatus nppsDivC_8u_Sfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_8u_ISfs(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDivC_8u_ISfs(Npp8u nValue,
+                           Npp8u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_8u_ISfs_Ctx(Npp8u nValue,
                                Npp8u *pSrcDst,
@@ -3608,7 +4788,7 @@ NppStatus nppsDivC_8u_ISfs_Ctx(Npp8u nValue,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_16u_Sfs(const Npp16u *pSrc,
                            Npp16u nValue,
@@ -3618,6 +4798,11 @@ NppStatus nppsDivC_16u_Sfs(const Npp16u *pSrc,
 
 /**
  * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                Npp16u nValue,
@@ -3627,12 +4812,19 @@ NppStatus nppsDivC_16u_Sfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_16u_ISfs(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDivC_16u_ISfs(Npp16u nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_16u_ISfs_Ctx(Npp16u nValue,
                                 Npp16u *pSrcDst,
@@ -3641,7 +4833,7 @@ NppStatus nppsDivC_16u_ISfs_Ctx(Npp16u nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_16s_Sfs(const Npp16s *pSrc,
                            Npp16s nValue,
@@ -3651,6 +4843,11 @@ NppStatus nppsDivC_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                Npp16s nValue,
@@ -3660,12 +4857,19 @@ NppStatus nppsDivC_16s_Sfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_16s_ISfs(Npp16s nValue, Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDivC_16s_ISfs(Npp16s nValue,
+                            Npp16s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_16s_ISfs_Ctx(Npp16s nValue,
                                 Npp16s *pSrcDst,
@@ -3674,12 +4878,16 @@ NppStatus nppsDivC_16s_ISfs_Ctx(Npp16s nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue.
+ * Writes for each element pSrc / nValue, as nppsDivC_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc / nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_32f_Ctx(const Npp32f *pSrc,
                            Npp32f nValue,
@@ -3688,12 +4896,17 @@ NppStatus nppsDivC_32f_Ctx(const Npp32f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue.
+ * Writes for each element pSrcDst / nValue, as nppsDivC_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsDivC_32f_I(Npp32f nValue,
+                         Npp32f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_32f_I_Ctx(Npp32f nValue,
                              Npp32f *pSrcDst,
@@ -3701,12 +4914,16 @@ NppStatus nppsDivC_32f_I_Ctx(Npp32f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue.
+ * Writes for each element pSrc / nValue, as nppsDivC_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc / nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_64f_Ctx(const Npp64f *pSrc,
                            Npp64f nValue,
@@ -3715,12 +4932,17 @@ NppStatus nppsDivC_64f_Ctx(const Npp64f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue.
+ * Writes for each element pSrcDst / nValue, as nppsDivC_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsDivC_64f_I(Npp64f nValue,
+                         Npp64f *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_64f_I_Ctx(Npp64f nValue,
                              Npp64f *pSrcDst,
@@ -3728,7 +4950,7 @@ NppStatus nppsDivC_64f_I_Ctx(Npp64f nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_16sc_Sfs(const Npp16sc *pSrc,
                             Npp16sc nValue,
@@ -3738,6 +4960,11 @@ NppStatus nppsDivC_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc nValue,
@@ -3747,12 +4974,19 @@ NppStatus nppsDivC_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor, as nppsDivC_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_16sc_ISfs(Npp16sc nValue, Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsDivC_16sc_ISfs(Npp16sc nValue,
+                             Npp16sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element pSrcDst / nValue, times 2 to the power of -nScaleFactor.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsDivC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  Npp16sc *pSrcDst,
@@ -3761,12 +4995,16 @@ NppStatus nppsDivC_16sc_ISfs_Ctx(Npp16sc nValue,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue.
+ * Writes for each element pSrc / nValue, as nppsDivC_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc / nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_32fc_Ctx(const Npp32fc *pSrc,
                             Npp32fc nValue,
@@ -3775,12 +5013,17 @@ NppStatus nppsDivC_32fc_Ctx(const Npp32fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue.
+ * Writes for each element pSrcDst / nValue, as nppsDivC_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsDivC_32fc_I(Npp32fc nValue,
+                          Npp32fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_32fc_I_Ctx(Npp32fc nValue,
                               Npp32fc *pSrcDst,
@@ -3788,12 +5031,16 @@ NppStatus nppsDivC_32fc_I_Ctx(Npp32fc nValue,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc / nValue.
+ * Writes for each element pSrc / nValue, as nppsDivC_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDivC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc / nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_64fc_Ctx(const Npp64fc *pSrc,
                             Npp64fc nValue,
@@ -3802,12 +5049,17 @@ NppStatus nppsDivC_64fc_Ctx(const Npp64fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst / nValue.
+ * Writes for each element pSrcDst / nValue, as nppsDivC_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDivC_64fc_I(Npp64fc nValue, Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsDivC_64fc_I(Npp64fc nValue,
+                          Npp64fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst / nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsDivC_64fc_I_Ctx(Npp64fc nValue,
                               Npp64fc *pSrcDst,
@@ -3815,12 +5067,19 @@ NppStatus nppsDivC_64fc_I_Ctx(Npp64fc nValue,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_8u_Sfs(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_8u_Sfs(const Npp8u *pSrc,
+                          Npp8u *pDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_8u_Sfs_Ctx(const Npp8u *pSrc,
                               Npp8u *pDst,
@@ -3829,12 +5088,17 @@ NppStatus nppsSqrt_8u_Sfs_Ctx(const Npp8u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqrt_8u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_8u_ISfs(Npp8u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_8u_ISfs(Npp8u *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_8u_ISfs_Ctx(Npp8u *pSrcDst,
                                RnppSize nLength,
@@ -3842,12 +5106,19 @@ NppStatus nppsSqrt_8u_ISfs_Ctx(Npp8u *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_16u_Sfs(const Npp16u *pSrc, Npp16u *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_16u_Sfs(const Npp16u *pSrc,
+                           Npp16u *pDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_16u_Sfs_Ctx(const Npp16u *pSrc,
                                Npp16u *pDst,
@@ -3856,12 +5127,17 @@ NppStatus nppsSqrt_16u_Sfs_Ctx(const Npp16u *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqrt_16u_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_16u_ISfs(Npp16u *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_16u_ISfs(Npp16u *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_16u_ISfs_Ctx(Npp16u *pSrcDst,
                                 RnppSize nLength,
@@ -3869,12 +5145,19 @@ NppStatus nppsSqrt_16u_ISfs_Ctx(Npp16u *pSrcDst,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_16s_Sfs(const Npp16s *pSrc,
+                           Npp16s *pDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_16s_Sfs_Ctx(const Npp16s *pSrc,
                                Npp16s *pDst,
@@ -3883,12 +5166,17 @@ NppStatus nppsSqrt_16s_Sfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqrt_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_16s_ISfs(Npp16s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_16s_ISfs_Ctx(Npp16s *pSrcDst,
                                 RnppSize nLength,
@@ -3896,12 +5184,19 @@ NppStatus nppsSqrt_16s_ISfs_Ctx(Npp16s *pSrcDst,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_64s_Sfs(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_64s_Sfs(const Npp64s *pSrc,
+                           Npp64s *pDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_64s_Sfs_Ctx(const Npp64s *pSrc,
                                Npp64s *pDst,
@@ -3910,12 +5205,17 @@ NppStatus nppsSqrt_64s_Sfs_Ctx(const Npp64s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqrt_64s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_64s_ISfs(Npp64s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_64s_ISfs(Npp64s *pSrcDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_64s_ISfs_Ctx(Npp64s *pSrcDst,
                                 RnppSize nLength,
@@ -3923,12 +5223,81 @@ NppStatus nppsSqrt_64s_ISfs_Ctx(Npp64s *pSrcDst,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, as nppsSqrt_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_32f(const Npp32f *pSrc,
+                       Npp32f *pDst,
+                       RnppSize nLength);
+
+/**
+ * Writes for each element the square root of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSqrt_32f_Ctx(const Npp32f *pSrc,
+                           Npp32f *pDst,
+                           RnppSize nLength,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the square root of pSrcDst, as nppsSqrt_32f_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSqrt_32f_I(Npp32f *pSrcDst,
+                         RnppSize nLength);
+
+/**
+ * Writes for each element the square root of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSqrt_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the square root of pSrc, as nppsSqrt_64f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSqrt_64f(const Npp64f *pSrc,
+                       Npp64f *pDst,
+                       RnppSize nLength);
+
+/**
+ * Writes for each element the square root of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSqrt_64f_Ctx(const Npp64f *pSrc,
+                           Npp64f *pDst,
+                           RnppSize nLength,
+                           NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the square root of pSrcDst, as nppsSqrt_64f_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSqrt_64f_I(Npp64f *pSrcDst,
+                         RnppSize nLength);
+
+/**
+ * Writes for each element the square root of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSqrt_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_32s16s_Sfs_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSqrt_32s16s_Sfs(const Npp32s *pSrc,
+                              Npp16s *pDst,
+                              RnppSize nLength,
+                              int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                   Npp16s *pDst,
@@ -3937,12 +5306,19 @@ NppStatus nppsSqrt_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_64s16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_64s16s_Sfs(const Npp64s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_64s16s_Sfs(const Npp64s *pSrc,
+                              Npp16s *pDst,
+                              RnppSize nLength,
+                              int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_64s16s_Sfs_Ctx(const Npp64s *pSrc,
                                   Npp16s *pDst,
@@ -3951,58 +5327,17 @@ NppStatus nppsSqrt_64s16s_Sfs_Ctx(const Npp64s *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc.
+ * Writes for each element the square root of pSrc, as nppsSqrt_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsSqrt_32fc(const Npp32fc *pSrc,
+                        Npp32fc *pDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the square root of pSrc.
- */
-NppStatus nppsSqrt_32f_Ctx(const Npp32f *pSrc,
-                           Npp32f *pDst,
-                           RnppSize nLength,
-                           NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the square root of pSrcDst.
- */
-NppStatus nppsSqrt_32f_I(Npp32f *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element the square root of pSrcDst.
- */
-NppStatus nppsSqrt_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the square root of pSrc.
- */
-NppStatus nppsSqrt_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element the square root of pSrc.
- */
-NppStatus nppsSqrt_64f_Ctx(const Npp64f *pSrc,
-                           Npp64f *pDst,
-                           RnppSize nLength,
-                           NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the square root of pSrcDst.
- */
-NppStatus nppsSqrt_64f_I(Npp64f *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element the square root of pSrcDst.
- */
-NppStatus nppsSqrt_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the square root of pSrc.
- */
-NppStatus nppsSqrt_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
-
-/**
- * Writes for each element the square root of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqrt_32fc_Ctx(const Npp32fc *pSrc,
                             Npp32fc *pDst,
@@ -4010,22 +5345,30 @@ NppStatus nppsSqrt_32fc_Ctx(const Npp32fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst.
+ * Writes for each element the square root of pSrcDst, as nppsSqrt_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_32fc_I(Npp32fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSqrt_32fc_I(Npp32fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element the square root of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqrt_32fc_I_Ctx(Npp32fc *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc.
+ * Writes for each element the square root of pSrc, as nppsSqrt_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength);
+NppStatus nppsSqrt_64fc(const Npp64fc *pSrc,
+                        Npp64fc *pDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the square root of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqrt_64fc_Ctx(const Npp64fc *pSrc,
                             Npp64fc *pDst,
@@ -4033,22 +5376,32 @@ NppStatus nppsSqrt_64fc_Ctx(const Npp64fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst.
+ * Writes for each element the square root of pSrcDst, as nppsSqrt_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_64fc_I(Npp64fc *pSrcDst, RnppSize nLength);
+NppStatus nppsSqrt_64fc_I(Npp64fc *pSrcDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element the square root of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSqrt_64fc_I_Ctx(Npp64fc *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor, as nppsSqrt_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_16sc_Sfs(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_16sc_Sfs(const Npp16sc *pSrc,
+                            Npp16sc *pDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 Npp16sc *pDst,
@@ -4057,12 +5410,17 @@ NppStatus nppsSqrt_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor, as nppsSqrt_16sc_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSqrt_16sc_ISfs(Npp16sc *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsSqrt_16sc_ISfs(Npp16sc *pSrcDst,
+                             RnppSize nLength,
+                             int nScaleFactor);
 
 /**
  * Writes for each element the square root of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsSqrt_16sc_ISfs_Ctx(Npp16sc *pSrcDst,
                                  RnppSize nLength,
@@ -4070,12 +5428,17 @@ NppStatus nppsSqrt_16sc_ISfs_Ctx(Npp16sc *pSrcDst,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the cube root of pSrc.
+ * Writes for each element the cube root of pSrc, as nppsCubrt_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsCubrt_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsCubrt_32f(const Npp32f *pSrc,
+                        Npp32f *pDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the cube root of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCubrt_32f_Ctx(const Npp32f *pSrc,
                             Npp32f *pDst,
@@ -4083,7 +5446,7 @@ NppStatus nppsCubrt_32f_Ctx(const Npp32f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the cube root of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the cube root of pSrc, times 2 to the power of -nScaleFactor, as nppsCubrt_32s16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCubrt_32s16s_Sfs(const Npp32s *pSrc,
                                Npp16s *pDst,
@@ -4092,6 +5455,10 @@ NppStatus nppsCubrt_32s16s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element the cube root of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsCubrt_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                    Npp16s *pDst,
@@ -4100,12 +5467,19 @@ NppStatus nppsCubrt_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor, as nppsExp_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsExp_16s_Sfs(const Npp16s *pSrc,
+                          Npp16s *pDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsExp_16s_Sfs_Ctx(const Npp16s *pSrc,
                               Npp16s *pDst,
@@ -4114,12 +5488,17 @@ NppStatus nppsExp_16s_Sfs_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor, as nppsExp_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsExp_16s_ISfs(Npp16s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsExp_16s_ISfs_Ctx(Npp16s *pSrcDst,
                                RnppSize nLength,
@@ -4127,12 +5506,19 @@ NppStatus nppsExp_16s_ISfs_Ctx(Npp16s *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor, as nppsExp_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_32s_Sfs(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsExp_32s_Sfs(const Npp32s *pSrc,
+                          Npp32s *pDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsExp_32s_Sfs_Ctx(const Npp32s *pSrc,
                               Npp32s *pDst,
@@ -4141,12 +5527,17 @@ NppStatus nppsExp_32s_Sfs_Ctx(const Npp32s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor, as nppsExp_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_32s_ISfs(Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsExp_32s_ISfs(Npp32s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsExp_32s_ISfs_Ctx(Npp32s *pSrcDst,
                                RnppSize nLength,
@@ -4154,12 +5545,17 @@ NppStatus nppsExp_32s_ISfs_Ctx(Npp32s *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrc.
+ * Writes for each element e to the power of pSrc, as nppsExp_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsExp_32f(const Npp32f *pSrc,
+                      Npp32f *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element e to the power of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsExp_32f_Ctx(const Npp32f *pSrc,
                           Npp32f *pDst,
@@ -4167,22 +5563,30 @@ NppStatus nppsExp_32f_Ctx(const Npp32f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrcDst.
+ * Writes for each element e to the power of pSrcDst, as nppsExp_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsExp_32f_I(Npp32f *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element e to the power of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsExp_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrc.
+ * Writes for each element e to the power of pSrc, as nppsExp_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsExp_64f(const Npp64f *pSrc,
+                      Npp64f *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element e to the power of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsExp_64f_Ctx(const Npp64f *pSrc,
                           Npp64f *pDst,
@@ -4190,22 +5594,30 @@ NppStatus nppsExp_64f_Ctx(const Npp64f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrcDst.
+ * Writes for each element e to the power of pSrcDst, as nppsExp_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsExp_64f_I(Npp64f *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element e to the power of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsExp_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrc.
+ * Writes for each element e to the power of pSrc, as nppsExp_32f64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_32f64f(const Npp32f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsExp_32f64f(const Npp32f *pSrc,
+                         Npp64f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element e to the power of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsExp_32f64f_Ctx(const Npp32f *pSrc,
                              Npp64f *pDst,
@@ -4213,12 +5625,19 @@ NppStatus nppsExp_32f64f_Ctx(const Npp32f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor, as nppsExp_64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_64s_Sfs(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsExp_64s_Sfs(const Npp64s *pSrc,
+                          Npp64s *pDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element e to the power of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsExp_64s_Sfs_Ctx(const Npp64s *pSrc,
                               Npp64s *pDst,
@@ -4227,12 +5646,17 @@ NppStatus nppsExp_64s_Sfs_Ctx(const Npp64s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor, as nppsExp_64s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsExp_64s_ISfs(Npp64s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsExp_64s_ISfs(Npp64s *pSrcDst,
+                           RnppSize nLength,
+                           int nScaleFactor);
 
 /**
  * Writes for each element e to the power of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsExp_64s_ISfs_Ctx(Npp64s *pSrcDst,
                                RnppSize nLength,
@@ -4240,12 +5664,19 @@ NppStatus nppsExp_64s_ISfs_Ctx(Npp64s *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor, as nppsLn_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLn_16s_Sfs(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsLn_16s_Sfs(const Npp16s *pSrc,
+                         Npp16s *pDst,
+                         RnppSize nLength,
+                         int nScaleFactor);
 
 /**
  * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsLn_16s_Sfs_Ctx(const Npp16s *pSrc,
                              Npp16s *pDst,
@@ -4254,12 +5685,17 @@ NppStatus nppsLn_16s_Sfs_Ctx(const Npp16s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the natural logarithm of pSrcDst, times 2 to the power of -nScaleFactor, as nppsLn_16s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLn_16s_ISfs(Npp16s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsLn_16s_ISfs(Npp16s *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element the natural logarithm of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsLn_16s_ISfs_Ctx(Npp16s *pSrcDst,
                               RnppSize nLength,
@@ -4267,12 +5703,19 @@ NppStatus nppsLn_16s_ISfs_Ctx(Npp16s *pSrcDst,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor, as nppsLn_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLn_32s_Sfs(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsLn_32s_Sfs(const Npp32s *pSrc,
+                         Npp32s *pDst,
+                         RnppSize nLength,
+                         int nScaleFactor);
 
 /**
  * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsLn_32s_Sfs_Ctx(const Npp32s *pSrc,
                              Npp32s *pDst,
@@ -4281,12 +5724,17 @@ NppStatus nppsLn_32s_Sfs_Ctx(const Npp32s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element the natural logarithm of pSrcDst, times 2 to the power of -nScaleFactor, as nppsLn_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLn_32s_ISfs(Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsLn_32s_ISfs(Npp32s *pSrcDst,
+                          RnppSize nLength,
+                          int nScaleFactor);
 
 /**
  * Writes for each element the natural logarithm of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsLn_32s_ISfs_Ctx(Npp32s *pSrcDst,
                               RnppSize nLength,
@@ -4294,12 +5742,81 @@ NppStatus nppsLn_32s_ISfs_Ctx(Npp32s *pSrcDst,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element the natural logarithm of pSrc, as nppsLn_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLn_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+NppStatus nppsLn_32f(const Npp32f *pSrc,
+                     Npp32f *pDst,
+                     RnppSize nLength);
+
+/**
+ * Writes for each element the natural logarithm of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsLn_32f_Ctx(const Npp32f *pSrc,
+                         Npp32f *pDst,
+                         RnppSize nLength,
+                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the natural logarithm of pSrcDst, as nppsLn_32f_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsLn_32f_I(Npp32f *pSrcDst,
+                       RnppSize nLength);
+
+/**
+ * Writes for each element the natural logarithm of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsLn_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the natural logarithm of pSrc, as nppsLn_64f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsLn_64f(const Npp64f *pSrc,
+                     Npp64f *pDst,
+                     RnppSize nLength);
+
+/**
+ * Writes for each element the natural logarithm of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsLn_64f_Ctx(const Npp64f *pSrc,
+                         Npp64f *pDst,
+                         RnppSize nLength,
+                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the natural logarithm of pSrcDst, as nppsLn_64f_I_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsLn_64f_I(Npp64f *pSrcDst,
+                       RnppSize nLength);
+
+/**
+ * Writes for each element the natural logarithm of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsLn_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor, as nppsLn_32s16s_Sfs_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsLn_32s16s_Sfs(const Npp32s *pSrc,
+                            Npp16s *pDst,
+                            RnppSize nLength,
+                            int nScaleFactor);
 
 /**
  * Writes for each element the natural logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsLn_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                 Npp16s *pDst,
@@ -4308,58 +5825,17 @@ NppStatus nppsLn_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of pSrc.
+ * Writes for each element the natural logarithm of pSrc, as nppsLn_64f32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLn_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsLn_64f32f(const Npp64f *pSrc,
+                        Npp32f *pDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the natural logarithm of pSrc.
- */
-NppStatus nppsLn_32f_Ctx(const Npp32f *pSrc,
-                         Npp32f *pDst,
-                         RnppSize nLength,
-                         NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the natural logarithm of pSrcDst.
- */
-NppStatus nppsLn_32f_I(Npp32f *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element the natural logarithm of pSrcDst.
- */
-NppStatus nppsLn_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the natural logarithm of pSrc.
- */
-NppStatus nppsLn_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element the natural logarithm of pSrc.
- */
-NppStatus nppsLn_64f_Ctx(const Npp64f *pSrc,
-                         Npp64f *pDst,
-                         RnppSize nLength,
-                         NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the natural logarithm of pSrcDst.
- */
-NppStatus nppsLn_64f_I(Npp64f *pSrcDst, RnppSize nLength);
-
-/**
- * Writes for each element the natural logarithm of pSrcDst.
- */
-NppStatus nppsLn_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element the natural logarithm of pSrc.
- */
-NppStatus nppsLn_64f32f(const Npp64f *pSrc, Npp32f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element the natural logarithm of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLn_64f32f_Ctx(const Npp64f *pSrc,
                             Npp32f *pDst,
@@ -4367,7 +5843,7 @@ NppStatus nppsLn_64f32f_Ctx(const Npp64f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element ten times the decimal logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * Writes for each element ten times the decimal logarithm of pSrc, times 2 to the power of -nScaleFactor, as npps10Log10_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus npps10Log10_32s_Sfs(const Npp32s *pSrc,
                               Npp32s *pDst,
@@ -4376,6 +5852,10 @@ NppStatus npps10Log10_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element ten times the decimal logarithm of pSrc, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus npps10Log10_32s_Sfs_Ctx(const Npp32s *pSrc,
                                   Npp32s *pDst,
@@ -4384,7 +5864,7 @@ NppStatus npps10Log10_32s_Sfs_Ctx(const Npp32s *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element ten times the decimal logarithm of pSrcDst, times 2 to the power of -nScaleFactor.
+ * Writes for each element ten times the decimal logarithm of pSrcDst, times 2 to the power of -nScaleFactor, as npps10Log10_32s_ISfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus npps10Log10_32s_ISfs(Npp32s *pSrcDst,
                                RnppSize nLength,
@@ -4392,6 +5872,9 @@ NppStatus npps10Log10_32s_ISfs(Npp32s *pSrcDst,
 
 /**
  * Writes for each element ten times the decimal logarithm of pSrcDst, times 2 to the power of -nScaleFactor.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus npps10Log10_32s_ISfs_Ctx(Npp32s *pSrcDst,
                                    RnppSize nLength,
@@ -4399,12 +5882,17 @@ NppStatus npps10Log10_32s_ISfs_Ctx(Npp32s *pSrcDst,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the inverse tangent of pSrc.
+ * Writes for each element the inverse tangent of pSrc, as nppsArctan_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsArctan_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsArctan_32f(const Npp32f *pSrc,
+                         Npp32f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element the inverse tangent of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsArctan_32f_Ctx(const Npp32f *pSrc,
                              Npp32f *pDst,
@@ -4412,22 +5900,30 @@ NppStatus nppsArctan_32f_Ctx(const Npp32f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the inverse tangent of pSrcDst.
+ * Writes for each element the inverse tangent of pSrcDst, as nppsArctan_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsArctan_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsArctan_32f_I(Npp32f *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element the inverse tangent of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsArctan_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the inverse tangent of pSrc.
+ * Writes for each element the inverse tangent of pSrc, as nppsArctan_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsArctan_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsArctan_64f(const Npp64f *pSrc,
+                         Npp64f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element the inverse tangent of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsArctan_64f_Ctx(const Npp64f *pSrc,
                              Npp64f *pDst,
@@ -4435,22 +5931,30 @@ NppStatus nppsArctan_64f_Ctx(const Npp64f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the inverse tangent of pSrcDst.
+ * Writes for each element the inverse tangent of pSrcDst, as nppsArctan_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsArctan_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsArctan_64f_I(Npp64f *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element the inverse tangent of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsArctan_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element ln(1 + (pSrcDst / nParam)^2) / 2.
+ * Writes for each element ln(1 + (pSrcDst / nParam)^2) / 2, as nppsCauchy_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsCauchy_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nParam);
+NppStatus nppsCauchy_32f_I(Npp32f *pSrcDst,
+                           RnppSize nLength,
+                           Npp32f nParam);
 
 /**
  * Writes for each element ln(1 + (pSrcDst / nParam)^2) / 2.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nParam The number of the formula.
  */
 NppStatus nppsCauchy_32f_I_Ctx(Npp32f *pSrcDst,
                                RnppSize nLength,
@@ -4458,12 +5962,17 @@ NppStatus nppsCauchy_32f_I_Ctx(Npp32f *pSrcDst,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the derivative of nppsCauchy at pSrcDst.
+ * Writes for each element the derivative of nppsCauchy at pSrcDst, as nppsCauchyD_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsCauchyD_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nParam);
+NppStatus nppsCauchyD_32f_I(Npp32f *pSrcDst,
+                            RnppSize nLength,
+                            Npp32f nParam);
 
 /**
  * Writes for each element the derivative of nppsCauchy at pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nParam The number of the formula.
  */
 NppStatus nppsCauchyD_32f_I_Ctx(Npp32f *pSrcDst,
                                 RnppSize nLength,
@@ -4471,12 +5980,19 @@ NppStatus nppsCauchyD_32f_I_Ctx(Npp32f *pSrcDst,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the first two derivatives of nppsCauchy at pSrcDst.
+ * Writes for each element the first two derivatives of nppsCauchy at pSrcDst, as nppsCauchyDD2_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsCauchyDD2_32f_I(Npp32f *pSrcDst, Npp32f *pD2FVal, RnppSize nLength, Npp32f nParam);
+NppStatus nppsCauchyDD2_32f_I(Npp32f *pSrcDst,
+                              Npp32f *pD2FVal,
+                              RnppSize nLength,
+                              Npp32f nParam);
 
 /**
  * Writes for each element the first two derivatives of nppsCauchy at pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[out] pD2FVal The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nParam The number of the formula.
  */
 NppStatus nppsCauchyDD2_32f_I_Ctx(Npp32f *pSrcDst,
                                   Npp32f *pD2FVal,
@@ -4485,12 +6001,16 @@ NppStatus nppsCauchyDD2_32f_I_Ctx(Npp32f *pSrcDst,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 & pSrc2.
+ * Writes for each element pSrc1 & pSrc2, as nppsAnd_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAnd_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 & pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAnd_8u_Ctx(const Npp8u *pSrc1,
                          const Npp8u *pSrc2,
@@ -4499,12 +6019,15 @@ NppStatus nppsAnd_8u_Ctx(const Npp8u *pSrc1,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc & pSrcDst.
+ * Writes for each element pSrc & pSrcDst, as nppsAnd_8u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAnd_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc & pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAnd_8u_I_Ctx(const Npp8u *pSrc,
                            Npp8u *pSrcDst,
@@ -4512,12 +6035,16 @@ NppStatus nppsAnd_8u_I_Ctx(const Npp8u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 & pSrc2.
+ * Writes for each element pSrc1 & pSrc2, as nppsAnd_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAnd_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 & pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAnd_16u_Ctx(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -4526,12 +6053,15 @@ NppStatus nppsAnd_16u_Ctx(const Npp16u *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc & pSrcDst.
+ * Writes for each element pSrc & pSrcDst, as nppsAnd_16u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAnd_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc & pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAnd_16u_I_Ctx(const Npp16u *pSrc,
                             Npp16u *pSrcDst,
@@ -4539,12 +6069,16 @@ NppStatus nppsAnd_16u_I_Ctx(const Npp16u *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 & pSrc2.
+ * Writes for each element pSrc1 & pSrc2, as nppsAnd_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAnd_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 & pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAnd_32u_Ctx(const Npp32u *pSrc1,
                           const Npp32u *pSrc2,
@@ -4553,12 +6087,15 @@ NppStatus nppsAnd_32u_Ctx(const Npp32u *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc & pSrcDst.
+ * Writes for each element pSrc & pSrcDst, as nppsAnd_32u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAnd_32u_I(const Npp32u *pSrc, Npp32u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc & pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAnd_32u_I_Ctx(const Npp32u *pSrc,
                             Npp32u *pSrcDst,
@@ -4566,12 +6103,16 @@ NppStatus nppsAnd_32u_I_Ctx(const Npp32u *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc & nValue.
+ * Writes for each element pSrc & nValue, as nppsAndC_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAndC_8u(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc & nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAndC_8u_Ctx(const Npp8u *pSrc,
                           Npp8u nValue,
@@ -4580,12 +6121,17 @@ NppStatus nppsAndC_8u_Ctx(const Npp8u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst & nValue.
+ * Writes for each element pSrcDst & nValue, as nppsAndC_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAndC_8u_I(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsAndC_8u_I(Npp8u nValue,
+                        Npp8u *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst & nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAndC_8u_I_Ctx(Npp8u nValue,
                             Npp8u *pSrcDst,
@@ -4593,12 +6139,16 @@ NppStatus nppsAndC_8u_I_Ctx(Npp8u nValue,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc & nValue.
+ * Writes for each element pSrc & nValue, as nppsAndC_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAndC_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc & nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAndC_16u_Ctx(const Npp16u *pSrc,
                            Npp16u nValue,
@@ -4607,12 +6157,17 @@ NppStatus nppsAndC_16u_Ctx(const Npp16u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst & nValue.
+ * Writes for each element pSrcDst & nValue, as nppsAndC_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAndC_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsAndC_16u_I(Npp16u nValue,
+                         Npp16u *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst & nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAndC_16u_I_Ctx(Npp16u nValue,
                              Npp16u *pSrcDst,
@@ -4620,12 +6175,16 @@ NppStatus nppsAndC_16u_I_Ctx(Npp16u nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc & nValue.
+ * Writes for each element pSrc & nValue, as nppsAndC_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAndC_32u(const Npp32u *pSrc, Npp32u nValue, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc & nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAndC_32u_Ctx(const Npp32u *pSrc,
                            Npp32u nValue,
@@ -4634,12 +6193,17 @@ NppStatus nppsAndC_32u_Ctx(const Npp32u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst & nValue.
+ * Writes for each element pSrcDst & nValue, as nppsAndC_32u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAndC_32u_I(Npp32u nValue, Npp32u *pSrcDst, RnppSize nLength);
+NppStatus nppsAndC_32u_I(Npp32u nValue,
+                         Npp32u *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst & nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsAndC_32u_I_Ctx(Npp32u nValue,
                              Npp32u *pSrcDst,
@@ -4647,12 +6211,16 @@ NppStatus nppsAndC_32u_I_Ctx(Npp32u nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 | pSrc2.
+ * Writes for each element pSrc1 | pSrc2, as nppsOr_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOr_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 | pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOr_8u_Ctx(const Npp8u *pSrc1,
                         const Npp8u *pSrc2,
@@ -4661,12 +6229,15 @@ NppStatus nppsOr_8u_Ctx(const Npp8u *pSrc1,
                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc | pSrcDst.
+ * Writes for each element pSrc | pSrcDst, as nppsOr_8u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOr_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc | pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOr_8u_I_Ctx(const Npp8u *pSrc,
                           Npp8u *pSrcDst,
@@ -4674,12 +6245,16 @@ NppStatus nppsOr_8u_I_Ctx(const Npp8u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 | pSrc2.
+ * Writes for each element pSrc1 | pSrc2, as nppsOr_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOr_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 | pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOr_16u_Ctx(const Npp16u *pSrc1,
                          const Npp16u *pSrc2,
@@ -4688,12 +6263,15 @@ NppStatus nppsOr_16u_Ctx(const Npp16u *pSrc1,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc | pSrcDst.
+ * Writes for each element pSrc | pSrcDst, as nppsOr_16u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOr_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc | pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOr_16u_I_Ctx(const Npp16u *pSrc,
                            Npp16u *pSrcDst,
@@ -4701,12 +6279,16 @@ NppStatus nppsOr_16u_I_Ctx(const Npp16u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 | pSrc2.
+ * Writes for each element pSrc1 | pSrc2, as nppsOr_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOr_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 | pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOr_32u_Ctx(const Npp32u *pSrc1,
                          const Npp32u *pSrc2,
@@ -4715,12 +6297,15 @@ NppStatus nppsOr_32u_Ctx(const Npp32u *pSrc1,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc | pSrcDst.
+ * Writes for each element pSrc | pSrcDst, as nppsOr_32u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOr_32u_I(const Npp32u *pSrc, Npp32u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc | pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOr_32u_I_Ctx(const Npp32u *pSrc,
                            Npp32u *pSrcDst,
@@ -4728,12 +6313,16 @@ NppStatus nppsOr_32u_I_Ctx(const Npp32u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc | nValue.
+ * Writes for each element pSrc | nValue, as nppsOrC_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOrC_8u(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc | nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOrC_8u_Ctx(const Npp8u *pSrc,
                          Npp8u nValue,
@@ -4742,12 +6331,17 @@ NppStatus nppsOrC_8u_Ctx(const Npp8u *pSrc,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst | nValue.
+ * Writes for each element pSrcDst | nValue, as nppsOrC_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsOrC_8u_I(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsOrC_8u_I(Npp8u nValue,
+                       Npp8u *pSrcDst,
+                       RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst | nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOrC_8u_I_Ctx(Npp8u nValue,
                            Npp8u *pSrcDst,
@@ -4755,12 +6349,16 @@ NppStatus nppsOrC_8u_I_Ctx(Npp8u nValue,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc | nValue.
+ * Writes for each element pSrc | nValue, as nppsOrC_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOrC_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc | nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOrC_16u_Ctx(const Npp16u *pSrc,
                           Npp16u nValue,
@@ -4769,12 +6367,17 @@ NppStatus nppsOrC_16u_Ctx(const Npp16u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst | nValue.
+ * Writes for each element pSrcDst | nValue, as nppsOrC_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsOrC_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsOrC_16u_I(Npp16u nValue,
+                        Npp16u *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst | nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOrC_16u_I_Ctx(Npp16u nValue,
                             Npp16u *pSrcDst,
@@ -4782,12 +6385,16 @@ NppStatus nppsOrC_16u_I_Ctx(Npp16u nValue,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc | nValue.
+ * Writes for each element pSrc | nValue, as nppsOrC_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsOrC_32u(const Npp32u *pSrc, Npp32u nValue, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc | nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOrC_32u_Ctx(const Npp32u *pSrc,
                           Npp32u nValue,
@@ -4796,12 +6403,17 @@ NppStatus nppsOrC_32u_Ctx(const Npp32u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst | nValue.
+ * Writes for each element pSrcDst | nValue, as nppsOrC_32u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsOrC_32u_I(Npp32u nValue, Npp32u *pSrcDst, RnppSize nLength);
+NppStatus nppsOrC_32u_I(Npp32u nValue,
+                        Npp32u *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst | nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsOrC_32u_I_Ctx(Npp32u nValue,
                             Npp32u *pSrcDst,
@@ -4809,12 +6421,16 @@ NppStatus nppsOrC_32u_I_Ctx(Npp32u nValue,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 ^ pSrc2.
+ * Writes for each element pSrc1 ^ pSrc2, as nppsXor_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXor_8u(const Npp8u *pSrc1, const Npp8u *pSrc2, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 ^ pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXor_8u_Ctx(const Npp8u *pSrc1,
                          const Npp8u *pSrc2,
@@ -4823,12 +6439,15 @@ NppStatus nppsXor_8u_Ctx(const Npp8u *pSrc1,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc ^ pSrcDst.
+ * Writes for each element pSrc ^ pSrcDst, as nppsXor_8u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXor_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc ^ pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXor_8u_I_Ctx(const Npp8u *pSrc,
                            Npp8u *pSrcDst,
@@ -4836,12 +6455,16 @@ NppStatus nppsXor_8u_I_Ctx(const Npp8u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 ^ pSrc2.
+ * Writes for each element pSrc1 ^ pSrc2, as nppsXor_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXor_16u(const Npp16u *pSrc1, const Npp16u *pSrc2, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 ^ pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXor_16u_Ctx(const Npp16u *pSrc1,
                           const Npp16u *pSrc2,
@@ -4850,12 +6473,15 @@ NppStatus nppsXor_16u_Ctx(const Npp16u *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc ^ pSrcDst.
+ * Writes for each element pSrc ^ pSrcDst, as nppsXor_16u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXor_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc ^ pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXor_16u_I_Ctx(const Npp16u *pSrc,
                             Npp16u *pSrcDst,
@@ -4863,12 +6489,16 @@ NppStatus nppsXor_16u_I_Ctx(const Npp16u *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc1 ^ pSrc2.
+ * Writes for each element pSrc1 ^ pSrc2, as nppsXor_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXor_32u(const Npp32u *pSrc1, const Npp32u *pSrc2, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc1 ^ pSrc2.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXor_32u_Ctx(const Npp32u *pSrc1,
                           const Npp32u *pSrc2,
@@ -4877,12 +6507,15 @@ NppStatus nppsXor_32u_Ctx(const Npp32u *pSrc1,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc ^ pSrcDst.
+ * Writes for each element pSrc ^ pSrcDst, as nppsXor_32u_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXor_32u_I(const Npp32u *pSrc, Npp32u *pSrcDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc ^ pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXor_32u_I_Ctx(const Npp32u *pSrc,
                             Npp32u *pSrcDst,
@@ -4890,12 +6523,16 @@ NppStatus nppsXor_32u_I_Ctx(const Npp32u *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc ^ nValue.
+ * Writes for each element pSrc ^ nValue, as nppsXorC_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXorC_8u(const Npp8u *pSrc, Npp8u nValue, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc ^ nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXorC_8u_Ctx(const Npp8u *pSrc,
                           Npp8u nValue,
@@ -4904,12 +6541,17 @@ NppStatus nppsXorC_8u_Ctx(const Npp8u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst ^ nValue.
+ * Writes for each element pSrcDst ^ nValue, as nppsXorC_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsXorC_8u_I(Npp8u nValue, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsXorC_8u_I(Npp8u nValue,
+                        Npp8u *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst ^ nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXorC_8u_I_Ctx(Npp8u nValue,
                             Npp8u *pSrcDst,
@@ -4917,12 +6559,16 @@ NppStatus nppsXorC_8u_I_Ctx(Npp8u nValue,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc ^ nValue.
+ * Writes for each element pSrc ^ nValue, as nppsXorC_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXorC_16u(const Npp16u *pSrc, Npp16u nValue, Npp16u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc ^ nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXorC_16u_Ctx(const Npp16u *pSrc,
                            Npp16u nValue,
@@ -4931,12 +6577,17 @@ NppStatus nppsXorC_16u_Ctx(const Npp16u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst ^ nValue.
+ * Writes for each element pSrcDst ^ nValue, as nppsXorC_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsXorC_16u_I(Npp16u nValue, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsXorC_16u_I(Npp16u nValue,
+                         Npp16u *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst ^ nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXorC_16u_I_Ctx(Npp16u nValue,
                              Npp16u *pSrcDst,
@@ -4944,12 +6595,16 @@ NppStatus nppsXorC_16u_I_Ctx(Npp16u nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc ^ nValue.
+ * Writes for each element pSrc ^ nValue, as nppsXorC_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsXorC_32u(const Npp32u *pSrc, Npp32u nValue, Npp32u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc ^ nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXorC_32u_Ctx(const Npp32u *pSrc,
                            Npp32u nValue,
@@ -4958,12 +6613,17 @@ NppStatus nppsXorC_32u_Ctx(const Npp32u *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst ^ nValue.
+ * Writes for each element pSrcDst ^ nValue, as nppsXorC_32u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsXorC_32u_I(Npp32u nValue, Npp32u *pSrcDst, RnppSize nLength);
+NppStatus nppsXorC_32u_I(Npp32u nValue,
+                         Npp32u *pSrcDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst ^ nValue.
+ * @param[in] nValue The constant operand.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsXorC_32u_I_Ctx(Npp32u nValue,
                              Npp32u *pSrcDst,
@@ -4971,12 +6631,17 @@ NppStatus nppsXorC_32u_I_Ctx(Npp32u nValue,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the complement of pSrc.
+ * Writes for each element the complement of pSrc, as nppsNot_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNot_8u(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength);
+NppStatus nppsNot_8u(const Npp8u *pSrc,
+                     Npp8u *pDst,
+                     RnppSize nLength);
 
 /**
  * Writes for each element the complement of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsNot_8u_Ctx(const Npp8u *pSrc,
                          Npp8u *pDst,
@@ -4984,22 +6649,30 @@ NppStatus nppsNot_8u_Ctx(const Npp8u *pSrc,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the complement of pSrcDst.
+ * Writes for each element the complement of pSrcDst, as nppsNot_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNot_8u_I(Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsNot_8u_I(Npp8u *pSrcDst,
+                       RnppSize nLength);
 
 /**
  * Writes for each element the complement of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsNot_8u_I_Ctx(Npp8u *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the complement of pSrc.
+ * Writes for each element the complement of pSrc, as nppsNot_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNot_16u(const Npp16u *pSrc, Npp16u *pDst, RnppSize nLength);
+NppStatus nppsNot_16u(const Npp16u *pSrc,
+                      Npp16u *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element the complement of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsNot_16u_Ctx(const Npp16u *pSrc,
                           Npp16u *pDst,
@@ -5007,22 +6680,30 @@ NppStatus nppsNot_16u_Ctx(const Npp16u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the complement of pSrcDst.
+ * Writes for each element the complement of pSrcDst, as nppsNot_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNot_16u_I(Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsNot_16u_I(Npp16u *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the complement of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsNot_16u_I_Ctx(Npp16u *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the complement of pSrc.
+ * Writes for each element the complement of pSrc, as nppsNot_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNot_32u(const Npp32u *pSrc, Npp32u *pDst, RnppSize nLength);
+NppStatus nppsNot_32u(const Npp32u *pSrc,
+                      Npp32u *pDst,
+                      RnppSize nLength);
 
 /**
  * Writes for each element the complement of pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsNot_32u_Ctx(const Npp32u *pSrc,
                           Npp32u *pDst,
@@ -5030,22 +6711,32 @@ NppStatus nppsNot_32u_Ctx(const Npp32u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the complement of pSrcDst.
+ * Writes for each element the complement of pSrcDst, as nppsNot_32u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNot_32u_I(Npp32u *pSrcDst, RnppSize nLength);
+NppStatus nppsNot_32u_I(Npp32u *pSrcDst,
+                        RnppSize nLength);
 
 /**
  * Writes for each element the complement of pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsNot_32u_I_Ctx(Npp32u *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc << nValue.
+ * Writes for each element pSrc << nValue, as nppsLShiftC_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_8u(const Npp8u *pSrc, int nValue, Npp8u *pDst, RnppSize nLength);
+NppStatus nppsLShiftC_8u(const Npp8u *pSrc,
+                         int nValue,
+                         Npp8u *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrc << nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_8u_Ctx(const Npp8u *pSrc,
                              int nValue,
@@ -5054,12 +6745,17 @@ NppStatus nppsLShiftC_8u_Ctx(const Npp8u *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst << nValue.
+ * Writes for each element pSrcDst << nValue, as nppsLShiftC_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_8u_I(int nValue, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsLShiftC_8u_I(int nValue,
+                           Npp8u *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst << nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_8u_I_Ctx(int nValue,
                                Npp8u *pSrcDst,
@@ -5067,12 +6763,19 @@ NppStatus nppsLShiftC_8u_I_Ctx(int nValue,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc << nValue.
+ * Writes for each element pSrc << nValue, as nppsLShiftC_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_16u(const Npp16u *pSrc, int nValue, Npp16u *pDst, RnppSize nLength);
+NppStatus nppsLShiftC_16u(const Npp16u *pSrc,
+                          int nValue,
+                          Npp16u *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc << nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_16u_Ctx(const Npp16u *pSrc,
                               int nValue,
@@ -5081,12 +6784,17 @@ NppStatus nppsLShiftC_16u_Ctx(const Npp16u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst << nValue.
+ * Writes for each element pSrcDst << nValue, as nppsLShiftC_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_16u_I(int nValue, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsLShiftC_16u_I(int nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst << nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_16u_I_Ctx(int nValue,
                                 Npp16u *pSrcDst,
@@ -5094,12 +6802,19 @@ NppStatus nppsLShiftC_16u_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc << nValue.
+ * Writes for each element pSrc << nValue, as nppsLShiftC_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_16s(const Npp16s *pSrc, int nValue, Npp16s *pDst, RnppSize nLength);
+NppStatus nppsLShiftC_16s(const Npp16s *pSrc,
+                          int nValue,
+                          Npp16s *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc << nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_16s_Ctx(const Npp16s *pSrc,
                               int nValue,
@@ -5108,12 +6823,17 @@ NppStatus nppsLShiftC_16s_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst << nValue.
+ * Writes for each element pSrcDst << nValue, as nppsLShiftC_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_16s_I(int nValue, Npp16s *pSrcDst, RnppSize nLength);
+NppStatus nppsLShiftC_16s_I(int nValue,
+                            Npp16s *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst << nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_16s_I_Ctx(int nValue,
                                 Npp16s *pSrcDst,
@@ -5121,12 +6841,19 @@ NppStatus nppsLShiftC_16s_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc << nValue.
+ * Writes for each element pSrc << nValue, as nppsLShiftC_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_32u(const Npp32u *pSrc, int nValue, Npp32u *pDst, RnppSize nLength);
+NppStatus nppsLShiftC_32u(const Npp32u *pSrc,
+                          int nValue,
+                          Npp32u *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc << nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_32u_Ctx(const Npp32u *pSrc,
                               int nValue,
@@ -5135,12 +6862,17 @@ NppStatus nppsLShiftC_32u_Ctx(const Npp32u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst << nValue.
+ * Writes for each element pSrcDst << nValue, as nppsLShiftC_32u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_32u_I(int nValue, Npp32u *pSrcDst, RnppSize nLength);
+NppStatus nppsLShiftC_32u_I(int nValue,
+                            Npp32u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst << nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_32u_I_Ctx(int nValue,
                                 Npp32u *pSrcDst,
@@ -5148,12 +6880,19 @@ NppStatus nppsLShiftC_32u_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc << nValue.
+ * Writes for each element pSrc << nValue, as nppsLShiftC_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_32s(const Npp32s *pSrc, int nValue, Npp32s *pDst, RnppSize nLength);
+NppStatus nppsLShiftC_32s(const Npp32s *pSrc,
+                          int nValue,
+                          Npp32s *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc << nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_32s_Ctx(const Npp32s *pSrc,
                               int nValue,
@@ -5162,12 +6901,17 @@ NppStatus nppsLShiftC_32s_Ctx(const Npp32s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst << nValue.
+ * Writes for each element pSrcDst << nValue, as nppsLShiftC_32s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsLShiftC_32s_I(int nValue, Npp32s *pSrcDst, RnppSize nLength);
+NppStatus nppsLShiftC_32s_I(int nValue,
+                            Npp32s *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst << nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsLShiftC_32s_I_Ctx(int nValue,
                                 Npp32s *pSrcDst,
@@ -5175,12 +6919,19 @@ NppStatus nppsLShiftC_32s_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc >> nValue.
+ * Writes for each element pSrc >> nValue, as nppsRShiftC_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_8u(const Npp8u *pSrc, int nValue, Npp8u *pDst, RnppSize nLength);
+NppStatus nppsRShiftC_8u(const Npp8u *pSrc,
+                         int nValue,
+                         Npp8u *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element pSrc >> nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_8u_Ctx(const Npp8u *pSrc,
                              int nValue,
@@ -5189,12 +6940,17 @@ NppStatus nppsRShiftC_8u_Ctx(const Npp8u *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst >> nValue.
+ * Writes for each element pSrcDst >> nValue, as nppsRShiftC_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_8u_I(int nValue, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsRShiftC_8u_I(int nValue,
+                           Npp8u *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst >> nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_8u_I_Ctx(int nValue,
                                Npp8u *pSrcDst,
@@ -5202,12 +6958,19 @@ NppStatus nppsRShiftC_8u_I_Ctx(int nValue,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc >> nValue.
+ * Writes for each element pSrc >> nValue, as nppsRShiftC_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_16u(const Npp16u *pSrc, int nValue, Npp16u *pDst, RnppSize nLength);
+NppStatus nppsRShiftC_16u(const Npp16u *pSrc,
+                          int nValue,
+                          Npp16u *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc >> nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_16u_Ctx(const Npp16u *pSrc,
                               int nValue,
@@ -5216,12 +6979,17 @@ NppStatus nppsRShiftC_16u_Ctx(const Npp16u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst >> nValue.
+ * Writes for each element pSrcDst >> nValue, as nppsRShiftC_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_16u_I(int nValue, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsRShiftC_16u_I(int nValue,
+                            Npp16u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst >> nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_16u_I_Ctx(int nValue,
                                 Npp16u *pSrcDst,
@@ -5229,12 +6997,19 @@ NppStatus nppsRShiftC_16u_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc >> nValue.
+ * Writes for each element pSrc >> nValue, as nppsRShiftC_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_16s(const Npp16s *pSrc, int nValue, Npp16s *pDst, RnppSize nLength);
+NppStatus nppsRShiftC_16s(const Npp16s *pSrc,
+                          int nValue,
+                          Npp16s *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc >> nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_16s_Ctx(const Npp16s *pSrc,
                               int nValue,
@@ -5243,12 +7018,17 @@ NppStatus nppsRShiftC_16s_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst >> nValue.
+ * Writes for each element pSrcDst >> nValue, as nppsRShiftC_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_16s_I(int nValue, Npp16s *pSrcDst, RnppSize nLength);
+NppStatus nppsRShiftC_16s_I(int nValue,
+                            Npp16s *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst >> nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_16s_I_Ctx(int nValue,
                                 Npp16s *pSrcDst,
@@ -5256,12 +7036,19 @@ NppStatus nppsRShiftC_16s_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc >> nValue.
+ * Writes for each element pSrc >> nValue, as nppsRShiftC_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_32u(const Npp32u *pSrc, int nValue, Npp32u *pDst, RnppSize nLength);
+NppStatus nppsRShiftC_32u(const Npp32u *pSrc,
+                          int nValue,
+                          Npp32u *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc >> nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_32u_Ctx(const Npp32u *pSrc,
                               int nValue,
@@ -5270,12 +7057,17 @@ NppStatus nppsRShiftC_32u_Ctx(const Npp32u *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst >> nValue.
+ * Writes for each element pSrcDst >> nValue, as nppsRShiftC_32u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_32u_I(int nValue, Npp32u *pSrcDst, RnppSize nLength);
+NppStatus nppsRShiftC_32u_I(int nValue,
+                            Npp32u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst >> nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_32u_I_Ctx(int nValue,
                                 Npp32u *pSrcDst,
@@ -5283,12 +7075,19 @@ NppStatus nppsRShiftC_32u_I_Ctx(int nValue,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc >> nValue.
+ * Writes for each element pSrc >> nValue, as nppsRShiftC_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_32s(const Npp32s *pSrc, int nValue, Npp32s *pDst, RnppSize nLength);
+NppStatus nppsRShiftC_32s(const Npp32s *pSrc,
+                          int nValue,
+                          Npp32s *pDst,
+                          RnppSize nLength);
 
 /**
  * Writes for each element pSrc >> nValue.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nValue The integer of the formula.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_32s_Ctx(const Npp32s *pSrc,
                               int nValue,
@@ -5297,12 +7096,17 @@ NppStatus nppsRShiftC_32s_Ctx(const Npp32s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst >> nValue.
+ * Writes for each element pSrcDst >> nValue, as nppsRShiftC_32s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsRShiftC_32s_I(int nValue, Npp32s *pSrcDst, RnppSize nLength);
+NppStatus nppsRShiftC_32s_I(int nValue,
+                            Npp32s *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrcDst >> nValue.
+ * @param[in] nValue The integer of the formula.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsRShiftC_32s_I_Ctx(int nValue,
                                 Npp32s *pSrcDst,

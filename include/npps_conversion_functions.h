@@ -10,12 +10,17 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_8s16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_8s16s(const Npp8s *pSrc, Npp16s *pDst, RnppSize nLength);
+NppStatus nppsConvert_8s16s(const Npp8s *pSrc,
+                            Npp16s *pDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_8s16s_Ctx(const Npp8s *pSrc,
                                 Npp16s *pDst,
@@ -23,38 +28,17 @@ NppStatus nppsConvert_8s16s_Ctx(const Npp8s *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_16s32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_8s32f(const Npp8s *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsConvert_16s32s(const Npp16s *pSrc,
+                             Npp32s *pDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_8s32f_Ctx(const Npp8s *pSrc,
-                                Npp32f *pDst,
-                                RnppSize nLength,
-                                NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_8u32f(const Npp8u *pSrc, Npp32f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_8u32f_Ctx(const Npp8u *pSrc,
-                                Npp32f *pDst,
-                                RnppSize nLength,
-                                NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_16s32s(const Npp16s *pSrc, Npp32s *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_16s32s_Ctx(const Npp16s *pSrc,
                                  Npp32s *pDst,
@@ -62,38 +46,17 @@ NppStatus nppsConvert_16s32s_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_32s16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_16s32f(const Npp16s *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsConvert_32s16s(const Npp32s *pSrc,
+                             Npp16s *pDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_16s32f_Ctx(const Npp16s *pSrc,
-                                 Npp32f *pDst,
-                                 RnppSize nLength,
-                                 NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_16u32f(const Npp16u *pSrc, Npp32f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_16u32f_Ctx(const Npp16u *pSrc,
-                                 Npp32f *pDst,
-                                 RnppSize nLength,
-                                 NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element pSrc in the destination's type.
- */
-NppStatus nppsConvert_32s16s(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength);
-
-/**
- * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_32s16s_Ctx(const Npp32s *pSrc,
                                  Npp16s *pDst,
@@ -101,12 +64,89 @@ NppStatus nppsConvert_32s16s_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_8s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_32s32f(const Npp32s *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsConvert_8s32f(const Npp8s *pSrc,
+                            Npp32f *pDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsConvert_8s32f_Ctx(const Npp8s *pSrc,
+                                Npp32f *pDst,
+                                RnppSize nLength,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc in the destination's type, as nppsConvert_8u32f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsConvert_8u32f(const Npp8u *pSrc,
+                            Npp32f *pDst,
+                            RnppSize nLength);
+
+/**
+ * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsConvert_8u32f_Ctx(const Npp8u *pSrc,
+                                Npp32f *pDst,
+                                RnppSize nLength,
+                                NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc in the destination's type, as nppsConvert_16s32f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsConvert_16s32f(const Npp16s *pSrc,
+                             Npp32f *pDst,
+                             RnppSize nLength);
+
+/**
+ * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsConvert_16s32f_Ctx(const Npp16s *pSrc,
+                                 Npp32f *pDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc in the destination's type, as nppsConvert_16u32f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsConvert_16u32f(const Npp16u *pSrc,
+                             Npp32f *pDst,
+                             RnppSize nLength);
+
+/**
+ * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsConvert_16u32f_Ctx(const Npp16u *pSrc,
+                                 Npp32f *pDst,
+                                 RnppSize nLength,
+                                 NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc in the destination's type, as nppsConvert_32s32f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsConvert_32s32f(const Npp32s *pSrc,
+                             Npp32f *pDst,
+                             RnppSize nLength);
+
+/**
+ * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_32s32f_Ctx(const Npp32s *pSrc,
                                  Npp32f *pDst,
@@ -114,7 +154,7 @@ NppStatus nppsConvert_32s32f_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_16s32f_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_16s32f_Sfs(const Npp16s *pSrc,
                                  Npp32f *pDst,
@@ -123,6 +163,10 @@ NppStatus nppsConvert_16s32f_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_16s32f_Sfs_Ctx(const Npp16s *pSrc,
                                      Npp32f *pDst,
@@ -131,7 +175,7 @@ NppStatus nppsConvert_16s32f_Sfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32s32f_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32s32f_Sfs(const Npp32s *pSrc,
                                  Npp32f *pDst,
@@ -140,6 +184,10 @@ NppStatus nppsConvert_32s32f_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32s32f_Sfs_Ctx(const Npp32s *pSrc,
                                      Npp32f *pDst,
@@ -148,7 +196,7 @@ NppStatus nppsConvert_32s32f_Sfs_Ctx(const Npp32s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32s16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32s16s_Sfs(const Npp32s *pSrc,
                                  Npp16s *pDst,
@@ -157,6 +205,10 @@ NppStatus nppsConvert_32s16s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                      Npp16s *pDst,
@@ -165,12 +217,17 @@ NppStatus nppsConvert_32s16s_Sfs_Ctx(const Npp32s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_32s64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_32s64f(const Npp32s *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsConvert_32s64f(const Npp32s *pSrc,
+                             Npp64f *pDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_32s64f_Ctx(const Npp32s *pSrc,
                                  Npp64f *pDst,
@@ -178,12 +235,17 @@ NppStatus nppsConvert_32s64f_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_32f64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_32f64f(const Npp32f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsConvert_32f64f(const Npp32f *pSrc,
+                             Npp64f *pDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_32f64f_Ctx(const Npp32f *pSrc,
                                  Npp64f *pDst,
@@ -191,12 +253,17 @@ NppStatus nppsConvert_32f64f_Ctx(const Npp32f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_64s64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_64s64f(const Npp64s *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus nppsConvert_64s64f(const Npp64s *pSrc,
+                             Npp64f *pDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_64s64f_Ctx(const Npp64s *pSrc,
                                  Npp64f *pDst,
@@ -204,12 +271,17 @@ NppStatus nppsConvert_64s64f_Ctx(const Npp64s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type.
+ * Writes for each element pSrc in the destination's type, as nppsConvert_64f32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsConvert_64f32f(const Npp64f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus nppsConvert_64f32f(const Npp64f *pSrc,
+                             Npp32f *pDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element pSrc in the destination's type.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsConvert_64f32f_Ctx(const Npp64f *pSrc,
                                  Npp32f *pDst,
@@ -217,7 +289,7 @@ NppStatus nppsConvert_64f32f_Ctx(const Npp64f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_16s64f_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_16s64f_Sfs(const Npp16s *pSrc,
                                  Npp64f *pDst,
@@ -226,6 +298,10 @@ NppStatus nppsConvert_16s64f_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_16s64f_Sfs_Ctx(const Npp16s *pSrc,
                                      Npp64f *pDst,
@@ -234,7 +310,7 @@ NppStatus nppsConvert_16s64f_Sfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32s64f_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32s64f_Sfs(const Npp32s *pSrc,
                                  Npp64f *pDst,
@@ -243,6 +319,10 @@ NppStatus nppsConvert_32s64f_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32s64f_Sfs_Ctx(const Npp32s *pSrc,
                                      Npp64f *pDst,
@@ -251,7 +331,7 @@ NppStatus nppsConvert_32s64f_Sfs_Ctx(const Npp32s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32f8s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32f8s_Sfs(const Npp32f *pSrc,
                                 Npp8s *pDst,
@@ -261,6 +341,11 @@ NppStatus nppsConvert_32f8s_Sfs(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32f8s_Sfs_Ctx(const Npp32f *pSrc,
                                     Npp8s *pDst,
@@ -270,7 +355,7 @@ NppStatus nppsConvert_32f8s_Sfs_Ctx(const Npp32f *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32f8u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32f8u_Sfs(const Npp32f *pSrc,
                                 Npp8u *pDst,
@@ -280,6 +365,11 @@ NppStatus nppsConvert_32f8u_Sfs(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32f8u_Sfs_Ctx(const Npp32f *pSrc,
                                     Npp8u *pDst,
@@ -289,7 +379,7 @@ NppStatus nppsConvert_32f8u_Sfs_Ctx(const Npp32f *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32f16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32f16s_Sfs(const Npp32f *pSrc,
                                  Npp16s *pDst,
@@ -299,6 +389,11 @@ NppStatus nppsConvert_32f16s_Sfs(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32f16s_Sfs_Ctx(const Npp32f *pSrc,
                                      Npp16s *pDst,
@@ -308,7 +403,7 @@ NppStatus nppsConvert_32f16s_Sfs_Ctx(const Npp32f *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32f16u_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32f16u_Sfs(const Npp32f *pSrc,
                                  Npp16u *pDst,
@@ -318,6 +413,11 @@ NppStatus nppsConvert_32f16u_Sfs(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32f16u_Sfs_Ctx(const Npp32f *pSrc,
                                      Npp16u *pDst,
@@ -327,7 +427,7 @@ NppStatus nppsConvert_32f16u_Sfs_Ctx(const Npp32f *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_32f32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_32f32s_Sfs(const Npp32f *pSrc,
                                  Npp32s *pDst,
@@ -337,6 +437,11 @@ NppStatus nppsConvert_32f32s_Sfs(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_32f32s_Sfs_Ctx(const Npp32f *pSrc,
                                      Npp32s *pDst,
@@ -346,7 +451,7 @@ NppStatus nppsConvert_32f32s_Sfs_Ctx(const Npp32f *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_64f16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_64f16s_Sfs(const Npp64f *pSrc,
                                  Npp16s *pDst,
@@ -356,6 +461,11 @@ NppStatus nppsConvert_64f16s_Sfs(const Npp64f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_64f16s_Sfs_Ctx(const Npp64f *pSrc,
                                      Npp16s *pDst,
@@ -365,7 +475,7 @@ NppStatus nppsConvert_64f16s_Sfs_Ctx(const Npp64f *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_64f32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_64f32s_Sfs(const Npp64f *pSrc,
                                  Npp32s *pDst,
@@ -375,6 +485,11 @@ NppStatus nppsConvert_64f32s_Sfs(const Npp64f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_64f32s_Sfs_Ctx(const Npp64f *pSrc,
                                      Npp32s *pDst,
@@ -384,7 +499,7 @@ NppStatus nppsConvert_64f32s_Sfs_Ctx(const Npp64f *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_64f64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_64f64s_Sfs(const Npp64f *pSrc,
                                  Npp64s *pDst,
@@ -394,6 +509,11 @@ NppStatus nppsConvert_64f64s_Sfs(const Npp64f *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_64f64s_Sfs_Ctx(const Npp64f *pSrc,
                                      Npp64s *pDst,
@@ -403,7 +523,7 @@ NppStatus nppsConvert_64f64s_Sfs_Ctx(const Npp64f *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_16s8s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_16s8s_Sfs(const Npp16s *pSrc,
                                 Npp8s *pDst,
@@ -413,6 +533,11 @@ NppStatus nppsConvert_16s8s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_16s8s_Sfs_Ctx(const Npp16s *pSrc,
                                     Npp8s *pDst,
@@ -422,7 +547,7 @@ NppStatus nppsConvert_16s8s_Sfs_Ctx(const Npp16s *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor, as nppsConvert_64s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsConvert_64s32s_Sfs(const Npp64s *pSrc,
                                  Npp32s *pDst,
@@ -432,6 +557,11 @@ NppStatus nppsConvert_64s32s_Sfs(const Npp64s *pSrc,
 
 /**
  * Writes for each element pSrc in the destination's type, times 2 to the power of -nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] eRoundMode How results are rounded.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
  */
 NppStatus nppsConvert_64s32s_Sfs_Ctx(const Npp64s *pSrc,
                                      Npp32s *pDst,
@@ -441,7 +571,7 @@ NppStatus nppsConvert_64s32s_Sfs_Ctx(const Npp64s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc limited by nLevel.
+ * Writes for each element pSrc limited by nLevel, as nppsThreshold_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_16s(const Npp16s *pSrc,
                             Npp16s *pDst,
@@ -451,6 +581,11 @@ NppStatus nppsThreshold_16s(const Npp16s *pSrc,
 
 /**
  * Writes for each element pSrc limited by nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_16s_Ctx(const Npp16s *pSrc,
                                 Npp16s *pDst,
@@ -460,12 +595,19 @@ NppStatus nppsThreshold_16s_Ctx(const Npp16s *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst limited by nLevel.
+ * Writes for each element pSrcDst limited by nLevel, as nppsThreshold_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel, NppCmpOp nRelOp);
+NppStatus nppsThreshold_16s_I(Npp16s *pSrcDst,
+                              RnppSize nLength,
+                              Npp16s nLevel,
+                              NppCmpOp nRelOp);
 
 /**
  * Writes for each element pSrcDst limited by nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_16s_I_Ctx(Npp16s *pSrcDst,
                                   RnppSize nLength,
@@ -474,7 +616,7 @@ NppStatus nppsThreshold_16s_I_Ctx(Npp16s *pSrcDst,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc limited by nLevel.
+ * Writes for each element pSrc limited by nLevel, as nppsThreshold_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_32f(const Npp32f *pSrc,
                             Npp32f *pDst,
@@ -484,6 +626,11 @@ NppStatus nppsThreshold_32f(const Npp32f *pSrc,
 
 /**
  * Writes for each element pSrc limited by nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_32f_Ctx(const Npp32f *pSrc,
                                 Npp32f *pDst,
@@ -493,12 +640,19 @@ NppStatus nppsThreshold_32f_Ctx(const Npp32f *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst limited by nLevel.
+ * Writes for each element pSrcDst limited by nLevel, as nppsThreshold_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel, NppCmpOp nRelOp);
+NppStatus nppsThreshold_32f_I(Npp32f *pSrcDst,
+                              RnppSize nLength,
+                              Npp32f nLevel,
+                              NppCmpOp nRelOp);
 
 /**
  * Writes for each element pSrcDst limited by nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_32f_I_Ctx(Npp32f *pSrcDst,
                                   RnppSize nLength,
@@ -507,7 +661,7 @@ NppStatus nppsThreshold_32f_I_Ctx(Npp32f *pSrcDst,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc limited by nLevel.
+ * Writes for each element pSrc limited by nLevel, as nppsThreshold_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_64f(const Npp64f *pSrc,
                             Npp64f *pDst,
@@ -517,6 +671,11 @@ NppStatus nppsThreshold_64f(const Npp64f *pSrc,
 
 /**
  * Writes for each element pSrc limited by nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_64f_Ctx(const Npp64f *pSrc,
                                 Npp64f *pDst,
@@ -526,12 +685,19 @@ NppStatus nppsThreshold_64f_Ctx(const Npp64f *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst limited by nLevel.
+ * Writes for each element pSrcDst limited by nLevel, as nppsThreshold_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel, NppCmpOp nRelOp);
+NppStatus nppsThreshold_64f_I(Npp64f *pSrcDst,
+                              RnppSize nLength,
+                              Npp64f nLevel,
+                              NppCmpOp nRelOp);
 
 /**
  * Writes for each element pSrcDst limited by nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_64f_I_Ctx(Npp64f *pSrcDst,
                                   RnppSize nLength,
@@ -540,7 +706,7 @@ NppStatus nppsThreshold_64f_I_Ctx(Npp64f *pSrcDst,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc limited by nLevel.
+ * Writes for each element pSrc limited by nLevel, as nppsThreshold_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_16sc(const Npp16sc *pSrc,
                              Npp16sc *pDst,
@@ -550,6 +716,11 @@ NppStatus nppsThreshold_16sc(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc limited by nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_16sc_Ctx(const Npp16sc *pSrc,
                                  Npp16sc *pDst,
@@ -559,12 +730,19 @@ NppStatus nppsThreshold_16sc_Ctx(const Npp16sc *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst limited by nLevel.
+ * Writes for each element pSrcDst limited by nLevel, as nppsThreshold_16sc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel, NppCmpOp nRelOp);
+NppStatus nppsThreshold_16sc_I(Npp16sc *pSrcDst,
+                               RnppSize nLength,
+                               Npp16s nLevel,
+                               NppCmpOp nRelOp);
 
 /**
  * Writes for each element pSrcDst limited by nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_16sc_I_Ctx(Npp16sc *pSrcDst,
                                    RnppSize nLength,
@@ -573,7 +751,7 @@ NppStatus nppsThreshold_16sc_I_Ctx(Npp16sc *pSrcDst,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc limited by nLevel.
+ * Writes for each element pSrc limited by nLevel, as nppsThreshold_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_32fc(const Npp32fc *pSrc,
                              Npp32fc *pDst,
@@ -583,6 +761,11 @@ NppStatus nppsThreshold_32fc(const Npp32fc *pSrc,
 
 /**
  * Writes for each element pSrc limited by nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_32fc_Ctx(const Npp32fc *pSrc,
                                  Npp32fc *pDst,
@@ -592,12 +775,19 @@ NppStatus nppsThreshold_32fc_Ctx(const Npp32fc *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst limited by nLevel.
+ * Writes for each element pSrcDst limited by nLevel, as nppsThreshold_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel, NppCmpOp nRelOp);
+NppStatus nppsThreshold_32fc_I(Npp32fc *pSrcDst,
+                               RnppSize nLength,
+                               Npp32f nLevel,
+                               NppCmpOp nRelOp);
 
 /**
  * Writes for each element pSrcDst limited by nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_32fc_I_Ctx(Npp32fc *pSrcDst,
                                    RnppSize nLength,
@@ -606,7 +796,7 @@ NppStatus nppsThreshold_32fc_I_Ctx(Npp32fc *pSrcDst,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc limited by nLevel.
+ * Writes for each element pSrc limited by nLevel, as nppsThreshold_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_64fc(const Npp64fc *pSrc,
                              Npp64fc *pDst,
@@ -616,6 +806,11 @@ NppStatus nppsThreshold_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes for each element pSrc limited by nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_64fc_Ctx(const Npp64fc *pSrc,
                                  Npp64fc *pDst,
@@ -625,12 +820,19 @@ NppStatus nppsThreshold_64fc_Ctx(const Npp64fc *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst limited by nLevel.
+ * Writes for each element pSrcDst limited by nLevel, as nppsThreshold_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel, NppCmpOp nRelOp);
+NppStatus nppsThreshold_64fc_I(Npp64fc *pSrcDst,
+                               RnppSize nLength,
+                               Npp64f nLevel,
+                               NppCmpOp nRelOp);
 
 /**
  * Writes for each element pSrcDst limited by nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nRelOp NPP_CMP_LESS raises lower values; any other lowers higher ones.
  */
 NppStatus nppsThreshold_64fc_I_Ctx(Npp64fc *pSrcDst,
                                    RnppSize nLength,
@@ -639,12 +841,19 @@ NppStatus nppsThreshold_64fc_I_Ctx(Npp64fc *pSrcDst,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc raised to nLevel.
+ * Writes for each element pSrc raised to nLevel, as nppsThreshold_LT_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel);
+NppStatus nppsThreshold_LT_16s(const Npp16s *pSrc,
+                               Npp16s *pDst,
+                               RnppSize nLength,
+                               Npp16s nLevel);
 
 /**
  * Writes for each element pSrc raised to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_16s_Ctx(const Npp16s *pSrc,
                                    Npp16s *pDst,
@@ -653,12 +862,17 @@ NppStatus nppsThreshold_LT_16s_Ctx(const Npp16s *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst raised to nLevel.
+ * Writes for each element pSrcDst raised to nLevel, as nppsThreshold_LT_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel);
+NppStatus nppsThreshold_LT_16s_I(Npp16s *pSrcDst,
+                                 RnppSize nLength,
+                                 Npp16s nLevel);
 
 /**
  * Writes for each element pSrcDst raised to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_16s_I_Ctx(Npp16s *pSrcDst,
                                      RnppSize nLength,
@@ -666,12 +880,19 @@ NppStatus nppsThreshold_LT_16s_I_Ctx(Npp16s *pSrcDst,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc raised to nLevel.
+ * Writes for each element pSrc raised to nLevel, as nppsThreshold_LT_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel);
+NppStatus nppsThreshold_LT_32f(const Npp32f *pSrc,
+                               Npp32f *pDst,
+                               RnppSize nLength,
+                               Npp32f nLevel);
 
 /**
  * Writes for each element pSrc raised to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_32f_Ctx(const Npp32f *pSrc,
                                    Npp32f *pDst,
@@ -680,12 +901,17 @@ NppStatus nppsThreshold_LT_32f_Ctx(const Npp32f *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst raised to nLevel.
+ * Writes for each element pSrcDst raised to nLevel, as nppsThreshold_LT_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel);
+NppStatus nppsThreshold_LT_32f_I(Npp32f *pSrcDst,
+                                 RnppSize nLength,
+                                 Npp32f nLevel);
 
 /**
  * Writes for each element pSrcDst raised to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_32f_I_Ctx(Npp32f *pSrcDst,
                                      RnppSize nLength,
@@ -693,12 +919,19 @@ NppStatus nppsThreshold_LT_32f_I_Ctx(Npp32f *pSrcDst,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc raised to nLevel.
+ * Writes for each element pSrc raised to nLevel, as nppsThreshold_LT_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel);
+NppStatus nppsThreshold_LT_64f(const Npp64f *pSrc,
+                               Npp64f *pDst,
+                               RnppSize nLength,
+                               Npp64f nLevel);
 
 /**
  * Writes for each element pSrc raised to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_64f_Ctx(const Npp64f *pSrc,
                                    Npp64f *pDst,
@@ -707,12 +940,17 @@ NppStatus nppsThreshold_LT_64f_Ctx(const Npp64f *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst raised to nLevel.
+ * Writes for each element pSrcDst raised to nLevel, as nppsThreshold_LT_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel);
+NppStatus nppsThreshold_LT_64f_I(Npp64f *pSrcDst,
+                                 RnppSize nLength,
+                                 Npp64f nLevel);
 
 /**
  * Writes for each element pSrcDst raised to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_64f_I_Ctx(Npp64f *pSrcDst,
                                      RnppSize nLength,
@@ -720,7 +958,7 @@ NppStatus nppsThreshold_LT_64f_I_Ctx(Npp64f *pSrcDst,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc raised to nLevel.
+ * Writes for each element pSrc raised to nLevel, as nppsThreshold_LT_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LT_16sc(const Npp16sc *pSrc,
                                 Npp16sc *pDst,
@@ -729,6 +967,10 @@ NppStatus nppsThreshold_LT_16sc(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc raised to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_16sc_Ctx(const Npp16sc *pSrc,
                                     Npp16sc *pDst,
@@ -737,12 +979,17 @@ NppStatus nppsThreshold_LT_16sc_Ctx(const Npp16sc *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst raised to nLevel.
+ * Writes for each element pSrcDst raised to nLevel, as nppsThreshold_LT_16sc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel);
+NppStatus nppsThreshold_LT_16sc_I(Npp16sc *pSrcDst,
+                                  RnppSize nLength,
+                                  Npp16s nLevel);
 
 /**
  * Writes for each element pSrcDst raised to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_16sc_I_Ctx(Npp16sc *pSrcDst,
                                       RnppSize nLength,
@@ -750,7 +997,7 @@ NppStatus nppsThreshold_LT_16sc_I_Ctx(Npp16sc *pSrcDst,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc raised to nLevel.
+ * Writes for each element pSrc raised to nLevel, as nppsThreshold_LT_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LT_32fc(const Npp32fc *pSrc,
                                 Npp32fc *pDst,
@@ -759,6 +1006,10 @@ NppStatus nppsThreshold_LT_32fc(const Npp32fc *pSrc,
 
 /**
  * Writes for each element pSrc raised to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_32fc_Ctx(const Npp32fc *pSrc,
                                     Npp32fc *pDst,
@@ -767,12 +1018,17 @@ NppStatus nppsThreshold_LT_32fc_Ctx(const Npp32fc *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst raised to nLevel.
+ * Writes for each element pSrcDst raised to nLevel, as nppsThreshold_LT_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel);
+NppStatus nppsThreshold_LT_32fc_I(Npp32fc *pSrcDst,
+                                  RnppSize nLength,
+                                  Npp32f nLevel);
 
 /**
  * Writes for each element pSrcDst raised to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_32fc_I_Ctx(Npp32fc *pSrcDst,
                                       RnppSize nLength,
@@ -780,7 +1036,7 @@ NppStatus nppsThreshold_LT_32fc_I_Ctx(Npp32fc *pSrcDst,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc raised to nLevel.
+ * Writes for each element pSrc raised to nLevel, as nppsThreshold_LT_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LT_64fc(const Npp64fc *pSrc,
                                 Npp64fc *pDst,
@@ -789,6 +1045,10 @@ NppStatus nppsThreshold_LT_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes for each element pSrc raised to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_64fc_Ctx(const Npp64fc *pSrc,
                                     Npp64fc *pDst,
@@ -797,12 +1057,17 @@ NppStatus nppsThreshold_LT_64fc_Ctx(const Npp64fc *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst raised to nLevel.
+ * Writes for each element pSrcDst raised to nLevel, as nppsThreshold_LT_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_LT_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel);
+NppStatus nppsThreshold_LT_64fc_I(Npp64fc *pSrcDst,
+                                  RnppSize nLength,
+                                  Npp64f nLevel);
 
 /**
  * Writes for each element pSrcDst raised to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_LT_64fc_I_Ctx(Npp64fc *pSrcDst,
                                       RnppSize nLength,
@@ -810,12 +1075,19 @@ NppStatus nppsThreshold_LT_64fc_I_Ctx(Npp64fc *pSrcDst,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc lowered to nLevel.
+ * Writes for each element pSrc lowered to nLevel, as nppsThreshold_GT_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength, Npp16s nLevel);
+NppStatus nppsThreshold_GT_16s(const Npp16s *pSrc,
+                               Npp16s *pDst,
+                               RnppSize nLength,
+                               Npp16s nLevel);
 
 /**
  * Writes for each element pSrc lowered to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_16s_Ctx(const Npp16s *pSrc,
                                    Npp16s *pDst,
@@ -824,12 +1096,17 @@ NppStatus nppsThreshold_GT_16s_Ctx(const Npp16s *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst lowered to nLevel.
+ * Writes for each element pSrcDst lowered to nLevel, as nppsThreshold_GT_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_16s_I(Npp16s *pSrcDst, RnppSize nLength, Npp16s nLevel);
+NppStatus nppsThreshold_GT_16s_I(Npp16s *pSrcDst,
+                                 RnppSize nLength,
+                                 Npp16s nLevel);
 
 /**
  * Writes for each element pSrcDst lowered to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_16s_I_Ctx(Npp16s *pSrcDst,
                                      RnppSize nLength,
@@ -837,12 +1114,19 @@ NppStatus nppsThreshold_GT_16s_I_Ctx(Npp16s *pSrcDst,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc lowered to nLevel.
+ * Writes for each element pSrc lowered to nLevel, as nppsThreshold_GT_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f nLevel);
+NppStatus nppsThreshold_GT_32f(const Npp32f *pSrc,
+                               Npp32f *pDst,
+                               RnppSize nLength,
+                               Npp32f nLevel);
 
 /**
  * Writes for each element pSrc lowered to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_32f_Ctx(const Npp32f *pSrc,
                                    Npp32f *pDst,
@@ -851,12 +1135,17 @@ NppStatus nppsThreshold_GT_32f_Ctx(const Npp32f *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst lowered to nLevel.
+ * Writes for each element pSrcDst lowered to nLevel, as nppsThreshold_GT_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_32f_I(Npp32f *pSrcDst, RnppSize nLength, Npp32f nLevel);
+NppStatus nppsThreshold_GT_32f_I(Npp32f *pSrcDst,
+                                 RnppSize nLength,
+                                 Npp32f nLevel);
 
 /**
  * Writes for each element pSrcDst lowered to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_32f_I_Ctx(Npp32f *pSrcDst,
                                      RnppSize nLength,
@@ -864,12 +1153,19 @@ NppStatus nppsThreshold_GT_32f_I_Ctx(Npp32f *pSrcDst,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc lowered to nLevel.
+ * Writes for each element pSrc lowered to nLevel, as nppsThreshold_GT_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f nLevel);
+NppStatus nppsThreshold_GT_64f(const Npp64f *pSrc,
+                               Npp64f *pDst,
+                               RnppSize nLength,
+                               Npp64f nLevel);
 
 /**
  * Writes for each element pSrc lowered to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_64f_Ctx(const Npp64f *pSrc,
                                    Npp64f *pDst,
@@ -878,12 +1174,17 @@ NppStatus nppsThreshold_GT_64f_Ctx(const Npp64f *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst lowered to nLevel.
+ * Writes for each element pSrcDst lowered to nLevel, as nppsThreshold_GT_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_64f_I(Npp64f *pSrcDst, RnppSize nLength, Npp64f nLevel);
+NppStatus nppsThreshold_GT_64f_I(Npp64f *pSrcDst,
+                                 RnppSize nLength,
+                                 Npp64f nLevel);
 
 /**
  * Writes for each element pSrcDst lowered to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_64f_I_Ctx(Npp64f *pSrcDst,
                                      RnppSize nLength,
@@ -891,7 +1192,7 @@ NppStatus nppsThreshold_GT_64f_I_Ctx(Npp64f *pSrcDst,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc lowered to nLevel.
+ * Writes for each element pSrc lowered to nLevel, as nppsThreshold_GT_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GT_16sc(const Npp16sc *pSrc,
                                 Npp16sc *pDst,
@@ -900,6 +1201,10 @@ NppStatus nppsThreshold_GT_16sc(const Npp16sc *pSrc,
 
 /**
  * Writes for each element pSrc lowered to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_16sc_Ctx(const Npp16sc *pSrc,
                                     Npp16sc *pDst,
@@ -908,12 +1213,17 @@ NppStatus nppsThreshold_GT_16sc_Ctx(const Npp16sc *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst lowered to nLevel.
+ * Writes for each element pSrcDst lowered to nLevel, as nppsThreshold_GT_16sc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_16sc_I(Npp16sc *pSrcDst, RnppSize nLength, Npp16s nLevel);
+NppStatus nppsThreshold_GT_16sc_I(Npp16sc *pSrcDst,
+                                  RnppSize nLength,
+                                  Npp16s nLevel);
 
 /**
  * Writes for each element pSrcDst lowered to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_16sc_I_Ctx(Npp16sc *pSrcDst,
                                       RnppSize nLength,
@@ -921,7 +1231,7 @@ NppStatus nppsThreshold_GT_16sc_I_Ctx(Npp16sc *pSrcDst,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc lowered to nLevel.
+ * Writes for each element pSrc lowered to nLevel, as nppsThreshold_GT_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GT_32fc(const Npp32fc *pSrc,
                                 Npp32fc *pDst,
@@ -930,6 +1240,10 @@ NppStatus nppsThreshold_GT_32fc(const Npp32fc *pSrc,
 
 /**
  * Writes for each element pSrc lowered to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_32fc_Ctx(const Npp32fc *pSrc,
                                     Npp32fc *pDst,
@@ -938,12 +1252,17 @@ NppStatus nppsThreshold_GT_32fc_Ctx(const Npp32fc *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst lowered to nLevel.
+ * Writes for each element pSrcDst lowered to nLevel, as nppsThreshold_GT_32fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_32fc_I(Npp32fc *pSrcDst, RnppSize nLength, Npp32f nLevel);
+NppStatus nppsThreshold_GT_32fc_I(Npp32fc *pSrcDst,
+                                  RnppSize nLength,
+                                  Npp32f nLevel);
 
 /**
  * Writes for each element pSrcDst lowered to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_32fc_I_Ctx(Npp32fc *pSrcDst,
                                       RnppSize nLength,
@@ -951,7 +1270,7 @@ NppStatus nppsThreshold_GT_32fc_I_Ctx(Npp32fc *pSrcDst,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc lowered to nLevel.
+ * Writes for each element pSrc lowered to nLevel, as nppsThreshold_GT_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GT_64fc(const Npp64fc *pSrc,
                                 Npp64fc *pDst,
@@ -960,6 +1279,10 @@ NppStatus nppsThreshold_GT_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes for each element pSrc lowered to nLevel.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_64fc_Ctx(const Npp64fc *pSrc,
                                     Npp64fc *pDst,
@@ -968,12 +1291,17 @@ NppStatus nppsThreshold_GT_64fc_Ctx(const Npp64fc *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrcDst lowered to nLevel.
+ * Writes for each element pSrcDst lowered to nLevel, as nppsThreshold_GT_64fc_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsThreshold_GT_64fc_I(Npp64fc *pSrcDst, RnppSize nLength, Npp64f nLevel);
+NppStatus nppsThreshold_GT_64fc_I(Npp64fc *pSrcDst,
+                                  RnppSize nLength,
+                                  Npp64f nLevel);
 
 /**
  * Writes for each element pSrcDst lowered to nLevel.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
  */
 NppStatus nppsThreshold_GT_64fc_I_Ctx(Npp64fc *pSrcDst,
                                       RnppSize nLength,
@@ -981,7 +1309,7 @@ NppStatus nppsThreshold_GT_64fc_I_Ctx(Npp64fc *pSrcDst,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is below nLevel, or else pSrc, as nppsThreshold_LTVal_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_16s(const Npp16s *pSrc,
                                   Npp16s *pDst,
@@ -991,6 +1319,11 @@ NppStatus nppsThreshold_LTVal_16s(const Npp16s *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_16s_Ctx(const Npp16s *pSrc,
                                       Npp16s *pDst,
@@ -1000,7 +1333,7 @@ NppStatus nppsThreshold_LTVal_16s_Ctx(const Npp16s *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst, as nppsThreshold_LTVal_16s_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_16s_I(Npp16s *pSrcDst,
                                     RnppSize nLength,
@@ -1009,6 +1342,10 @@ NppStatus nppsThreshold_LTVal_16s_I(Npp16s *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_16s_I_Ctx(Npp16s *pSrcDst,
                                         RnppSize nLength,
@@ -1017,7 +1354,7 @@ NppStatus nppsThreshold_LTVal_16s_I_Ctx(Npp16s *pSrcDst,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is below nLevel, or else pSrc, as nppsThreshold_LTVal_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_32f(const Npp32f *pSrc,
                                   Npp32f *pDst,
@@ -1027,6 +1364,11 @@ NppStatus nppsThreshold_LTVal_32f(const Npp32f *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_32f_Ctx(const Npp32f *pSrc,
                                       Npp32f *pDst,
@@ -1036,7 +1378,7 @@ NppStatus nppsThreshold_LTVal_32f_Ctx(const Npp32f *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst, as nppsThreshold_LTVal_32f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_32f_I(Npp32f *pSrcDst,
                                     RnppSize nLength,
@@ -1045,6 +1387,10 @@ NppStatus nppsThreshold_LTVal_32f_I(Npp32f *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_32f_I_Ctx(Npp32f *pSrcDst,
                                         RnppSize nLength,
@@ -1053,7 +1399,7 @@ NppStatus nppsThreshold_LTVal_32f_I_Ctx(Npp32f *pSrcDst,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is below nLevel, or else pSrc, as nppsThreshold_LTVal_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_64f(const Npp64f *pSrc,
                                   Npp64f *pDst,
@@ -1063,6 +1409,11 @@ NppStatus nppsThreshold_LTVal_64f(const Npp64f *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_64f_Ctx(const Npp64f *pSrc,
                                       Npp64f *pDst,
@@ -1072,7 +1423,7 @@ NppStatus nppsThreshold_LTVal_64f_Ctx(const Npp64f *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst, as nppsThreshold_LTVal_64f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_64f_I(Npp64f *pSrcDst,
                                     RnppSize nLength,
@@ -1081,6 +1432,10 @@ NppStatus nppsThreshold_LTVal_64f_I(Npp64f *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_64f_I_Ctx(Npp64f *pSrcDst,
                                         RnppSize nLength,
@@ -1089,7 +1444,7 @@ NppStatus nppsThreshold_LTVal_64f_I_Ctx(Npp64f *pSrcDst,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is below nLevel, or else pSrc, as nppsThreshold_LTVal_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_16sc(const Npp16sc *pSrc,
                                    Npp16sc *pDst,
@@ -1099,6 +1454,11 @@ NppStatus nppsThreshold_LTVal_16sc(const Npp16sc *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_16sc_Ctx(const Npp16sc *pSrc,
                                        Npp16sc *pDst,
@@ -1108,7 +1468,7 @@ NppStatus nppsThreshold_LTVal_16sc_Ctx(const Npp16sc *pSrc,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst, as nppsThreshold_LTVal_16sc_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_16sc_I(Npp16sc *pSrcDst,
                                      RnppSize nLength,
@@ -1117,6 +1477,10 @@ NppStatus nppsThreshold_LTVal_16sc_I(Npp16sc *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_16sc_I_Ctx(Npp16sc *pSrcDst,
                                          RnppSize nLength,
@@ -1125,7 +1489,7 @@ NppStatus nppsThreshold_LTVal_16sc_I_Ctx(Npp16sc *pSrcDst,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is below nLevel, or else pSrc, as nppsThreshold_LTVal_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_32fc(const Npp32fc *pSrc,
                                    Npp32fc *pDst,
@@ -1135,6 +1499,11 @@ NppStatus nppsThreshold_LTVal_32fc(const Npp32fc *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_32fc_Ctx(const Npp32fc *pSrc,
                                        Npp32fc *pDst,
@@ -1144,7 +1513,7 @@ NppStatus nppsThreshold_LTVal_32fc_Ctx(const Npp32fc *pSrc,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst, as nppsThreshold_LTVal_32fc_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_32fc_I(Npp32fc *pSrcDst,
                                      RnppSize nLength,
@@ -1153,6 +1522,10 @@ NppStatus nppsThreshold_LTVal_32fc_I(Npp32fc *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_32fc_I_Ctx(Npp32fc *pSrcDst,
                                          RnppSize nLength,
@@ -1161,7 +1534,7 @@ NppStatus nppsThreshold_LTVal_32fc_I_Ctx(Npp32fc *pSrcDst,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is below nLevel, or else pSrc, as nppsThreshold_LTVal_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_64fc(const Npp64fc *pSrc,
                                    Npp64fc *pDst,
@@ -1171,6 +1544,11 @@ NppStatus nppsThreshold_LTVal_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is below nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_64fc_Ctx(const Npp64fc *pSrc,
                                        Npp64fc *pDst,
@@ -1180,7 +1558,7 @@ NppStatus nppsThreshold_LTVal_64fc_Ctx(const Npp64fc *pSrc,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst, as nppsThreshold_LTVal_64fc_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_LTVal_64fc_I(Npp64fc *pSrcDst,
                                      RnppSize nLength,
@@ -1189,6 +1567,10 @@ NppStatus nppsThreshold_LTVal_64fc_I(Npp64fc *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is below nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_LTVal_64fc_I_Ctx(Npp64fc *pSrcDst,
                                          RnppSize nLength,
@@ -1197,7 +1579,7 @@ NppStatus nppsThreshold_LTVal_64fc_I_Ctx(Npp64fc *pSrcDst,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is above nLevel, or else pSrc, as nppsThreshold_GTVal_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_16s(const Npp16s *pSrc,
                                   Npp16s *pDst,
@@ -1207,6 +1589,11 @@ NppStatus nppsThreshold_GTVal_16s(const Npp16s *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_16s_Ctx(const Npp16s *pSrc,
                                       Npp16s *pDst,
@@ -1216,7 +1603,7 @@ NppStatus nppsThreshold_GTVal_16s_Ctx(const Npp16s *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst, as nppsThreshold_GTVal_16s_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_16s_I(Npp16s *pSrcDst,
                                     RnppSize nLength,
@@ -1225,6 +1612,10 @@ NppStatus nppsThreshold_GTVal_16s_I(Npp16s *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_16s_I_Ctx(Npp16s *pSrcDst,
                                         RnppSize nLength,
@@ -1233,7 +1624,7 @@ NppStatus nppsThreshold_GTVal_16s_I_Ctx(Npp16s *pSrcDst,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is above nLevel, or else pSrc, as nppsThreshold_GTVal_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_32f(const Npp32f *pSrc,
                                   Npp32f *pDst,
@@ -1243,6 +1634,11 @@ NppStatus nppsThreshold_GTVal_32f(const Npp32f *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_32f_Ctx(const Npp32f *pSrc,
                                       Npp32f *pDst,
@@ -1252,7 +1648,7 @@ NppStatus nppsThreshold_GTVal_32f_Ctx(const Npp32f *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst, as nppsThreshold_GTVal_32f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_32f_I(Npp32f *pSrcDst,
                                     RnppSize nLength,
@@ -1261,6 +1657,10 @@ NppStatus nppsThreshold_GTVal_32f_I(Npp32f *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_32f_I_Ctx(Npp32f *pSrcDst,
                                         RnppSize nLength,
@@ -1269,7 +1669,7 @@ NppStatus nppsThreshold_GTVal_32f_I_Ctx(Npp32f *pSrcDst,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is above nLevel, or else pSrc, as nppsThreshold_GTVal_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_64f(const Npp64f *pSrc,
                                   Npp64f *pDst,
@@ -1279,6 +1679,11 @@ NppStatus nppsThreshold_GTVal_64f(const Npp64f *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_64f_Ctx(const Npp64f *pSrc,
                                       Npp64f *pDst,
@@ -1288,7 +1693,7 @@ NppStatus nppsThreshold_GTVal_64f_Ctx(const Npp64f *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst, as nppsThreshold_GTVal_64f_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_64f_I(Npp64f *pSrcDst,
                                     RnppSize nLength,
@@ -1297,6 +1702,10 @@ NppStatus nppsThreshold_GTVal_64f_I(Npp64f *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_64f_I_Ctx(Npp64f *pSrcDst,
                                         RnppSize nLength,
@@ -1305,7 +1714,7 @@ NppStatus nppsThreshold_GTVal_64f_I_Ctx(Npp64f *pSrcDst,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is above nLevel, or else pSrc, as nppsThreshold_GTVal_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_16sc(const Npp16sc *pSrc,
                                    Npp16sc *pDst,
@@ -1315,6 +1724,11 @@ NppStatus nppsThreshold_GTVal_16sc(const Npp16sc *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_16sc_Ctx(const Npp16sc *pSrc,
                                        Npp16sc *pDst,
@@ -1324,7 +1738,7 @@ NppStatus nppsThreshold_GTVal_16sc_Ctx(const Npp16sc *pSrc,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst, as nppsThreshold_GTVal_16sc_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_16sc_I(Npp16sc *pSrcDst,
                                      RnppSize nLength,
@@ -1333,6 +1747,10 @@ NppStatus nppsThreshold_GTVal_16sc_I(Npp16sc *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_16sc_I_Ctx(Npp16sc *pSrcDst,
                                          RnppSize nLength,
@@ -1341,7 +1759,7 @@ NppStatus nppsThreshold_GTVal_16sc_I_Ctx(Npp16sc *pSrcDst,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is above nLevel, or else pSrc, as nppsThreshold_GTVal_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_32fc(const Npp32fc *pSrc,
                                    Npp32fc *pDst,
@@ -1351,6 +1769,11 @@ NppStatus nppsThreshold_GTVal_32fc(const Npp32fc *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_32fc_Ctx(const Npp32fc *pSrc,
                                        Npp32fc *pDst,
@@ -1360,7 +1783,7 @@ NppStatus nppsThreshold_GTVal_32fc_Ctx(const Npp32fc *pSrc,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst, as nppsThreshold_GTVal_32fc_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_32fc_I(Npp32fc *pSrcDst,
                                      RnppSize nLength,
@@ -1369,6 +1792,10 @@ NppStatus nppsThreshold_GTVal_32fc_I(Npp32fc *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_32fc_I_Ctx(Npp32fc *pSrcDst,
                                          RnppSize nLength,
@@ -1377,7 +1804,7 @@ NppStatus nppsThreshold_GTVal_32fc_I_Ctx(Npp32fc *pSrcDst,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * Writes for each element nValue if pSrc is above nLevel, or else pSrc, as nppsThreshold_GTVal_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_64fc(const Npp64fc *pSrc,
                                    Npp64fc *pDst,
@@ -1387,6 +1814,11 @@ NppStatus nppsThreshold_GTVal_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes for each element nValue if pSrc is above nLevel, or else pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_64fc_Ctx(const Npp64fc *pSrc,
                                        Npp64fc *pDst,
@@ -1396,7 +1828,7 @@ NppStatus nppsThreshold_GTVal_64fc_Ctx(const Npp64fc *pSrc,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst, as nppsThreshold_GTVal_64fc_I_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsThreshold_GTVal_64fc_I(Npp64fc *pSrcDst,
                                      RnppSize nLength,
@@ -1405,6 +1837,10 @@ NppStatus nppsThreshold_GTVal_64fc_I(Npp64fc *pSrcDst,
 
 /**
  * Writes for each element nValue if pSrcDst is above nLevel, or else pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in] nLevel The threshold.
+ * @param[in] nValue What is written beyond the threshold.
  */
 NppStatus nppsThreshold_GTVal_64fc_I_Ctx(Npp64fc *pSrcDst,
                                          RnppSize nLength,

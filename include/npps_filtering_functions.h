@@ -10,7 +10,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes for each element the sum of those before it.
+ * Writes for each element the sum of those before it, as nppsIntegral_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsIntegral_32s(const Npp32s *pSrc,
                            Npp32s *pDst,
@@ -19,6 +19,10 @@ NppStatus nppsIntegral_32s(const Npp32s *pSrc,
 
 /**
  * Writes for each element the sum of those before it.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsIntegral_32s_Ctx(const Npp32s *pSrc,
                                Npp32s *pDst,
@@ -28,6 +32,8 @@ NppStatus nppsIntegral_32s_Ctx(const Npp32s *pSrc,
 
 /**
  * Writes to host memory the bytes of scratch that nppsIntegral_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsIntegralGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
 

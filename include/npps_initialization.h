@@ -10,12 +10,15 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_8u(Npp8u nValue, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_8u_Ctx(Npp8u nValue,
                          Npp8u *pDst,
@@ -23,38 +26,15 @@ NppStatus nppsSet_8u_Ctx(Npp8u nValue,
                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_8s(Npp8s nValue, Npp8s *pDst, RnppSize nLength);
-
-/**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_8s_Ctx(Npp8s nValue,
-                         Npp8s *pDst,
-                         RnppSize nLength,
-                         NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_16u(Npp16u nValue, Npp16u *pDst, RnppSize nLength);
-
-/**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_16u_Ctx(Npp16u nValue,
-                          Npp16u *pDst,
-                          RnppSize nLength,
-                          NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_16s(Npp16s nValue, Npp16s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_16s_Ctx(Npp16s nValue,
                           Npp16s *pDst,
@@ -62,12 +42,15 @@ NppStatus nppsSet_16s_Ctx(Npp16s nValue,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_16sc(Npp16sc nValue, Npp16sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_16sc_Ctx(Npp16sc nValue,
                            Npp16sc *pDst,
@@ -75,25 +58,15 @@ NppStatus nppsSet_16sc_Ctx(Npp16sc nValue,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_32u(Npp32u nValue, Npp32u *pDst, RnppSize nLength);
-
-/**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_32u_Ctx(Npp32u nValue,
-                          Npp32u *pDst,
-                          RnppSize nLength,
-                          NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_32s(Npp32s nValue, Npp32s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_32s_Ctx(Npp32s nValue,
                           Npp32s *pDst,
@@ -101,12 +74,15 @@ NppStatus nppsSet_32s_Ctx(Npp32s nValue,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_32sc(Npp32sc nValue, Npp32sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_32sc_Ctx(Npp32sc nValue,
                            Npp32sc *pDst,
@@ -114,12 +90,15 @@ NppStatus nppsSet_32sc_Ctx(Npp32sc nValue,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_32f(Npp32f nValue, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_32f_Ctx(Npp32f nValue,
                           Npp32f *pDst,
@@ -127,12 +106,15 @@ NppStatus nppsSet_32f_Ctx(Npp32f nValue,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_32fc(Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_32fc_Ctx(Npp32fc nValue,
                            Npp32fc *pDst,
@@ -140,12 +122,15 @@ NppStatus nppsSet_32fc_Ctx(Npp32fc nValue,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_64s(Npp64s nValue, Npp64s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_64s_Ctx(Npp64s nValue,
                           Npp64s *pDst,
@@ -153,12 +138,15 @@ NppStatus nppsSet_64s_Ctx(Npp64s nValue,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_64sc(Npp64sc nValue, Npp64sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_64sc_Ctx(Npp64sc nValue,
                            Npp64sc *pDst,
@@ -166,25 +154,15 @@ NppStatus nppsSet_64sc_Ctx(Npp64sc nValue,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_64f(Npp64f nValue, Npp64f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element nValue.
- */
-NppStatus nppsSet_64f_Ctx(Npp64f nValue,
-                          Npp64f *pDst,
-                          RnppSize nLength,
-                          NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element nValue.
+ * Writes for each element nValue, as nppsSet_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSet_64fc(Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsSet_64fc_Ctx(Npp64fc nValue,
                            Npp64fc *pDst,
@@ -192,122 +170,211 @@ NppStatus nppsSet_64fc_Ctx(Npp64fc nValue,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element nValue, as nppsSet_8s_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSet_8s(Npp8s nValue, Npp8s *pDst, RnppSize nLength);
+
+/**
+ * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSet_8s_Ctx(Npp8s nValue,
+                         Npp8s *pDst,
+                         RnppSize nLength,
+                         NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element nValue, as nppsSet_16u_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSet_16u(Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+/**
+ * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSet_16u_Ctx(Npp16u nValue,
+                          Npp16u *pDst,
+                          RnppSize nLength,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element nValue, as nppsSet_32u_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSet_32u(Npp32u nValue, Npp32u *pDst, RnppSize nLength);
+
+/**
+ * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSet_32u_Ctx(Npp32u nValue,
+                          Npp32u *pDst,
+                          RnppSize nLength,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element nValue, as nppsSet_64f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsSet_64f(Npp64f nValue, Npp64f *pDst, RnppSize nLength);
+
+/**
+ * Writes for each element nValue.
+ * @param[in] nValue The constant operand.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsSet_64f_Ctx(Npp64f nValue,
+                          Npp64f *pDst,
+                          RnppSize nLength,
+                          NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element zero, as nppsZero_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_8u(Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_8u_Ctx(Npp8u *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_16s(Npp16s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_16s_Ctx(Npp16s *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_16sc(Npp16sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_16sc_Ctx(Npp16sc *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_32s(Npp32s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_32s_Ctx(Npp32s *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_32sc(Npp32sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_32sc_Ctx(Npp32sc *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_32f(Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_32f_Ctx(Npp32f *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_32fc(Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_32fc_Ctx(Npp32fc *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_64s(Npp64s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_64s_Ctx(Npp64s *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_64sc(Npp64sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_64sc_Ctx(Npp64sc *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element zero.
- */
-NppStatus nppsZero_64f(Npp64f *pDst, RnppSize nLength);
-
-/**
- * Writes for each element zero.
- */
-NppStatus nppsZero_64f_Ctx(Npp64f *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
-
-/**
- * Writes for each element zero.
+ * Writes for each element zero, as nppsZero_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZero_64fc(Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsZero_64fc_Ctx(Npp64fc *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element zero, as nppsZero_64f_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsZero_64f(Npp64f *pDst, RnppSize nLength);
+
+/**
+ * Writes for each element zero.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ */
+NppStatus nppsZero_64f_Ctx(Npp64f *pDst, RnppSize nLength, NppStreamContext nppStreamCtx);
+
+/**
+ * Writes for each element pSrc, as nppsCopy_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_8u(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_8u_Ctx(const Npp8u *pSrc,
                           Npp8u *pDst,
@@ -315,12 +382,15 @@ NppStatus nppsCopy_8u_Ctx(const Npp8u *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_16s(const Npp16s *pSrc, Npp16s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_16s_Ctx(const Npp16s *pSrc,
                            Npp16s *pDst,
@@ -328,12 +398,15 @@ NppStatus nppsCopy_16s_Ctx(const Npp16s *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_16sc(const Npp16sc *pSrc, Npp16sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_16sc_Ctx(const Npp16sc *pSrc,
                             Npp16sc *pDst,
@@ -341,12 +414,15 @@ NppStatus nppsCopy_16sc_Ctx(const Npp16sc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_32s(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_32s_Ctx(const Npp32s *pSrc,
                            Npp32s *pDst,
@@ -354,12 +430,15 @@ NppStatus nppsCopy_32s_Ctx(const Npp32s *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_32sc(const Npp32sc *pSrc, Npp32sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_32sc_Ctx(const Npp32sc *pSrc,
                             Npp32sc *pDst,
@@ -367,12 +446,15 @@ NppStatus nppsCopy_32sc_Ctx(const Npp32sc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_32f_Ctx(const Npp32f *pSrc,
                            Npp32f *pDst,
@@ -380,12 +462,15 @@ NppStatus nppsCopy_32f_Ctx(const Npp32f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_32fc_Ctx(const Npp32fc *pSrc,
                             Npp32fc *pDst,
@@ -393,12 +478,15 @@ NppStatus nppsCopy_32fc_Ctx(const Npp32fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_64s(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_64s_Ctx(const Npp64s *pSrc,
                            Npp64s *pDst,
@@ -406,12 +494,15 @@ NppStatus nppsCopy_64s_Ctx(const Npp64s *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_64sc(const Npp64sc *pSrc, Npp64sc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_64sc_Ctx(const Npp64sc *pSrc,
                             Npp64sc *pDst,
@@ -419,12 +510,15 @@ NppStatus nppsCopy_64sc_Ctx(const Npp64sc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element pSrc.
+ * Writes for each element pSrc, as nppsCopy_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCopy_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength);
 
 /**
  * Writes for each element pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsCopy_64fc_Ctx(const Npp64fc *pSrc,
                             Npp64fc *pDst,

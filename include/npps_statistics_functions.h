@@ -10,19 +10,22 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32f needs, as nppsNormInfGetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormInfGetBufferSize_16s32f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormInfGetBufferSize_16s32f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest magnitude of a signal.
+ * Writes the largest magnitude of a signal, as nppsNorm_Inf_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_Inf_16s32f(const Npp16s *pSrc,
                               RnppSize nLength,
@@ -31,6 +34,10 @@ NppStatus nppsNorm_Inf_16s32f(const Npp16s *pSrc,
 
 /**
  * Writes the largest magnitude of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_Inf_16s32f_Ctx(const Npp16s *pSrc,
                                   RnppSize nLength,
@@ -39,19 +46,22 @@ NppStatus nppsNorm_Inf_16s32f_Ctx(const Npp16s *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32s_Sfs needs, as nppsNormInfGetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormInfGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormInfGetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormInfGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest magnitude of a signal, times 2^-nScaleFactor.
+ * Writes the largest magnitude of a signal, times 2^-nScaleFactor, as nppsNorm_Inf_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_Inf_16s32s_Sfs(const Npp16s *pSrc,
                                   RnppSize nLength,
@@ -61,6 +71,11 @@ NppStatus nppsNorm_Inf_16s32s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the largest magnitude of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                       RnppSize nLength,
@@ -70,19 +85,22 @@ NppStatus nppsNorm_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs, as nppsNormInfGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormInfGetBufferSize_32f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormInfGetBufferSize_32f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest magnitude of a signal.
+ * Writes the largest magnitude of a signal, as nppsNorm_Inf_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_Inf_32f(const Npp32f *pSrc,
                            RnppSize nLength,
@@ -91,6 +109,10 @@ NppStatus nppsNorm_Inf_32f(const Npp32f *pSrc,
 
 /**
  * Writes the largest magnitude of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_Inf_32f_Ctx(const Npp32f *pSrc,
                                RnppSize nLength,
@@ -99,19 +121,22 @@ NppStatus nppsNorm_Inf_32f_Ctx(const Npp32f *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs, as nppsNormInfGetBufferSize_32fc32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormInfGetBufferSize_32fc32f(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_32fc32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormInfGetBufferSize_32fc32f_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest magnitude of a signal.
+ * Writes the largest magnitude of a signal, as nppsNorm_Inf_32fc32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_Inf_32fc32f(const Npp32fc *pSrc,
                                RnppSize nLength,
@@ -120,6 +145,10 @@ NppStatus nppsNorm_Inf_32fc32f(const Npp32fc *pSrc,
 
 /**
  * Writes the largest magnitude of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_Inf_32fc32f_Ctx(const Npp32fc *pSrc,
                                    RnppSize nLength,
@@ -128,19 +157,22 @@ NppStatus nppsNorm_Inf_32fc32f_Ctx(const Npp32fc *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs, as nppsNormInfGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormInfGetBufferSize_64f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormInfGetBufferSize_64f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest magnitude of a signal.
+ * Writes the largest magnitude of a signal, as nppsNorm_Inf_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_Inf_64f(const Npp64f *pSrc,
                            RnppSize nLength,
@@ -149,6 +181,10 @@ NppStatus nppsNorm_Inf_64f(const Npp64f *pSrc,
 
 /**
  * Writes the largest magnitude of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_Inf_64f_Ctx(const Npp64f *pSrc,
                                RnppSize nLength,
@@ -157,19 +193,22 @@ NppStatus nppsNorm_Inf_64f_Ctx(const Npp64f *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs, as nppsNormInfGetBufferSize_64fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormInfGetBufferSize_64fc64f(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_Inf_64fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormInfGetBufferSize_64fc64f_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest magnitude of a signal.
+ * Writes the largest magnitude of a signal, as nppsNorm_Inf_64fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_Inf_64fc64f(const Npp64fc *pSrc,
                                RnppSize nLength,
@@ -178,6 +217,10 @@ NppStatus nppsNorm_Inf_64fc64f(const Npp64fc *pSrc,
 
 /**
  * Writes the largest magnitude of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_Inf_64fc64f_Ctx(const Npp64fc *pSrc,
                                    RnppSize nLength,
@@ -186,19 +229,22 @@ NppStatus nppsNorm_Inf_64fc64f_Ctx(const Npp64fc *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32f needs, as nppsNormL1GetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_16s32f(RnppSize nLength,
+                                         RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_16s32f_Ctx(RnppSize nLength,
                                              RnppSize *hpBufferSize,
                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal.
+ * Writes the sum of the magnitudes of a signal, as nppsNorm_L1_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_16s32f(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -207,6 +253,10 @@ NppStatus nppsNorm_L1_16s32f(const Npp16s *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_16s32f_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -215,19 +265,22 @@ NppStatus nppsNorm_L1_16s32f_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32s_Sfs needs, as nppsNormL1GetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor, as nppsNorm_L1_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_16s32s_Sfs(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -237,6 +290,11 @@ NppStatus nppsNorm_L1_16s32s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                      RnppSize nLength,
@@ -246,19 +304,22 @@ NppStatus nppsNorm_L1_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_16s64s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_16s64s_Sfs needs, as nppsNormL1GetBufferSize_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_16s64s_Sfs(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_16s64s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor, as nppsNorm_L1_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_16s64s_Sfs(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -268,6 +329,11 @@ NppStatus nppsNorm_L1_16s64s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_16s64s_Sfs_Ctx(const Npp16s *pSrc,
                                      RnppSize nLength,
@@ -277,19 +343,22 @@ NppStatus nppsNorm_L1_16s64s_Sfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_32f needs, as nppsNormL1GetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_32f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_32f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal.
+ * Writes the sum of the magnitudes of a signal, as nppsNorm_L1_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_32f(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -298,6 +367,10 @@ NppStatus nppsNorm_L1_32f(const Npp32f *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_32f_Ctx(const Npp32f *pSrc,
                               RnppSize nLength,
@@ -306,19 +379,22 @@ NppStatus nppsNorm_L1_32f_Ctx(const Npp32f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_32fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_32fc64f needs, as nppsNormL1GetBufferSize_32fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_32fc64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_32fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_32fc64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal.
+ * Writes the sum of the magnitudes of a signal, as nppsNorm_L1_32fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_32fc64f(const Npp32fc *pSrc,
                               RnppSize nLength,
@@ -327,6 +403,10 @@ NppStatus nppsNorm_L1_32fc64f(const Npp32fc *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_32fc64f_Ctx(const Npp32fc *pSrc,
                                   RnppSize nLength,
@@ -335,19 +415,22 @@ NppStatus nppsNorm_L1_32fc64f_Ctx(const Npp32fc *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_64f needs, as nppsNormL1GetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_64f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_64f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal.
+ * Writes the sum of the magnitudes of a signal, as nppsNorm_L1_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_64f(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -356,6 +439,10 @@ NppStatus nppsNorm_L1_64f(const Npp64f *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_64f_Ctx(const Npp64f *pSrc,
                               RnppSize nLength,
@@ -364,19 +451,22 @@ NppStatus nppsNorm_L1_64f_Ctx(const Npp64f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L1_64fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L1_64fc64f needs, as nppsNormL1GetBufferSize_64fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL1GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL1GetBufferSize_64fc64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L1_64fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL1GetBufferSize_64fc64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the magnitudes of a signal.
+ * Writes the sum of the magnitudes of a signal, as nppsNorm_L1_64fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L1_64fc64f(const Npp64fc *pSrc,
                               RnppSize nLength,
@@ -385,6 +475,10 @@ NppStatus nppsNorm_L1_64fc64f(const Npp64fc *pSrc,
 
 /**
  * Writes the sum of the magnitudes of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L1_64fc64f_Ctx(const Npp64fc *pSrc,
                                   RnppSize nLength,
@@ -393,19 +487,22 @@ NppStatus nppsNorm_L1_64fc64f_Ctx(const Npp64fc *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32f needs, as nppsNormL2GetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2GetBufferSize_16s32f(RnppSize nLength,
+                                         RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL2GetBufferSize_16s32f_Ctx(RnppSize nLength,
                                              RnppSize *hpBufferSize,
                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean norm of a signal.
+ * Writes the Euclidean norm of a signal, as nppsNorm_L2_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L2_16s32f(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -414,6 +511,10 @@ NppStatus nppsNorm_L2_16s32f(const Npp16s *pSrc,
 
 /**
  * Writes the Euclidean norm of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L2_16s32f_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -422,19 +523,22 @@ NppStatus nppsNorm_L2_16s32f_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32s_Sfs needs, as nppsNormL2GetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2GetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L2_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL2GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean norm of a signal, times 2^-nScaleFactor.
+ * Writes the Euclidean norm of a signal, times 2^-nScaleFactor, as nppsNorm_L2_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L2_16s32s_Sfs(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -444,6 +548,11 @@ NppStatus nppsNorm_L2_16s32s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the Euclidean norm of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L2_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                      RnppSize nLength,
@@ -453,19 +562,22 @@ NppStatus nppsNorm_L2_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2_32f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_32f needs, as nppsNormL2GetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2GetBufferSize_32f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L2_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL2GetBufferSize_32f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean norm of a signal.
+ * Writes the Euclidean norm of a signal, as nppsNorm_L2_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L2_32f(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -474,6 +586,10 @@ NppStatus nppsNorm_L2_32f(const Npp32f *pSrc,
 
 /**
  * Writes the Euclidean norm of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L2_32f_Ctx(const Npp32f *pSrc,
                               RnppSize nLength,
@@ -482,19 +598,22 @@ NppStatus nppsNorm_L2_32f_Ctx(const Npp32f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2_32fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_32fc64f needs, as nppsNormL2GetBufferSize_32fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2GetBufferSize_32fc64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L2_32fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL2GetBufferSize_32fc64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean norm of a signal.
+ * Writes the Euclidean norm of a signal, as nppsNorm_L2_32fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L2_32fc64f(const Npp32fc *pSrc,
                               RnppSize nLength,
@@ -503,6 +622,10 @@ NppStatus nppsNorm_L2_32fc64f(const Npp32fc *pSrc,
 
 /**
  * Writes the Euclidean norm of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L2_32fc64f_Ctx(const Npp32fc *pSrc,
                                   RnppSize nLength,
@@ -511,19 +634,22 @@ NppStatus nppsNorm_L2_32fc64f_Ctx(const Npp32fc *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2_64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_64f needs, as nppsNormL2GetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2GetBufferSize_64f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L2_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL2GetBufferSize_64f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean norm of a signal.
+ * Writes the Euclidean norm of a signal, as nppsNorm_L2_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L2_64f(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -532,6 +658,10 @@ NppStatus nppsNorm_L2_64f(const Npp64f *pSrc,
 
 /**
  * Writes the Euclidean norm of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L2_64f_Ctx(const Npp64f *pSrc,
                               RnppSize nLength,
@@ -540,19 +670,22 @@ NppStatus nppsNorm_L2_64f_Ctx(const Npp64f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2_64fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2_64fc64f needs, as nppsNormL2GetBufferSize_64fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2GetBufferSize_64fc64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNorm_L2_64fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormL2GetBufferSize_64fc64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean norm of a signal.
+ * Writes the Euclidean norm of a signal, as nppsNorm_L2_64fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNorm_L2_64fc64f(const Npp64fc *pSrc,
                               RnppSize nLength,
@@ -561,6 +694,10 @@ NppStatus nppsNorm_L2_64fc64f(const Npp64fc *pSrc,
 
 /**
  * Writes the Euclidean norm of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNorm_L2_64fc64f_Ctx(const Npp64fc *pSrc,
                                   RnppSize nLength,
@@ -569,50 +706,22 @@ NppStatus nppsNorm_L2_64fc64f_Ctx(const Npp64fc *pSrc,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNorm_L2Sqr_16s64s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32f needs, as nppsNormDiffInfGetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNorm_L2Sqr_16s64s_Sfs needs.
- */
-NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
-                                                    RnppSize *hpBufferSize,
-                                                    NppStreamContext nppStreamCtx);
-
-/**
- * Writes the sum of the squares of a signal, times 2^-nScaleFactor.
- */
-NppStatus nppsNorm_L2Sqr_16s64s_Sfs(const Npp16s *pSrc,
-                                    RnppSize nLength,
-                                    Npp64s *pNorm,
-                                    int nScaleFactor,
-                                    Npp8u *pDeviceBuffer);
-
-/**
- * Writes the sum of the squares of a signal, times 2^-nScaleFactor.
- */
-NppStatus nppsNorm_L2Sqr_16s64s_Sfs_Ctx(const Npp16s *pSrc,
-                                        RnppSize nLength,
-                                        Npp64s *pNorm,
-                                        int nScaleFactor,
-                                        Npp8u *pDeviceBuffer,
-                                        NppStreamContext nppStreamCtx);
+NppStatus nppsNormDiffInfGetBufferSize_16s32f(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32f needs.
- */
-NppStatus nppsNormDiffInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
-
-/**
- * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffInfGetBufferSize_16s32f_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute difference of two signals.
+ * Writes the largest absolute difference of two signals, as nppsNormDiff_Inf_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_Inf_16s32f(const Npp16s *pSrc1,
                                   const Npp16s *pSrc2,
@@ -622,6 +731,11 @@ NppStatus nppsNormDiff_Inf_16s32f(const Npp16s *pSrc1,
 
 /**
  * Writes the largest absolute difference of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_Inf_16s32f_Ctx(const Npp16s *pSrc1,
                                       const Npp16s *pSrc2,
@@ -631,19 +745,22 @@ NppStatus nppsNormDiff_Inf_16s32f_Ctx(const Npp16s *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32s_Sfs needs, as nppsNormDiffInfGetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffInfGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffInfGetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                                  RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffInfGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                       RnppSize *hpBufferSize,
                                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute difference of two signals, times 2^-nScaleFactor.
+ * Writes the largest absolute difference of two signals, times 2^-nScaleFactor, as nppsNormDiff_Inf_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_Inf_16s32s_Sfs(const Npp16s *pSrc1,
                                       const Npp16s *pSrc2,
@@ -654,6 +771,12 @@ NppStatus nppsNormDiff_Inf_16s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the largest absolute difference of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                           const Npp16s *pSrc2,
@@ -664,19 +787,22 @@ NppStatus nppsNormDiff_Inf_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32f needs, as nppsNormDiffInfGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffInfGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffInfGetBufferSize_32f(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffInfGetBufferSize_32f_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute difference of two signals.
+ * Writes the largest absolute difference of two signals, as nppsNormDiff_Inf_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_Inf_32f(const Npp32f *pSrc1,
                                const Npp32f *pSrc2,
@@ -686,6 +812,11 @@ NppStatus nppsNormDiff_Inf_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the largest absolute difference of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_Inf_32f_Ctx(const Npp32f *pSrc1,
                                    const Npp32f *pSrc2,
@@ -695,19 +826,22 @@ NppStatus nppsNormDiff_Inf_32f_Ctx(const Npp32f *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32fc32f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32fc32f needs, as nppsNormDiffInfGetBufferSize_32fc32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffInfGetBufferSize_32fc32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffInfGetBufferSize_32fc32f(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_32fc32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffInfGetBufferSize_32fc32f_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute difference of two signals.
+ * Writes the largest absolute difference of two signals, as nppsNormDiff_Inf_32fc32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_Inf_32fc32f(const Npp32fc *pSrc1,
                                    const Npp32fc *pSrc2,
@@ -717,6 +851,11 @@ NppStatus nppsNormDiff_Inf_32fc32f(const Npp32fc *pSrc1,
 
 /**
  * Writes the largest absolute difference of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_Inf_32fc32f_Ctx(const Npp32fc *pSrc1,
                                        const Npp32fc *pSrc2,
@@ -726,19 +865,22 @@ NppStatus nppsNormDiff_Inf_32fc32f_Ctx(const Npp32fc *pSrc1,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64f needs, as nppsNormDiffInfGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffInfGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffInfGetBufferSize_64f(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffInfGetBufferSize_64f_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute difference of two signals.
+ * Writes the largest absolute difference of two signals, as nppsNormDiff_Inf_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_Inf_64f(const Npp64f *pSrc1,
                                const Npp64f *pSrc2,
@@ -748,6 +890,11 @@ NppStatus nppsNormDiff_Inf_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the largest absolute difference of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_Inf_64f_Ctx(const Npp64f *pSrc1,
                                    const Npp64f *pSrc2,
@@ -757,19 +904,22 @@ NppStatus nppsNormDiff_Inf_64f_Ctx(const Npp64f *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64fc64f needs, as nppsNormDiffInfGetBufferSize_64fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffInfGetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffInfGetBufferSize_64fc64f(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_Inf_64fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffInfGetBufferSize_64fc64f_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest absolute difference of two signals.
+ * Writes the largest absolute difference of two signals, as nppsNormDiff_Inf_64fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_Inf_64fc64f(const Npp64fc *pSrc1,
                                    const Npp64fc *pSrc2,
@@ -779,6 +929,11 @@ NppStatus nppsNormDiff_Inf_64fc64f(const Npp64fc *pSrc1,
 
 /**
  * Writes the largest absolute difference of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_Inf_64fc64f_Ctx(const Npp64fc *pSrc1,
                                        const Npp64fc *pSrc2,
@@ -788,19 +943,22 @@ NppStatus nppsNormDiff_Inf_64fc64f_Ctx(const Npp64fc *pSrc1,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32f needs, as nppsNormDiffL1GetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_16s32f(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_16s32f_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals.
+ * Writes the sum of the absolute differences of two signals, as nppsNormDiff_L1_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_16s32f(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -810,6 +968,11 @@ NppStatus nppsNormDiff_L1_16s32f(const Npp16s *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_16s32f_Ctx(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -819,19 +982,22 @@ NppStatus nppsNormDiff_L1_16s32f_Ctx(const Npp16s *pSrc1,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32s_Sfs needs, as nppsNormDiffL1GetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                                 RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor, as nppsNormDiff_L1_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_16s32s_Sfs(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -842,6 +1008,12 @@ NppStatus nppsNormDiff_L1_16s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                          const Npp16s *pSrc2,
@@ -852,19 +1024,22 @@ NppStatus nppsNormDiff_L1_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s64s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s64s_Sfs needs, as nppsNormDiffL1GetBufferSize_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_16s64s_Sfs(RnppSize nLength,
+                                                 RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_16s64s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor, as nppsNormDiff_L1_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_16s64s_Sfs(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -875,6 +1050,12 @@ NppStatus nppsNormDiff_L1_16s64s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_16s64s_Sfs_Ctx(const Npp16s *pSrc1,
                                          const Npp16s *pSrc2,
@@ -885,19 +1066,22 @@ NppStatus nppsNormDiff_L1_16s64s_Sfs_Ctx(const Npp16s *pSrc1,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32f needs, as nppsNormDiffL1GetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_32f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_32f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals.
+ * Writes the sum of the absolute differences of two signals, as nppsNormDiff_L1_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_32f(const Npp32f *pSrc1,
                               const Npp32f *pSrc2,
@@ -907,6 +1091,11 @@ NppStatus nppsNormDiff_L1_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_32f_Ctx(const Npp32f *pSrc1,
                                   const Npp32f *pSrc2,
@@ -916,19 +1105,22 @@ NppStatus nppsNormDiff_L1_32f_Ctx(const Npp32f *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32fc64f needs, as nppsNormDiffL1GetBufferSize_32fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_32fc64f(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_32fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_32fc64f_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals.
+ * Writes the sum of the absolute differences of two signals, as nppsNormDiff_L1_32fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_32fc64f(const Npp32fc *pSrc1,
                                   const Npp32fc *pSrc2,
@@ -938,6 +1130,11 @@ NppStatus nppsNormDiff_L1_32fc64f(const Npp32fc *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_32fc64f_Ctx(const Npp32fc *pSrc1,
                                       const Npp32fc *pSrc2,
@@ -947,19 +1144,22 @@ NppStatus nppsNormDiff_L1_32fc64f_Ctx(const Npp32fc *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64f needs, as nppsNormDiffL1GetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals.
+ * Writes the sum of the absolute differences of two signals, as nppsNormDiff_L1_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_64f(const Npp64f *pSrc1,
                               const Npp64f *pSrc2,
@@ -969,6 +1169,11 @@ NppStatus nppsNormDiff_L1_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_64f_Ctx(const Npp64f *pSrc1,
                                   const Npp64f *pSrc2,
@@ -978,19 +1183,22 @@ NppStatus nppsNormDiff_L1_64f_Ctx(const Npp64f *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64fc64f needs, as nppsNormDiffL1GetBufferSize_64fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL1GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL1GetBufferSize_64fc64f(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L1_64fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL1GetBufferSize_64fc64f_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the absolute differences of two signals.
+ * Writes the sum of the absolute differences of two signals, as nppsNormDiff_L1_64fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L1_64fc64f(const Npp64fc *pSrc1,
                                   const Npp64fc *pSrc2,
@@ -1000,6 +1208,11 @@ NppStatus nppsNormDiff_L1_64fc64f(const Npp64fc *pSrc1,
 
 /**
  * Writes the sum of the absolute differences of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L1_64fc64f_Ctx(const Npp64fc *pSrc1,
                                       const Npp64fc *pSrc2,
@@ -1009,19 +1222,22 @@ NppStatus nppsNormDiff_L1_64fc64f_Ctx(const Npp64fc *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32f needs, as nppsNormDiffL2GetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2GetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL2GetBufferSize_16s32f(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2GetBufferSize_16s32f_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean distance of two signals.
+ * Writes the Euclidean distance of two signals, as nppsNormDiff_L2_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2_16s32f(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -1031,6 +1247,11 @@ NppStatus nppsNormDiff_L2_16s32f(const Npp16s *pSrc1,
 
 /**
  * Writes the Euclidean distance of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2_16s32f_Ctx(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -1040,19 +1261,22 @@ NppStatus nppsNormDiff_L2_16s32f_Ctx(const Npp16s *pSrc1,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32s_Sfs needs, as nppsNormDiffL2GetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2GetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL2GetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                                 RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2GetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean distance of two signals, times 2^-nScaleFactor.
+ * Writes the Euclidean distance of two signals, times 2^-nScaleFactor, as nppsNormDiff_L2_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2_16s32s_Sfs(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -1063,6 +1287,12 @@ NppStatus nppsNormDiff_L2_16s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the Euclidean distance of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                          const Npp16s *pSrc2,
@@ -1073,19 +1303,22 @@ NppStatus nppsNormDiff_L2_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32f needs, as nppsNormDiffL2GetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2GetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL2GetBufferSize_32f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2GetBufferSize_32f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean distance of two signals.
+ * Writes the Euclidean distance of two signals, as nppsNormDiff_L2_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2_32f(const Npp32f *pSrc1,
                               const Npp32f *pSrc2,
@@ -1095,6 +1328,11 @@ NppStatus nppsNormDiff_L2_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the Euclidean distance of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2_32f_Ctx(const Npp32f *pSrc1,
                                   const Npp32f *pSrc2,
@@ -1104,19 +1342,22 @@ NppStatus nppsNormDiff_L2_32f_Ctx(const Npp32f *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32fc64f needs, as nppsNormDiffL2GetBufferSize_32fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2GetBufferSize_32fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL2GetBufferSize_32fc64f(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2_32fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2GetBufferSize_32fc64f_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean distance of two signals.
+ * Writes the Euclidean distance of two signals, as nppsNormDiff_L2_32fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2_32fc64f(const Npp32fc *pSrc1,
                                   const Npp32fc *pSrc2,
@@ -1126,6 +1367,11 @@ NppStatus nppsNormDiff_L2_32fc64f(const Npp32fc *pSrc1,
 
 /**
  * Writes the Euclidean distance of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2_32fc64f_Ctx(const Npp32fc *pSrc1,
                                       const Npp32fc *pSrc2,
@@ -1135,19 +1381,22 @@ NppStatus nppsNormDiff_L2_32fc64f_Ctx(const Npp32fc *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64f needs, as nppsNormDiffL2GetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2GetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL2GetBufferSize_64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2GetBufferSize_64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean distance of two signals.
+ * Writes the Euclidean distance of two signals, as nppsNormDiff_L2_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2_64f(const Npp64f *pSrc1,
                               const Npp64f *pSrc2,
@@ -1157,6 +1406,11 @@ NppStatus nppsNormDiff_L2_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the Euclidean distance of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2_64f_Ctx(const Npp64f *pSrc1,
                                   const Npp64f *pSrc2,
@@ -1166,19 +1420,22 @@ NppStatus nppsNormDiff_L2_64f_Ctx(const Npp64f *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64fc64f needs.
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64fc64f needs, as nppsNormDiffL2GetBufferSize_64fc64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormDiffL2GetBufferSize_64fc64f(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2_64fc64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2GetBufferSize_64fc64f_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the Euclidean distance of two signals.
+ * Writes the Euclidean distance of two signals, as nppsNormDiff_L2_64fc64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2_64fc64f(const Npp64fc *pSrc1,
                                   const Npp64fc *pSrc2,
@@ -1188,6 +1445,11 @@ NppStatus nppsNormDiff_L2_64fc64f(const Npp64fc *pSrc1,
 
 /**
  * Writes the Euclidean distance of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2_64fc64f_Ctx(const Npp64fc *pSrc1,
                                       const Npp64fc *pSrc2,
@@ -1197,19 +1459,61 @@ NppStatus nppsNormDiff_L2_64fc64f_Ctx(const Npp64fc *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsNormDiff_L2Sqr_16s64s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsNorm_L2Sqr_16s64s_Sfs needs, as nppsNormL2SqrGetBufferSize_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength,
+                                                RnppSize *hpBufferSize);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNorm_L2Sqr_16s64s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
+ */
+NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
+                                                    RnppSize *hpBufferSize,
+                                                    NppStreamContext nppStreamCtx);
+
+/**
+ * Writes the sum of the squares of a signal, times 2^-nScaleFactor, as nppsNorm_L2Sqr_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsNorm_L2Sqr_16s64s_Sfs(const Npp16s *pSrc,
+                                    RnppSize nLength,
+                                    Npp64s *pNorm,
+                                    int nScaleFactor,
+                                    Npp8u *pDeviceBuffer);
+
+/**
+ * Writes the sum of the squares of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
+ */
+NppStatus nppsNorm_L2Sqr_16s64s_Sfs_Ctx(const Npp16s *pSrc,
+                                        RnppSize nLength,
+                                        Npp64s *pNorm,
+                                        int nScaleFactor,
+                                        Npp8u *pDeviceBuffer,
+                                        NppStreamContext nppStreamCtx);
+
+/**
+ * Writes to host memory the bytes of scratch that nppsNormDiff_L2Sqr_16s64s_Sfs needs, as nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
+ */
+NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsNormDiff_L2Sqr_16s64s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the squared differences of two signals, times 2^-nScaleFactor.
+ * Writes the sum of the squared differences of two signals, times 2^-nScaleFactor, as nppsNormDiff_L2Sqr_16s64s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs(const Npp16s *pSrc1,
                                         const Npp16s *pSrc2,
@@ -1220,6 +1524,12 @@ NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the sum of the squared differences of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pNorm The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs_Ctx(const Npp16s *pSrc1,
                                             const Npp16s *pSrc2,
@@ -1230,19 +1540,22 @@ NppStatus nppsNormDiff_L2Sqr_16s64s_Sfs_Ctx(const Npp16s *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_8u needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_8u needs, as nppsMinMaxGetBufferSize_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_8u(RnppSize nLength,
+                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_8u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_8u_Ctx(RnppSize nLength,
                                          RnppSize *hpBufferSize,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_8u(const Npp8u *pSrc,
                         RnppSize nLength,
@@ -1252,6 +1565,11 @@ NppStatus nppsMinMax_8u(const Npp8u *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_8u_Ctx(const Npp8u *pSrc,
                             RnppSize nLength,
@@ -1261,19 +1579,22 @@ NppStatus nppsMinMax_8u_Ctx(const Npp8u *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_16u needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_16u needs, as nppsMinMaxGetBufferSize_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_16u(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_16u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_16u_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_16u(const Npp16u *pSrc,
                          RnppSize nLength,
@@ -1283,6 +1604,11 @@ NppStatus nppsMinMax_16u(const Npp16u *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_16u_Ctx(const Npp16u *pSrc,
                              RnppSize nLength,
@@ -1292,19 +1618,22 @@ NppStatus nppsMinMax_16u_Ctx(const Npp16u *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_16s needs, as nppsMinMaxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_16s(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_16s_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_16s(const Npp16s *pSrc,
                          RnppSize nLength,
@@ -1314,6 +1643,11 @@ NppStatus nppsMinMax_16s(const Npp16s *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_16s_Ctx(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -1323,19 +1657,22 @@ NppStatus nppsMinMax_16s_Ctx(const Npp16s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_32u needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_32u needs, as nppsMinMaxGetBufferSize_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_32u(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_32u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_32u_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_32u(const Npp32u *pSrc,
                          RnppSize nLength,
@@ -1345,6 +1682,11 @@ NppStatus nppsMinMax_32u(const Npp32u *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_32u_Ctx(const Npp32u *pSrc,
                              RnppSize nLength,
@@ -1354,19 +1696,22 @@ NppStatus nppsMinMax_32u_Ctx(const Npp32u *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_32s needs, as nppsMinMaxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_32s(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_32s_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_32s(const Npp32s *pSrc,
                          RnppSize nLength,
@@ -1376,6 +1721,11 @@ NppStatus nppsMinMax_32s(const Npp32s *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_32s_Ctx(const Npp32s *pSrc,
                              RnppSize nLength,
@@ -1385,19 +1735,22 @@ NppStatus nppsMinMax_32s_Ctx(const Npp32s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_32f needs, as nppsMinMaxGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_32f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_32f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_32f(const Npp32f *pSrc,
                          RnppSize nLength,
@@ -1407,6 +1760,11 @@ NppStatus nppsMinMax_32f(const Npp32f *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_32f_Ctx(const Npp32f *pSrc,
                              RnppSize nLength,
@@ -1416,19 +1774,22 @@ NppStatus nppsMinMax_32f_Ctx(const Npp32f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMax_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMinMax_64f needs, as nppsMinMaxGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxGetBufferSize_64f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMax_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxGetBufferSize_64f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least and the greatest value of a signal.
+ * Writes the least and the greatest value of a signal, as nppsMinMax_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMax_64f(const Npp64f *pSrc,
                          RnppSize nLength,
@@ -1438,6 +1799,11 @@ NppStatus nppsMinMax_64f(const Npp64f *pSrc,
 
 /**
  * Writes the least and the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMax_64f_Ctx(const Npp64f *pSrc,
                              RnppSize nLength,
@@ -1447,19 +1813,22 @@ NppStatus nppsMinMax_64f_Ctx(const Npp64f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_8u needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_8u needs, as nppsMinMaxIndxGetBufferSize_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_8u(RnppSize nLength,
+                                         RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_8u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_8u_Ctx(RnppSize nLength,
                                              RnppSize *hpBufferSize,
                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_8u(const Npp8u *pSrc,
                             RnppSize nLength,
@@ -1471,6 +1840,13 @@ NppStatus nppsMinMaxIndx_8u(const Npp8u *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_8u_Ctx(const Npp8u *pSrc,
                                 RnppSize nLength,
@@ -1482,19 +1858,22 @@ NppStatus nppsMinMaxIndx_8u_Ctx(const Npp8u *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16u needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16u needs, as nppsMinMaxIndxGetBufferSize_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_16u(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_16u_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_16u(const Npp16u *pSrc,
                              RnppSize nLength,
@@ -1506,6 +1885,13 @@ NppStatus nppsMinMaxIndx_16u(const Npp16u *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_16u_Ctx(const Npp16u *pSrc,
                                  RnppSize nLength,
@@ -1517,19 +1903,22 @@ NppStatus nppsMinMaxIndx_16u_Ctx(const Npp16u *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16s needs, as nppsMinMaxIndxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_16s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_16s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_16s(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -1541,6 +1930,13 @@ NppStatus nppsMinMaxIndx_16s(const Npp16s *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_16s_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -1552,19 +1948,22 @@ NppStatus nppsMinMaxIndx_16s_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32u needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32u needs, as nppsMinMaxIndxGetBufferSize_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_32u(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_32u_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_32u(const Npp32u *pSrc,
                              RnppSize nLength,
@@ -1576,6 +1975,13 @@ NppStatus nppsMinMaxIndx_32u(const Npp32u *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_32u_Ctx(const Npp32u *pSrc,
                                  RnppSize nLength,
@@ -1587,19 +1993,22 @@ NppStatus nppsMinMaxIndx_32u_Ctx(const Npp32u *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32s needs, as nppsMinMaxIndxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_32s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_32s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_32s(const Npp32s *pSrc,
                              RnppSize nLength,
@@ -1611,6 +2020,13 @@ NppStatus nppsMinMaxIndx_32s(const Npp32s *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_32s_Ctx(const Npp32s *pSrc,
                                  RnppSize nLength,
@@ -1622,19 +2038,22 @@ NppStatus nppsMinMaxIndx_32s_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32f needs, as nppsMinMaxIndxGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_32f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_32f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_32f(const Npp32f *pSrc,
                              RnppSize nLength,
@@ -1646,6 +2065,13 @@ NppStatus nppsMinMaxIndx_32f(const Npp32f *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_32f_Ctx(const Npp32f *pSrc,
                                  RnppSize nLength,
@@ -1657,19 +2083,22 @@ NppStatus nppsMinMaxIndx_32f_Ctx(const Npp32f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinMaxIndx_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMinMaxIndx_64f needs, as nppsMinMaxIndxGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinMaxIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinMaxIndxGetBufferSize_64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinMaxIndx_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinMaxIndxGetBufferSize_64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least and greatest values, with their places, of a signal.
+ * Writes the first least and greatest values, with their places, of a signal, as nppsMinMaxIndx_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinMaxIndx_64f(const Npp64f *pSrc,
                              RnppSize nLength,
@@ -1681,6 +2110,13 @@ NppStatus nppsMinMaxIndx_64f(const Npp64f *pSrc,
 
 /**
  * Writes the first least and greatest values, with their places, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pMinIndx The index of the first minimum, in device memory: one value.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pMaxIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinMaxIndx_64f_Ctx(const Npp64f *pSrc,
                                  RnppSize nLength,
@@ -1692,24 +2128,31 @@ NppStatus nppsMinMaxIndx_64f_Ctx(const Npp64f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMin_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMin_16s needs, as nppsMinGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinGetBufferSize_16s(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMin_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinGetBufferSize_16s_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least value of a signal.
+ * Writes the least value of a signal, as nppsMin_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMin_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMin, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the least value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMin_16s_Ctx(const Npp16s *pSrc,
                           RnppSize nLength,
@@ -1718,24 +2161,31 @@ NppStatus nppsMin_16s_Ctx(const Npp16s *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMin_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMin_32s needs, as nppsMinGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinGetBufferSize_32s(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMin_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinGetBufferSize_32s_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least value of a signal.
+ * Writes the least value of a signal, as nppsMin_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMin_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMin, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the least value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMin_32s_Ctx(const Npp32s *pSrc,
                           RnppSize nLength,
@@ -1744,24 +2194,31 @@ NppStatus nppsMin_32s_Ctx(const Npp32s *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMin_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMin_32f needs, as nppsMinGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinGetBufferSize_32f(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMin_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinGetBufferSize_32f_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least value of a signal.
+ * Writes the least value of a signal, as nppsMin_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMin_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMin, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the least value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMin_32f_Ctx(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -1770,24 +2227,31 @@ NppStatus nppsMin_32f_Ctx(const Npp32f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMin_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMin_64f needs, as nppsMinGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinGetBufferSize_64f(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMin_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinGetBufferSize_64f_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least value of a signal.
+ * Writes the least value of a signal, as nppsMin_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMin_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMin, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the least value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMin_64f_Ctx(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -1796,19 +2260,22 @@ NppStatus nppsMin_64f_Ctx(const Npp64f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinIndx_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMinIndx_16s needs, as nppsMinIndxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinIndxGetBufferSize_16s(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinIndx_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinIndxGetBufferSize_16s_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least value, with its place, of a signal.
+ * Writes the first least value, with its place, of a signal, as nppsMinIndx_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinIndx_16s(const Npp16s *pSrc,
                           RnppSize nLength,
@@ -1818,6 +2285,11 @@ NppStatus nppsMinIndx_16s(const Npp16s *pSrc,
 
 /**
  * Writes the first least value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pIndx The index of the first minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinIndx_16s_Ctx(const Npp16s *pSrc,
                               RnppSize nLength,
@@ -1827,19 +2299,22 @@ NppStatus nppsMinIndx_16s_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinIndx_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMinIndx_32s needs, as nppsMinIndxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinIndxGetBufferSize_32s(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinIndx_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinIndxGetBufferSize_32s_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least value, with its place, of a signal.
+ * Writes the first least value, with its place, of a signal, as nppsMinIndx_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinIndx_32s(const Npp32s *pSrc,
                           RnppSize nLength,
@@ -1849,6 +2324,11 @@ NppStatus nppsMinIndx_32s(const Npp32s *pSrc,
 
 /**
  * Writes the first least value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pIndx The index of the first minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinIndx_32s_Ctx(const Npp32s *pSrc,
                               RnppSize nLength,
@@ -1858,19 +2338,22 @@ NppStatus nppsMinIndx_32s_Ctx(const Npp32s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinIndx_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMinIndx_32f needs, as nppsMinIndxGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinIndxGetBufferSize_32f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinIndx_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinIndxGetBufferSize_32f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least value, with its place, of a signal.
+ * Writes the first least value, with its place, of a signal, as nppsMinIndx_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinIndx_32f(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -1880,6 +2363,11 @@ NppStatus nppsMinIndx_32f(const Npp32f *pSrc,
 
 /**
  * Writes the first least value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pIndx The index of the first minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinIndx_32f_Ctx(const Npp32f *pSrc,
                               RnppSize nLength,
@@ -1889,19 +2377,22 @@ NppStatus nppsMinIndx_32f_Ctx(const Npp32f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinIndx_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMinIndx_64f needs, as nppsMinIndxGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinIndxGetBufferSize_64f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinIndx_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinIndxGetBufferSize_64f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least value, with its place, of a signal.
+ * Writes the first least value, with its place, of a signal, as nppsMinIndx_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinIndx_64f(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -1911,6 +2402,11 @@ NppStatus nppsMinIndx_64f(const Npp64f *pSrc,
 
 /**
  * Writes the first least value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMin The minimum, in device memory: one value.
+ * @param[out] pIndx The index of the first minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinIndx_64f_Ctx(const Npp64f *pSrc,
                               RnppSize nLength,
@@ -1920,19 +2416,22 @@ NppStatus nppsMinIndx_64f_Ctx(const Npp64f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinAbs_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMinAbs_16s needs, as nppsMinAbsGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinAbsGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinAbsGetBufferSize_16s(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinAbs_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinAbsGetBufferSize_16s_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least absolute value of a signal.
+ * Writes the least absolute value of a signal, as nppsMinAbs_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinAbs_16s(const Npp16s *pSrc,
                          RnppSize nLength,
@@ -1941,6 +2440,10 @@ NppStatus nppsMinAbs_16s(const Npp16s *pSrc,
 
 /**
  * Writes the least absolute value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMinAbs The minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinAbs_16s_Ctx(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -1949,19 +2452,22 @@ NppStatus nppsMinAbs_16s_Ctx(const Npp16s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinAbs_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMinAbs_32s needs, as nppsMinAbsGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinAbsGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinAbsGetBufferSize_32s(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinAbs_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinAbsGetBufferSize_32s_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the least absolute value of a signal.
+ * Writes the least absolute value of a signal, as nppsMinAbs_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinAbs_32s(const Npp32s *pSrc,
                          RnppSize nLength,
@@ -1970,6 +2476,10 @@ NppStatus nppsMinAbs_32s(const Npp32s *pSrc,
 
 /**
  * Writes the least absolute value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMinAbs The minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinAbs_32s_Ctx(const Npp32s *pSrc,
                              RnppSize nLength,
@@ -1978,19 +2488,22 @@ NppStatus nppsMinAbs_32s_Ctx(const Npp32s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinAbsIndx_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMinAbsIndx_16s needs, as nppsMinAbsIndxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinAbsIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinAbsIndxGetBufferSize_16s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinAbsIndx_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinAbsIndxGetBufferSize_16s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least absolute value, with its place, of a signal.
+ * Writes the first least absolute value, with its place, of a signal, as nppsMinAbsIndx_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinAbsIndx_16s(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -2000,6 +2513,11 @@ NppStatus nppsMinAbsIndx_16s(const Npp16s *pSrc,
 
 /**
  * Writes the first least absolute value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMinAbs The minimum, in device memory: one value.
+ * @param[out] pIndx The index of the first minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinAbsIndx_16s_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -2009,19 +2527,22 @@ NppStatus nppsMinAbsIndx_16s_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMinAbsIndx_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMinAbsIndx_32s needs, as nppsMinAbsIndxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinAbsIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMinAbsIndxGetBufferSize_32s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMinAbsIndx_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMinAbsIndxGetBufferSize_32s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first least absolute value, with its place, of a signal.
+ * Writes the first least absolute value, with its place, of a signal, as nppsMinAbsIndx_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMinAbsIndx_32s(const Npp32s *pSrc,
                              RnppSize nLength,
@@ -2031,6 +2552,11 @@ NppStatus nppsMinAbsIndx_32s(const Npp32s *pSrc,
 
 /**
  * Writes the first least absolute value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMinAbs The minimum, in device memory: one value.
+ * @param[out] pIndx The index of the first minimum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMinAbsIndx_32s_Ctx(const Npp32s *pSrc,
                                  RnppSize nLength,
@@ -2040,24 +2566,31 @@ NppStatus nppsMinAbsIndx_32s_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMax_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMax_16s needs, as nppsMaxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxGetBufferSize_16s(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMax_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxGetBufferSize_16s_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the greatest value of a signal.
+ * Writes the greatest value of a signal, as nppsMax_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMax_16s(const Npp16s *pSrc, RnppSize nLength, Npp16s *pMax, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMax_16s_Ctx(const Npp16s *pSrc,
                           RnppSize nLength,
@@ -2066,24 +2599,31 @@ NppStatus nppsMax_16s_Ctx(const Npp16s *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMax_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMax_32s needs, as nppsMaxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxGetBufferSize_32s(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMax_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxGetBufferSize_32s_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the greatest value of a signal.
+ * Writes the greatest value of a signal, as nppsMax_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMax_32s(const Npp32s *pSrc, RnppSize nLength, Npp32s *pMax, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMax_32s_Ctx(const Npp32s *pSrc,
                           RnppSize nLength,
@@ -2092,24 +2632,31 @@ NppStatus nppsMax_32s_Ctx(const Npp32s *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMax_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMax_32f needs, as nppsMaxGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxGetBufferSize_32f(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMax_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxGetBufferSize_32f_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the greatest value of a signal.
+ * Writes the greatest value of a signal, as nppsMax_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMax_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMax, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMax_32f_Ctx(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -2118,24 +2665,31 @@ NppStatus nppsMax_32f_Ctx(const Npp32f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMax_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMax_64f needs, as nppsMaxGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxGetBufferSize_64f(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMax_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxGetBufferSize_64f_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the greatest value of a signal.
+ * Writes the greatest value of a signal, as nppsMax_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMax_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMax, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the greatest value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMax_64f_Ctx(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -2144,19 +2698,22 @@ NppStatus nppsMax_64f_Ctx(const Npp64f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxIndx_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_16s needs, as nppsMaxIndxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxIndxGetBufferSize_16s(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxIndx_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxIndxGetBufferSize_16s_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first greatest value, with its place, of a signal.
+ * Writes the first greatest value, with its place, of a signal, as nppsMaxIndx_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxIndx_16s(const Npp16s *pSrc,
                           RnppSize nLength,
@@ -2166,6 +2723,11 @@ NppStatus nppsMaxIndx_16s(const Npp16s *pSrc,
 
 /**
  * Writes the first greatest value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxIndx_16s_Ctx(const Npp16s *pSrc,
                               RnppSize nLength,
@@ -2175,19 +2737,22 @@ NppStatus nppsMaxIndx_16s_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxIndx_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_32s needs, as nppsMaxIndxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxIndxGetBufferSize_32s(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxIndx_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxIndxGetBufferSize_32s_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first greatest value, with its place, of a signal.
+ * Writes the first greatest value, with its place, of a signal, as nppsMaxIndx_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxIndx_32s(const Npp32s *pSrc,
                           RnppSize nLength,
@@ -2197,6 +2762,11 @@ NppStatus nppsMaxIndx_32s(const Npp32s *pSrc,
 
 /**
  * Writes the first greatest value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxIndx_32s_Ctx(const Npp32s *pSrc,
                               RnppSize nLength,
@@ -2206,19 +2776,22 @@ NppStatus nppsMaxIndx_32s_Ctx(const Npp32s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxIndx_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_32f needs, as nppsMaxIndxGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxIndxGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxIndxGetBufferSize_32f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxIndx_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxIndxGetBufferSize_32f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first greatest value, with its place, of a signal.
+ * Writes the first greatest value, with its place, of a signal, as nppsMaxIndx_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxIndx_32f(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -2228,6 +2801,11 @@ NppStatus nppsMaxIndx_32f(const Npp32f *pSrc,
 
 /**
  * Writes the first greatest value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxIndx_32f_Ctx(const Npp32f *pSrc,
                               RnppSize nLength,
@@ -2237,19 +2815,22 @@ NppStatus nppsMaxIndx_32f_Ctx(const Npp32f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxIndx_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMaxIndx_64f needs, as nppsMaxIndxGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxIndxGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxIndxGetBufferSize_64f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxIndx_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxIndxGetBufferSize_64f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first greatest value, with its place, of a signal.
+ * Writes the first greatest value, with its place, of a signal, as nppsMaxIndx_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxIndx_64f(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -2259,6 +2840,11 @@ NppStatus nppsMaxIndx_64f(const Npp64f *pSrc,
 
 /**
  * Writes the first greatest value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMax The maximum, in device memory: one value.
+ * @param[out] pIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxIndx_64f_Ctx(const Npp64f *pSrc,
                               RnppSize nLength,
@@ -2268,19 +2854,22 @@ NppStatus nppsMaxIndx_64f_Ctx(const Npp64f *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxAbs_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMaxAbs_16s needs, as nppsMaxAbsGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxAbsGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxAbsGetBufferSize_16s(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxAbs_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxAbsGetBufferSize_16s_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the greatest absolute value of a signal.
+ * Writes the greatest absolute value of a signal, as nppsMaxAbs_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxAbs_16s(const Npp16s *pSrc,
                          RnppSize nLength,
@@ -2289,6 +2878,10 @@ NppStatus nppsMaxAbs_16s(const Npp16s *pSrc,
 
 /**
  * Writes the greatest absolute value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMaxAbs The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxAbs_16s_Ctx(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -2297,19 +2890,22 @@ NppStatus nppsMaxAbs_16s_Ctx(const Npp16s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxAbs_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMaxAbs_32s needs, as nppsMaxAbsGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxAbsGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxAbsGetBufferSize_32s(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxAbs_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxAbsGetBufferSize_32s_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the greatest absolute value of a signal.
+ * Writes the greatest absolute value of a signal, as nppsMaxAbs_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxAbs_32s(const Npp32s *pSrc,
                          RnppSize nLength,
@@ -2318,6 +2914,10 @@ NppStatus nppsMaxAbs_32s(const Npp32s *pSrc,
 
 /**
  * Writes the greatest absolute value of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMaxAbs The maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxAbs_32s_Ctx(const Npp32s *pSrc,
                              RnppSize nLength,
@@ -2326,19 +2926,22 @@ NppStatus nppsMaxAbs_32s_Ctx(const Npp32s *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_16s needs, as nppsMaxAbsIndxGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxAbsIndxGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxAbsIndxGetBufferSize_16s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxAbsIndxGetBufferSize_16s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first greatest absolute value, with its place, of a signal.
+ * Writes the first greatest absolute value, with its place, of a signal, as nppsMaxAbsIndx_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxAbsIndx_16s(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -2348,6 +2951,11 @@ NppStatus nppsMaxAbsIndx_16s(const Npp16s *pSrc,
 
 /**
  * Writes the first greatest absolute value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMaxAbs The maximum, in device memory: one value.
+ * @param[out] pIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxAbsIndx_16s_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -2357,19 +2965,22 @@ NppStatus nppsMaxAbsIndx_16s_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_32s needs, as nppsMaxAbsIndxGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxAbsIndxGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaxAbsIndxGetBufferSize_32s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaxAbsIndx_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaxAbsIndxGetBufferSize_32s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the first greatest absolute value, with its place, of a signal.
+ * Writes the first greatest absolute value, with its place, of a signal, as nppsMaxAbsIndx_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaxAbsIndx_32s(const Npp32s *pSrc,
                              RnppSize nLength,
@@ -2379,6 +2990,11 @@ NppStatus nppsMaxAbsIndx_32s(const Npp32s *pSrc,
 
 /**
  * Writes the first greatest absolute value, with its place, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMaxAbs The maximum, in device memory: one value.
+ * @param[out] pIndx The index of the first maximum, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaxAbsIndx_32s_Ctx(const Npp32s *pSrc,
                                  RnppSize nLength,
@@ -2388,19 +3004,22 @@ NppStatus nppsMaxAbsIndx_32s_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_16s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsSum_16s_Sfs needs, as nppsSumGetBufferSize_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_16s_Sfs(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_16s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal, times 2^-nScaleFactor.
+ * Writes the sum of a signal, times 2^-nScaleFactor, as nppsSum_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_16s_Sfs(const Npp16s *pSrc,
                           RnppSize nLength,
@@ -2410,6 +3029,11 @@ NppStatus nppsSum_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the sum of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_16s_Sfs_Ctx(const Npp16s *pSrc,
                               RnppSize nLength,
@@ -2419,19 +3043,22 @@ NppStatus nppsSum_16s_Sfs_Ctx(const Npp16s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsSum_16s32s_Sfs needs, as nppsSumGetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal, times 2^-nScaleFactor.
+ * Writes the sum of a signal, times 2^-nScaleFactor, as nppsSum_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_16s32s_Sfs(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -2441,6 +3068,11 @@ NppStatus nppsSum_16s32s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the sum of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -2450,19 +3082,22 @@ NppStatus nppsSum_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_16sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsSum_16sc_Sfs needs, as nppsSumGetBufferSize_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_16sc_Sfs(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_16sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_16sc_Sfs_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal, times 2^-nScaleFactor.
+ * Writes the sum of a signal, times 2^-nScaleFactor, as nppsSum_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_16sc_Sfs(const Npp16sc *pSrc,
                            RnppSize nLength,
@@ -2472,6 +3107,11 @@ NppStatus nppsSum_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes the sum of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                RnppSize nLength,
@@ -2481,19 +3121,22 @@ NppStatus nppsSum_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_16sc32sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsSum_16sc32sc_Sfs needs, as nppsSumGetBufferSize_16sc32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_16sc32sc_Sfs(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_16sc32sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_16sc32sc_Sfs_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal, times 2^-nScaleFactor.
+ * Writes the sum of a signal, times 2^-nScaleFactor, as nppsSum_16sc32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_16sc32sc_Sfs(const Npp16sc *pSrc,
                                RnppSize nLength,
@@ -2503,6 +3146,11 @@ NppStatus nppsSum_16sc32sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes the sum of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_16sc32sc_Sfs_Ctx(const Npp16sc *pSrc,
                                    RnppSize nLength,
@@ -2512,19 +3160,22 @@ NppStatus nppsSum_16sc32sc_Sfs_Ctx(const Npp16sc *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsSum_32s_Sfs needs, as nppsSumGetBufferSize_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_32s_Sfs(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_32s_Sfs_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal, times 2^-nScaleFactor.
+ * Writes the sum of a signal, times 2^-nScaleFactor, as nppsSum_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_32s_Sfs(const Npp32s *pSrc,
                           RnppSize nLength,
@@ -2534,6 +3185,11 @@ NppStatus nppsSum_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes the sum of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_32s_Sfs_Ctx(const Npp32s *pSrc,
                               RnppSize nLength,
@@ -2543,24 +3199,31 @@ NppStatus nppsSum_32s_Sfs_Ctx(const Npp32s *pSrc,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_32f needs.
+ * Writes to host memory the bytes of scratch that nppsSum_32f needs, as nppsSumGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_32f(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_32f_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal.
+ * Writes the sum of a signal, as nppsSum_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pSum, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the sum of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_32f_Ctx(const Npp32f *pSrc,
                           RnppSize nLength,
@@ -2569,24 +3232,31 @@ NppStatus nppsSum_32f_Ctx(const Npp32f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsSum_32fc needs, as nppsSumGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_32fc(RnppSize nLength,
+                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_32fc_Ctx(RnppSize nLength,
                                         RnppSize *hpBufferSize,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal.
+ * Writes the sum of a signal, as nppsSum_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_32fc(const Npp32fc *pSrc, RnppSize nLength, Npp32fc *pSum, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the sum of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_32fc_Ctx(const Npp32fc *pSrc,
                            RnppSize nLength,
@@ -2595,24 +3265,31 @@ NppStatus nppsSum_32fc_Ctx(const Npp32fc *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_64f needs.
+ * Writes to host memory the bytes of scratch that nppsSum_64f needs, as nppsSumGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_64f(RnppSize nLength,
+                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_64f_Ctx(RnppSize nLength,
                                        RnppSize *hpBufferSize,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal.
+ * Writes the sum of a signal, as nppsSum_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pSum, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the sum of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_64f_Ctx(const Npp64f *pSrc,
                           RnppSize nLength,
@@ -2621,24 +3298,31 @@ NppStatus nppsSum_64f_Ctx(const Npp64f *pSrc,
                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSum_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsSum_64fc needs, as nppsSumGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumGetBufferSize_64fc(RnppSize nLength,
+                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSum_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumGetBufferSize_64fc_Ctx(RnppSize nLength,
                                         RnppSize *hpBufferSize,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of a signal.
+ * Writes the sum of a signal, as nppsSum_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSum_64fc(const Npp64fc *pSrc, RnppSize nLength, Npp64fc *pSum, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the sum of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pSum The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSum_64fc_Ctx(const Npp64fc *pSrc,
                            RnppSize nLength,
@@ -2647,19 +3331,22 @@ NppStatus nppsSum_64fc_Ctx(const Npp64fc *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_16s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsMean_16s_Sfs needs, as nppsMeanGetBufferSize_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_16s_Sfs(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_16s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal, times 2^-nScaleFactor.
+ * Writes the mean of a signal, times 2^-nScaleFactor, as nppsMean_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_16s_Sfs(const Npp16s *pSrc,
                            RnppSize nLength,
@@ -2669,6 +3356,11 @@ NppStatus nppsMean_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the mean of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_16s_Sfs_Ctx(const Npp16s *pSrc,
                                RnppSize nLength,
@@ -2678,19 +3370,22 @@ NppStatus nppsMean_16s_Sfs_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_16sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsMean_16sc_Sfs needs, as nppsMeanGetBufferSize_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_16sc_Sfs(RnppSize nLength,
+                                         RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_16sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_16sc_Sfs_Ctx(RnppSize nLength,
                                              RnppSize *hpBufferSize,
                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal, times 2^-nScaleFactor.
+ * Writes the mean of a signal, times 2^-nScaleFactor, as nppsMean_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_16sc_Sfs(const Npp16sc *pSrc,
                             RnppSize nLength,
@@ -2700,6 +3395,11 @@ NppStatus nppsMean_16sc_Sfs(const Npp16sc *pSrc,
 
 /**
  * Writes the mean of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 RnppSize nLength,
@@ -2709,19 +3409,22 @@ NppStatus nppsMean_16sc_Sfs_Ctx(const Npp16sc *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsMean_32s_Sfs needs, as nppsMeanGetBufferSize_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_32s_Sfs(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_32s_Sfs_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal, times 2^-nScaleFactor.
+ * Writes the mean of a signal, times 2^-nScaleFactor, as nppsMean_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_32s_Sfs(const Npp32s *pSrc,
                            RnppSize nLength,
@@ -2731,6 +3434,11 @@ NppStatus nppsMean_32s_Sfs(const Npp32s *pSrc,
 
 /**
  * Writes the mean of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_32s_Sfs_Ctx(const Npp32s *pSrc,
                                RnppSize nLength,
@@ -2740,24 +3448,31 @@ NppStatus nppsMean_32s_Sfs_Ctx(const Npp32s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMean_32f needs, as nppsMeanGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_32f(RnppSize nLength,
+                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_32f_Ctx(RnppSize nLength,
                                         RnppSize *hpBufferSize,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal.
+ * Writes the mean of a signal, as nppsMean_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pMean, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the mean of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_32f_Ctx(const Npp32f *pSrc,
                            RnppSize nLength,
@@ -2766,19 +3481,22 @@ NppStatus nppsMean_32f_Ctx(const Npp32f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsMean_32fc needs, as nppsMeanGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_32fc(RnppSize nLength,
+                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_32fc_Ctx(RnppSize nLength,
                                          RnppSize *hpBufferSize,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal.
+ * Writes the mean of a signal, as nppsMean_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_32fc(const Npp32fc *pSrc,
                         RnppSize nLength,
@@ -2787,6 +3505,10 @@ NppStatus nppsMean_32fc(const Npp32fc *pSrc,
 
 /**
  * Writes the mean of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_32fc_Ctx(const Npp32fc *pSrc,
                             RnppSize nLength,
@@ -2795,24 +3517,31 @@ NppStatus nppsMean_32fc_Ctx(const Npp32fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMean_64f needs, as nppsMeanGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_64f(RnppSize nLength,
+                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_64f_Ctx(RnppSize nLength,
                                         RnppSize *hpBufferSize,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal.
+ * Writes the mean of a signal, as nppsMean_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pMean, Npp8u *pDeviceBuffer);
 
 /**
  * Writes the mean of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_64f_Ctx(const Npp64f *pSrc,
                            RnppSize nLength,
@@ -2821,19 +3550,22 @@ NppStatus nppsMean_64f_Ctx(const Npp64f *pSrc,
                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMean_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsMean_64fc needs, as nppsMeanGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanGetBufferSize_64fc(RnppSize nLength,
+                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMean_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanGetBufferSize_64fc_Ctx(RnppSize nLength,
                                          RnppSize *hpBufferSize,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean of a signal.
+ * Writes the mean of a signal, as nppsMean_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMean_64fc(const Npp64fc *pSrc,
                         RnppSize nLength,
@@ -2842,6 +3574,10 @@ NppStatus nppsMean_64fc(const Npp64fc *pSrc,
 
 /**
  * Writes the mean of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMean_64fc_Ctx(const Npp64fc *pSrc,
                             RnppSize nLength,
@@ -2850,19 +3586,22 @@ NppStatus nppsMean_64fc_Ctx(const Npp64fc *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSumLn_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsSumLn_16s32f needs, as nppsSumLnGetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumLnGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumLnGetBufferSize_16s32f(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSumLn_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumLnGetBufferSize_16s32f_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the natural logarithms of a signal.
+ * Writes the sum of the natural logarithms of a signal, as nppsSumLn_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSumLn_16s32f(const Npp16s *pSrc,
                            RnppSize nLength,
@@ -2871,6 +3610,10 @@ NppStatus nppsSumLn_16s32f(const Npp16s *pSrc,
 
 /**
  * Writes the sum of the natural logarithms of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSumLn_16s32f_Ctx(const Npp16s *pSrc,
                                RnppSize nLength,
@@ -2879,24 +3622,34 @@ NppStatus nppsSumLn_16s32f_Ctx(const Npp16s *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSumLn_32f needs.
+ * Writes to host memory the bytes of scratch that nppsSumLn_32f needs, as nppsSumLnGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumLnGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumLnGetBufferSize_32f(RnppSize nLength,
+                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSumLn_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumLnGetBufferSize_32f_Ctx(RnppSize nLength,
                                          RnppSize *hpBufferSize,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the natural logarithms of a signal.
+ * Writes the sum of the natural logarithms of a signal, as nppsSumLn_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumLn_32f(const Npp32f *pSrc, RnppSize nLength, Npp32f *pDst, Npp8u *pDeviceBuffer);
+NppStatus nppsSumLn_32f(const Npp32f *pSrc,
+                        RnppSize nLength,
+                        Npp32f *pDst,
+                        Npp8u *pDeviceBuffer);
 
 /**
  * Writes the sum of the natural logarithms of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSumLn_32f_Ctx(const Npp32f *pSrc,
                             RnppSize nLength,
@@ -2905,19 +3658,22 @@ NppStatus nppsSumLn_32f_Ctx(const Npp32f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSumLn_32f64f needs.
+ * Writes to host memory the bytes of scratch that nppsSumLn_32f64f needs, as nppsSumLnGetBufferSize_32f64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumLnGetBufferSize_32f64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumLnGetBufferSize_32f64f(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSumLn_32f64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumLnGetBufferSize_32f64f_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the natural logarithms of a signal.
+ * Writes the sum of the natural logarithms of a signal, as nppsSumLn_32f64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsSumLn_32f64f(const Npp32f *pSrc,
                            RnppSize nLength,
@@ -2926,6 +3682,10 @@ NppStatus nppsSumLn_32f64f(const Npp32f *pSrc,
 
 /**
  * Writes the sum of the natural logarithms of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSumLn_32f64f_Ctx(const Npp32f *pSrc,
                                RnppSize nLength,
@@ -2934,24 +3694,34 @@ NppStatus nppsSumLn_32f64f_Ctx(const Npp32f *pSrc,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsSumLn_64f needs.
+ * Writes to host memory the bytes of scratch that nppsSumLn_64f needs, as nppsSumLnGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumLnGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsSumLnGetBufferSize_64f(RnppSize nLength,
+                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsSumLn_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsSumLnGetBufferSize_64f_Ctx(RnppSize nLength,
                                          RnppSize *hpBufferSize,
                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the sum of the natural logarithms of a signal.
+ * Writes the sum of the natural logarithms of a signal, as nppsSumLn_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsSumLn_64f(const Npp64f *pSrc, RnppSize nLength, Npp64f *pDst, Npp8u *pDeviceBuffer);
+NppStatus nppsSumLn_64f(const Npp64f *pSrc,
+                        RnppSize nLength,
+                        Npp64f *pDst,
+                        Npp8u *pDeviceBuffer);
 
 /**
  * Writes the sum of the natural logarithms of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsSumLn_64f_Ctx(const Npp64f *pSrc,
                             RnppSize nLength,
@@ -2960,19 +3730,22 @@ NppStatus nppsSumLn_64f_Ctx(const Npp64f *pSrc,
                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsStdDev_16s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsStdDev_16s_Sfs needs, as nppsStdDevGetBufferSize_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsStdDevGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsStdDevGetBufferSize_16s_Sfs(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsStdDev_16s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsStdDevGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor, as nppsStdDev_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsStdDev_16s_Sfs(const Npp16s *pSrc,
                              RnppSize nLength,
@@ -2982,6 +3755,11 @@ NppStatus nppsStdDev_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsStdDev_16s_Sfs_Ctx(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -2991,19 +3769,22 @@ NppStatus nppsStdDev_16s_Sfs_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsStdDev_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsStdDev_16s32s_Sfs needs, as nppsStdDevGetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsStdDev_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsStdDevGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor, as nppsStdDev_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsStdDev_16s32s_Sfs(const Npp16s *pSrc,
                                 RnppSize nLength,
@@ -3013,6 +3794,11 @@ NppStatus nppsStdDev_16s32s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsStdDev_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                     RnppSize nLength,
@@ -3022,19 +3808,22 @@ NppStatus nppsStdDev_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsStdDev_32f needs.
+ * Writes to host memory the bytes of scratch that nppsStdDev_32f needs, as nppsStdDevGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsStdDevGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsStdDevGetBufferSize_32f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsStdDev_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsStdDevGetBufferSize_32f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, as nppsStdDev_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsStdDev_32f(const Npp32f *pSrc,
                          RnppSize nLength,
@@ -3043,6 +3832,10 @@ NppStatus nppsStdDev_32f(const Npp32f *pSrc,
 
 /**
  * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsStdDev_32f_Ctx(const Npp32f *pSrc,
                              RnppSize nLength,
@@ -3051,19 +3844,22 @@ NppStatus nppsStdDev_32f_Ctx(const Npp32f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsStdDev_64f needs.
+ * Writes to host memory the bytes of scratch that nppsStdDev_64f needs, as nppsStdDevGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsStdDevGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsStdDevGetBufferSize_64f(RnppSize nLength,
+                                      RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsStdDev_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsStdDevGetBufferSize_64f_Ctx(RnppSize nLength,
                                           RnppSize *hpBufferSize,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ * Writes the standard deviation, with N - 1 as divisor, of a signal, as nppsStdDev_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsStdDev_64f(const Npp64f *pSrc,
                          RnppSize nLength,
@@ -3072,6 +3868,10 @@ NppStatus nppsStdDev_64f(const Npp64f *pSrc,
 
 /**
  * Writes the standard deviation, with N - 1 as divisor, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsStdDev_64f_Ctx(const Npp64f *pSrc,
                              RnppSize nLength,
@@ -3080,19 +3880,22 @@ NppStatus nppsStdDev_64f_Ctx(const Npp64f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s_Sfs needs, as nppsMeanStdDevGetBufferSize_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanStdDevGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanStdDevGetBufferSize_16s_Sfs(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanStdDevGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor, as nppsMeanStdDev_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMeanStdDev_16s_Sfs(const Npp16s *pSrc,
                                  RnppSize nLength,
@@ -3103,6 +3906,12 @@ NppStatus nppsMeanStdDev_16s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMeanStdDev_16s_Sfs_Ctx(const Npp16s *pSrc,
                                      RnppSize nLength,
@@ -3113,19 +3922,22 @@ NppStatus nppsMeanStdDev_16s_Sfs_Ctx(const Npp16s *pSrc,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s32s_Sfs needs, as nppsMeanStdDevGetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanStdDevGetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                                 RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMeanStdDev_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanStdDevGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor, as nppsMeanStdDev_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMeanStdDev_16s32s_Sfs(const Npp16s *pSrc,
                                     RnppSize nLength,
@@ -3136,6 +3948,12 @@ NppStatus nppsMeanStdDev_16s32s_Sfs(const Npp16s *pSrc,
 
 /**
  * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, times 2^-nScaleFactor.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMeanStdDev_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                         RnppSize nLength,
@@ -3146,19 +3964,22 @@ NppStatus nppsMeanStdDev_16s32s_Sfs_Ctx(const Npp16s *pSrc,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMeanStdDev_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_32f needs, as nppsMeanStdDevGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanStdDevGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanStdDevGetBufferSize_32f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMeanStdDev_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanStdDevGetBufferSize_32f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, as nppsMeanStdDev_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMeanStdDev_32f(const Npp32f *pSrc,
                              RnppSize nLength,
@@ -3168,6 +3989,11 @@ NppStatus nppsMeanStdDev_32f(const Npp32f *pSrc,
 
 /**
  * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMeanStdDev_32f_Ctx(const Npp32f *pSrc,
                                  RnppSize nLength,
@@ -3177,19 +4003,22 @@ NppStatus nppsMeanStdDev_32f_Ctx(const Npp32f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMeanStdDev_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMeanStdDev_64f needs, as nppsMeanStdDevGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMeanStdDevGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMeanStdDevGetBufferSize_64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMeanStdDev_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMeanStdDevGetBufferSize_64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal, as nppsMeanStdDev_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMeanStdDev_64f(const Npp64f *pSrc,
                              RnppSize nLength,
@@ -3199,6 +4028,11 @@ NppStatus nppsMeanStdDev_64f(const Npp64f *pSrc,
 
 /**
  * Writes the mean and the standard deviation, with N - 1 as divisor, of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pMean The mean, in device memory: one value.
+ * @param[out] pStdDev The standard deviation, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMeanStdDev_64f_Ctx(const Npp64f *pSrc,
                                  RnppSize nLength,
@@ -3208,19 +4042,22 @@ NppStatus nppsMeanStdDev_64f_Ctx(const Npp64f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s_Sfs needs, as nppsDotProdGetBufferSize_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s_Sfs(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s_Sfs_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s_Sfs(const Npp16s *pSrc1,
                               const Npp16s *pSrc2,
@@ -3231,6 +4068,12 @@ NppStatus nppsDotProd_16s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s_Sfs_Ctx(const Npp16s *pSrc1,
                                   const Npp16s *pSrc2,
@@ -3241,19 +4084,22 @@ NppStatus nppsDotProd_16s_Sfs_Ctx(const Npp16s *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32s_Sfs needs, as nppsDotProdGetBufferSize_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s32s_Sfs(RnppSize nLength,
+                                              RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s32s_Sfs_Ctx(RnppSize nLength,
                                                   RnppSize *hpBufferSize,
                                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s32s_Sfs(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -3264,6 +4110,12 @@ NppStatus nppsDotProd_16s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                      const Npp16s *pSrc2,
@@ -3274,19 +4126,22 @@ NppStatus nppsDotProd_16s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s64s needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s64s needs, as nppsDotProdGetBufferSize_16s64s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s64s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s64s(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s64s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s64s_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_16s64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s64s(const Npp16s *pSrc1,
                              const Npp16s *pSrc2,
@@ -3296,6 +4151,11 @@ NppStatus nppsDotProd_16s64s(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s64s_Ctx(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -3305,19 +4165,22 @@ NppStatus nppsDotProd_16s64s_Ctx(const Npp16s *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32f needs, as nppsDotProdGetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s32f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s32f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s32f(const Npp16s *pSrc1,
                              const Npp16s *pSrc2,
@@ -3327,6 +4190,11 @@ NppStatus nppsDotProd_16s32f(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s32f_Ctx(const Npp16s *pSrc1,
                                  const Npp16s *pSrc2,
@@ -3336,19 +4204,22 @@ NppStatus nppsDotProd_16s32f_Ctx(const Npp16s *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s32s32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s32s32s_Sfs needs, as nppsDotProdGetBufferSize_16s32s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s32s32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s32s32s_Sfs(RnppSize nLength,
+                                                 RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s32s32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s32s32s_Sfs_Ctx(RnppSize nLength,
                                                      RnppSize *hpBufferSize,
                                                      NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16s32s32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s32s32s_Sfs(const Npp16s *pSrc1,
                                     const Npp32s *pSrc2,
@@ -3359,6 +4230,12 @@ NppStatus nppsDotProd_16s32s32s_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s32s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                         const Npp32s *pSrc2,
@@ -3369,19 +4246,22 @@ NppStatus nppsDotProd_16s32s32s_Sfs_Ctx(const Npp16s *pSrc1,
                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32s_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32s_Sfs needs, as nppsDotProdGetBufferSize_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32s_Sfs(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32s_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32s_Sfs_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_32s_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32s_Sfs(const Npp32s *pSrc1,
                               const Npp32s *pSrc2,
@@ -3392,6 +4272,12 @@ NppStatus nppsDotProd_32s_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32s_Sfs_Ctx(const Npp32s *pSrc1,
                                   const Npp32s *pSrc2,
@@ -3402,19 +4288,22 @@ NppStatus nppsDotProd_32s_Sfs_Ctx(const Npp32s *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32f needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f needs, as nppsDotProdGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32f(const Npp32f *pSrc1,
                           const Npp32f *pSrc2,
@@ -3424,6 +4313,11 @@ NppStatus nppsDotProd_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32f_Ctx(const Npp32f *pSrc1,
                               const Npp32f *pSrc2,
@@ -3433,19 +4327,22 @@ NppStatus nppsDotProd_32f_Ctx(const Npp32f *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32f64f needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f64f needs, as nppsDotProdGetBufferSize_32f64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32f64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32f64f(RnppSize nLength,
+                                          RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32f64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32f64f_Ctx(RnppSize nLength,
                                               RnppSize *hpBufferSize,
                                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_32f64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32f64f(const Npp32f *pSrc1,
                              const Npp32f *pSrc2,
@@ -3455,6 +4352,11 @@ NppStatus nppsDotProd_32f64f(const Npp32f *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32f64f_Ctx(const Npp32f *pSrc1,
                                  const Npp32f *pSrc2,
@@ -3464,19 +4366,22 @@ NppStatus nppsDotProd_32f64f_Ctx(const Npp32f *pSrc1,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_64f needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_64f needs, as nppsDotProdGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_64f(RnppSize nLength,
+                                       RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_64f_Ctx(RnppSize nLength,
                                            RnppSize *hpBufferSize,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_64f(const Npp64f *pSrc1,
                           const Npp64f *pSrc2,
@@ -3486,6 +4391,11 @@ NppStatus nppsDotProd_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_64f_Ctx(const Npp64f *pSrc1,
                               const Npp64f *pSrc2,
@@ -3495,19 +4405,22 @@ NppStatus nppsDotProd_64f_Ctx(const Npp64f *pSrc1,
                               NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc_Sfs needs, as nppsDotProdGetBufferSize_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16sc_Sfs(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16sc_Sfs_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16sc_Sfs(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -3518,6 +4431,12 @@ NppStatus nppsDotProd_16sc_Sfs(const Npp16sc *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                    const Npp16sc *pSrc2,
@@ -3528,19 +4447,22 @@ NppStatus nppsDotProd_16sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16sc32sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc32sc_Sfs needs, as nppsDotProdGetBufferSize_16sc32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16sc32sc_Sfs(RnppSize nLength,
+                                                RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16sc32sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16sc32sc_Sfs_Ctx(RnppSize nLength,
                                                     RnppSize *hpBufferSize,
                                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16sc32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16sc32sc_Sfs(const Npp16sc *pSrc1,
                                    const Npp16sc *pSrc2,
@@ -3551,6 +4473,12 @@ NppStatus nppsDotProd_16sc32sc_Sfs(const Npp16sc *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16sc32sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                        const Npp16sc *pSrc2,
@@ -3561,19 +4489,22 @@ NppStatus nppsDotProd_16sc32sc_Sfs_Ctx(const Npp16sc *pSrc1,
                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16sc64sc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc64sc needs, as nppsDotProdGetBufferSize_16sc64sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16sc64sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16sc64sc(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16sc64sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16sc64sc_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_16sc64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16sc64sc(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -3583,6 +4514,11 @@ NppStatus nppsDotProd_16sc64sc(const Npp16sc *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16sc64sc_Ctx(const Npp16sc *pSrc1,
                                    const Npp16sc *pSrc2,
@@ -3592,19 +4528,22 @@ NppStatus nppsDotProd_16sc64sc_Ctx(const Npp16sc *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16sc32fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16sc32fc needs, as nppsDotProdGetBufferSize_16sc32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16sc32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16sc32fc(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16sc32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16sc32fc_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_16sc32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16sc32fc(const Npp16sc *pSrc1,
                                const Npp16sc *pSrc2,
@@ -3614,6 +4553,11 @@ NppStatus nppsDotProd_16sc32fc(const Npp16sc *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16sc32fc_Ctx(const Npp16sc *pSrc1,
                                    const Npp16sc *pSrc2,
@@ -3623,19 +4567,22 @@ NppStatus nppsDotProd_16sc32fc_Ctx(const Npp16sc *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32sc_Sfs needs, as nppsDotProdGetBufferSize_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32sc_Sfs(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32sc_Sfs_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32sc_Sfs(const Npp32sc *pSrc1,
                                const Npp32sc *pSrc2,
@@ -3646,6 +4593,12 @@ NppStatus nppsDotProd_32sc_Sfs(const Npp32sc *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                    const Npp32sc *pSrc2,
@@ -3656,19 +4609,22 @@ NppStatus nppsDotProd_32sc_Sfs_Ctx(const Npp32sc *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32fc needs, as nppsDotProdGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32fc(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32fc_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32fc(const Npp32fc *pSrc1,
                            const Npp32fc *pSrc2,
@@ -3678,6 +4634,11 @@ NppStatus nppsDotProd_32fc(const Npp32fc *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32fc_Ctx(const Npp32fc *pSrc1,
                                const Npp32fc *pSrc2,
@@ -3687,19 +4648,22 @@ NppStatus nppsDotProd_32fc_Ctx(const Npp32fc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32fc64fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32fc64fc needs, as nppsDotProdGetBufferSize_32fc64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32fc64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32fc64fc(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32fc64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32fc64fc_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_32fc64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32fc64fc(const Npp32fc *pSrc1,
                                const Npp32fc *pSrc2,
@@ -3709,6 +4673,11 @@ NppStatus nppsDotProd_32fc64fc(const Npp32fc *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32fc64fc_Ctx(const Npp32fc *pSrc1,
                                    const Npp32fc *pSrc2,
@@ -3718,19 +4687,22 @@ NppStatus nppsDotProd_32fc64fc_Ctx(const Npp32fc *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_64fc needs, as nppsDotProdGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_64fc(RnppSize nLength,
+                                        RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_64fc_Ctx(RnppSize nLength,
                                             RnppSize *hpBufferSize,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_64fc(const Npp64fc *pSrc1,
                            const Npp64fc *pSrc2,
@@ -3740,6 +4712,11 @@ NppStatus nppsDotProd_64fc(const Npp64fc *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_64fc_Ctx(const Npp64fc *pSrc1,
                                const Npp64fc *pSrc2,
@@ -3749,19 +4726,22 @@ NppStatus nppsDotProd_64fc_Ctx(const Npp64fc *pSrc1,
                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc_Sfs needs, as nppsDotProdGetBufferSize_16s16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s16sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s16sc_Sfs(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s16sc_Sfs_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16s16sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s16sc_Sfs(const Npp16s *pSrc1,
                                   const Npp16sc *pSrc2,
@@ -3772,6 +4752,12 @@ NppStatus nppsDotProd_16s16sc_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s16sc_Sfs_Ctx(const Npp16s *pSrc1,
                                       const Npp16sc *pSrc2,
@@ -3782,19 +4768,22 @@ NppStatus nppsDotProd_16s16sc_Sfs_Ctx(const Npp16s *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32sc_Sfs needs, as nppsDotProdGetBufferSize_16s16sc32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s16sc32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s16sc32sc_Sfs(RnppSize nLength,
+                                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s16sc32sc_Sfs_Ctx(RnppSize nLength,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_16s16sc32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s16sc32sc_Sfs(const Npp16s *pSrc1,
                                       const Npp16sc *pSrc2,
@@ -3805,6 +4794,12 @@ NppStatus nppsDotProd_16s16sc32sc_Sfs(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s16sc32sc_Sfs_Ctx(const Npp16s *pSrc1,
                                           const Npp16sc *pSrc2,
@@ -3815,19 +4810,22 @@ NppStatus nppsDotProd_16s16sc32sc_Sfs_Ctx(const Npp16s *pSrc1,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc64sc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc64sc needs, as nppsDotProdGetBufferSize_16s16sc64sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s16sc64sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s16sc64sc(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc64sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s16sc64sc_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_16s16sc64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s16sc64sc(const Npp16s *pSrc1,
                                   const Npp16sc *pSrc2,
@@ -3837,6 +4835,11 @@ NppStatus nppsDotProd_16s16sc64sc(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s16sc64sc_Ctx(const Npp16s *pSrc1,
                                       const Npp16sc *pSrc2,
@@ -3846,19 +4849,22 @@ NppStatus nppsDotProd_16s16sc64sc_Ctx(const Npp16s *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32fc needs, as nppsDotProdGetBufferSize_16s16sc32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_16s16sc32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_16s16sc32fc(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_16s16sc32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_16s16sc32fc_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_16s16sc32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_16s16sc32fc(const Npp16s *pSrc1,
                                   const Npp16sc *pSrc2,
@@ -3868,6 +4874,11 @@ NppStatus nppsDotProd_16s16sc32fc(const Npp16s *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_16s16sc32fc_Ctx(const Npp16s *pSrc1,
                                       const Npp16sc *pSrc2,
@@ -3877,19 +4888,22 @@ NppStatus nppsDotProd_16s16sc32fc_Ctx(const Npp16s *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32s32sc_Sfs needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32s32sc_Sfs needs, as nppsDotProdGetBufferSize_32s32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32s32sc_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32s32sc_Sfs(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32s32sc_Sfs needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32s32sc_Sfs_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * Writes the dot product of two signals, times 2^-nScaleFactor, as nppsDotProd_32s32sc_Sfs_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32s32sc_Sfs(const Npp32s *pSrc1,
                                   const Npp32sc *pSrc2,
@@ -3900,6 +4914,12 @@ NppStatus nppsDotProd_32s32sc_Sfs(const Npp32s *pSrc1,
 
 /**
  * Writes the dot product of two signals, times 2^-nScaleFactor.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in] nScaleFactor Results are multiplied by 2 to the minus this.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32s32sc_Sfs_Ctx(const Npp32s *pSrc1,
                                       const Npp32sc *pSrc2,
@@ -3910,19 +4930,22 @@ NppStatus nppsDotProd_32s32sc_Sfs_Ctx(const Npp32s *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc needs, as nppsDotProdGetBufferSize_32f32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32f32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32f32fc(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32f32fc_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_32f32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32f32fc(const Npp32f *pSrc1,
                               const Npp32fc *pSrc2,
@@ -3932,6 +4955,11 @@ NppStatus nppsDotProd_32f32fc(const Npp32f *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32f32fc_Ctx(const Npp32f *pSrc1,
                                   const Npp32fc *pSrc2,
@@ -3941,19 +4969,22 @@ NppStatus nppsDotProd_32f32fc_Ctx(const Npp32f *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc64fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc64fc needs, as nppsDotProdGetBufferSize_32f32fc64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_32f32fc64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_32f32fc64fc(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_32f32fc64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_32f32fc64fc_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_32f32fc64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_32f32fc64fc(const Npp32f *pSrc1,
                                   const Npp32fc *pSrc2,
@@ -3963,6 +4994,11 @@ NppStatus nppsDotProd_32f32fc64fc(const Npp32f *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_32f32fc64fc_Ctx(const Npp32f *pSrc1,
                                       const Npp32fc *pSrc2,
@@ -3972,19 +5008,22 @@ NppStatus nppsDotProd_32f32fc64fc_Ctx(const Npp32f *pSrc1,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsDotProd_64f64fc needs.
+ * Writes to host memory the bytes of scratch that nppsDotProd_64f64fc needs, as nppsDotProdGetBufferSize_64f64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsDotProdGetBufferSize_64f64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsDotProdGetBufferSize_64f64fc(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsDotProd_64f64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsDotProdGetBufferSize_64f64fc_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the dot product of two signals.
+ * Writes the dot product of two signals, as nppsDotProd_64f64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsDotProd_64f64fc(const Npp64f *pSrc1,
                               const Npp64fc *pSrc2,
@@ -3994,6 +5033,11 @@ NppStatus nppsDotProd_64f64fc(const Npp64f *pSrc1,
 
 /**
  * Writes the dot product of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDp The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsDotProd_64f64fc_Ctx(const Npp64f *pSrc1,
                                   const Npp64fc *pSrc2,
@@ -4003,19 +5047,22 @@ NppStatus nppsDotProd_64f64fc_Ctx(const Npp64f *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsCountInRange_32s needs.
+ * Writes to host memory the bytes of scratch that nppsCountInRange_32s needs, as nppsCountInRangeGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsCountInRangeGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsCountInRangeGetBufferSize_32s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsCountInRange_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsCountInRangeGetBufferSize_32s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the count of values strictly between the bounds of a signal.
+ * Writes the count of values strictly between the bounds of a signal, as nppsCountInRange_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsCountInRange_32s(const Npp32s *pSrc,
                                RnppSize nLength,
@@ -4026,6 +5073,12 @@ NppStatus nppsCountInRange_32s(const Npp32s *pSrc,
 
 /**
  * Writes the count of values strictly between the bounds of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pCounts The result, in device memory: one value.
+ * @param[in] nLowerBound The lower end of the range.
+ * @param[in] nUpperBound The upper end of the range.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsCountInRange_32s_Ctx(const Npp32s *pSrc,
                                    RnppSize nLength,
@@ -4036,19 +5089,22 @@ NppStatus nppsCountInRange_32s_Ctx(const Npp32s *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsZeroCrossing_16s32f needs.
+ * Writes to host memory the bytes of scratch that nppsZeroCrossing_16s32f needs, as nppsZeroCrossingGetBufferSize_16s32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsZeroCrossingGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsZeroCrossingGetBufferSize_16s32f(RnppSize nLength,
+                                               RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsZeroCrossing_16s32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsZeroCrossingGetBufferSize_16s32f_Ctx(RnppSize nLength,
                                                    RnppSize *hpBufferSize,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes the count of zero crossings of a signal.
+ * Writes the count of zero crossings of a signal, as nppsZeroCrossing_16s32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZeroCrossing_16s32f(const Npp16s *pSrc,
                                   RnppSize nLength,
@@ -4058,6 +5114,11 @@ NppStatus nppsZeroCrossing_16s32f(const Npp16s *pSrc,
 
 /**
  * Writes the count of zero crossings of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pValZC The result, in device memory: one value.
+ * @param[in] tZCType What counts as a crossing.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsZeroCrossing_16s32f_Ctx(const Npp16s *pSrc,
                                       RnppSize nLength,
@@ -4067,19 +5128,22 @@ NppStatus nppsZeroCrossing_16s32f_Ctx(const Npp16s *pSrc,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsZeroCrossing_32f needs.
+ * Writes to host memory the bytes of scratch that nppsZeroCrossing_32f needs, as nppsZeroCrossingGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsZeroCrossingGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsZeroCrossingGetBufferSize_32f(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsZeroCrossing_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsZeroCrossingGetBufferSize_32f_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the count of zero crossings of a signal.
+ * Writes the count of zero crossings of a signal, as nppsZeroCrossing_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsZeroCrossing_32f(const Npp32f *pSrc,
                                RnppSize nLength,
@@ -4089,6 +5153,11 @@ NppStatus nppsZeroCrossing_32f(const Npp32f *pSrc,
 
 /**
  * Writes the count of zero crossings of a signal.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pValZC The result, in device memory: one value.
+ * @param[in] tZCType What counts as a crossing.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsZeroCrossing_32f_Ctx(const Npp32f *pSrc,
                                    RnppSize nLength,
@@ -4098,19 +5167,22 @@ NppStatus nppsZeroCrossing_32f_Ctx(const Npp32f *pSrc,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_8u needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_8u needs, as nppsMaximumErrorGetBufferSize_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_8u(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_8u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_8u_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_8u(const Npp8u *pSrc1,
                               const Npp8u *pSrc2,
@@ -4120,6 +5192,11 @@ NppStatus nppsMaximumError_8u(const Npp8u *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_8u_Ctx(const Npp8u *pSrc1,
                                   const Npp8u *pSrc2,
@@ -4129,19 +5206,22 @@ NppStatus nppsMaximumError_8u_Ctx(const Npp8u *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_8s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_8s needs, as nppsMaximumErrorGetBufferSize_8s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_8s(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_8s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_8s_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_8s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_8s(const Npp8s *pSrc1,
                               const Npp8s *pSrc2,
@@ -4151,6 +5231,11 @@ NppStatus nppsMaximumError_8s(const Npp8s *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_8s_Ctx(const Npp8s *pSrc1,
                                   const Npp8s *pSrc2,
@@ -4160,19 +5245,22 @@ NppStatus nppsMaximumError_8s_Ctx(const Npp8s *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_16u needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16u needs, as nppsMaximumErrorGetBufferSize_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_16u(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_16u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_16u_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_16u(const Npp16u *pSrc1,
                                const Npp16u *pSrc2,
@@ -4182,6 +5270,11 @@ NppStatus nppsMaximumError_16u(const Npp16u *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_16u_Ctx(const Npp16u *pSrc1,
                                    const Npp16u *pSrc2,
@@ -4191,19 +5284,22 @@ NppStatus nppsMaximumError_16u_Ctx(const Npp16u *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16s needs, as nppsMaximumErrorGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_16s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_16s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_16s(const Npp16s *pSrc1,
                                const Npp16s *pSrc2,
@@ -4213,6 +5309,11 @@ NppStatus nppsMaximumError_16s(const Npp16s *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_16s_Ctx(const Npp16s *pSrc1,
                                    const Npp16s *pSrc2,
@@ -4222,19 +5323,22 @@ NppStatus nppsMaximumError_16s_Ctx(const Npp16s *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_16sc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_16sc needs, as nppsMaximumErrorGetBufferSize_16sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_16sc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_16sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_16sc(const Npp16sc *pSrc1,
                                 const Npp16sc *pSrc2,
@@ -4244,6 +5348,11 @@ NppStatus nppsMaximumError_16sc(const Npp16sc *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_16sc_Ctx(const Npp16sc *pSrc1,
                                     const Npp16sc *pSrc2,
@@ -4253,19 +5362,22 @@ NppStatus nppsMaximumError_16sc_Ctx(const Npp16sc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_32u needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32u needs, as nppsMaximumErrorGetBufferSize_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_32u(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_32u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_32u_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_32u(const Npp32u *pSrc1,
                                const Npp32u *pSrc2,
@@ -4275,6 +5387,11 @@ NppStatus nppsMaximumError_32u(const Npp32u *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_32u_Ctx(const Npp32u *pSrc1,
                                    const Npp32u *pSrc2,
@@ -4284,19 +5401,22 @@ NppStatus nppsMaximumError_32u_Ctx(const Npp32u *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32s needs, as nppsMaximumErrorGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_32s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_32s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_32s(const Npp32s *pSrc1,
                                const Npp32s *pSrc2,
@@ -4306,6 +5426,11 @@ NppStatus nppsMaximumError_32s(const Npp32s *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_32s_Ctx(const Npp32s *pSrc1,
                                    const Npp32s *pSrc2,
@@ -4315,19 +5440,22 @@ NppStatus nppsMaximumError_32s_Ctx(const Npp32s *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_32sc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32sc needs, as nppsMaximumErrorGetBufferSize_32sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_32sc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_32sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_32sc(const Npp32sc *pSrc1,
                                 const Npp32sc *pSrc2,
@@ -4337,6 +5465,11 @@ NppStatus nppsMaximumError_32sc(const Npp32sc *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_32sc_Ctx(const Npp32sc *pSrc1,
                                     const Npp32sc *pSrc2,
@@ -4346,19 +5479,22 @@ NppStatus nppsMaximumError_32sc_Ctx(const Npp32sc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32f needs, as nppsMaximumErrorGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_32f(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_32f_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_32f(const Npp32f *pSrc1,
                                const Npp32f *pSrc2,
@@ -4368,6 +5504,11 @@ NppStatus nppsMaximumError_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_32f_Ctx(const Npp32f *pSrc1,
                                    const Npp32f *pSrc2,
@@ -4377,19 +5518,22 @@ NppStatus nppsMaximumError_32f_Ctx(const Npp32f *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_32fc needs, as nppsMaximumErrorGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_32fc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_32fc(const Npp32fc *pSrc1,
                                 const Npp32fc *pSrc2,
@@ -4399,6 +5543,11 @@ NppStatus nppsMaximumError_32fc(const Npp32fc *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_32fc_Ctx(const Npp32fc *pSrc1,
                                     const Npp32fc *pSrc2,
@@ -4408,19 +5557,22 @@ NppStatus nppsMaximumError_32fc_Ctx(const Npp32fc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64f needs, as nppsMaximumErrorGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_64f(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_64f_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_64f(const Npp64f *pSrc1,
                                const Npp64f *pSrc2,
@@ -4430,6 +5582,11 @@ NppStatus nppsMaximumError_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_64f_Ctx(const Npp64f *pSrc1,
                                    const Npp64f *pSrc2,
@@ -4439,19 +5596,22 @@ NppStatus nppsMaximumError_64f_Ctx(const Npp64f *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_64s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64s needs, as nppsMaximumErrorGetBufferSize_64s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_64s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_64s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_64s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_64s(const Npp64s *pSrc1,
                                const Npp64s *pSrc2,
@@ -4461,6 +5621,11 @@ NppStatus nppsMaximumError_64s(const Npp64s *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_64s_Ctx(const Npp64s *pSrc1,
                                    const Npp64s *pSrc2,
@@ -4470,19 +5635,22 @@ NppStatus nppsMaximumError_64s_Ctx(const Npp64s *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_64sc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64sc needs, as nppsMaximumErrorGetBufferSize_64sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_64sc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_64sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_64sc(const Npp64sc *pSrc1,
                                 const Npp64sc *pSrc2,
@@ -4492,6 +5660,11 @@ NppStatus nppsMaximumError_64sc(const Npp64sc *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_64sc_Ctx(const Npp64sc *pSrc1,
                                     const Npp64sc *pSrc2,
@@ -4501,19 +5674,22 @@ NppStatus nppsMaximumError_64sc_Ctx(const Npp64sc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumError_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumError_64fc needs, as nppsMaximumErrorGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumErrorGetBufferSize_64fc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumError_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| of two signals.
+ * Writes the largest |a - b| of two signals, as nppsMaximumError_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumError_64fc(const Npp64fc *pSrc1,
                                 const Npp64fc *pSrc2,
@@ -4523,6 +5699,11 @@ NppStatus nppsMaximumError_64fc(const Npp64fc *pSrc1,
 
 /**
  * Writes the largest |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumError_64fc_Ctx(const Npp64fc *pSrc1,
                                     const Npp64fc *pSrc2,
@@ -4532,19 +5713,22 @@ NppStatus nppsMaximumError_64fc_Ctx(const Npp64fc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_8u needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_8u needs, as nppsAverageErrorGetBufferSize_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_8u(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_8u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_8u_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_8u(const Npp8u *pSrc1,
                               const Npp8u *pSrc2,
@@ -4554,6 +5738,11 @@ NppStatus nppsAverageError_8u(const Npp8u *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_8u_Ctx(const Npp8u *pSrc1,
                                   const Npp8u *pSrc2,
@@ -4563,19 +5752,22 @@ NppStatus nppsAverageError_8u_Ctx(const Npp8u *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_8s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_8s needs, as nppsAverageErrorGetBufferSize_8s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_8s(RnppSize nLength,
+                                           RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_8s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_8s_Ctx(RnppSize nLength,
                                                RnppSize *hpBufferSize,
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_8s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_8s(const Npp8s *pSrc1,
                               const Npp8s *pSrc2,
@@ -4585,6 +5777,11 @@ NppStatus nppsAverageError_8s(const Npp8s *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_8s_Ctx(const Npp8s *pSrc1,
                                   const Npp8s *pSrc2,
@@ -4594,19 +5791,22 @@ NppStatus nppsAverageError_8s_Ctx(const Npp8s *pSrc1,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_16u needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_16u needs, as nppsAverageErrorGetBufferSize_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_16u(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_16u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_16u_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_16u(const Npp16u *pSrc1,
                                const Npp16u *pSrc2,
@@ -4616,6 +5816,11 @@ NppStatus nppsAverageError_16u(const Npp16u *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_16u_Ctx(const Npp16u *pSrc1,
                                    const Npp16u *pSrc2,
@@ -4625,19 +5830,22 @@ NppStatus nppsAverageError_16u_Ctx(const Npp16u *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_16s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_16s needs, as nppsAverageErrorGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_16s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_16s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_16s(const Npp16s *pSrc1,
                                const Npp16s *pSrc2,
@@ -4647,6 +5855,11 @@ NppStatus nppsAverageError_16s(const Npp16s *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_16s_Ctx(const Npp16s *pSrc1,
                                    const Npp16s *pSrc2,
@@ -4656,19 +5869,22 @@ NppStatus nppsAverageError_16s_Ctx(const Npp16s *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_16sc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_16sc needs, as nppsAverageErrorGetBufferSize_16sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_16sc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_16sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_16sc(const Npp16sc *pSrc1,
                                 const Npp16sc *pSrc2,
@@ -4678,6 +5894,11 @@ NppStatus nppsAverageError_16sc(const Npp16sc *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_16sc_Ctx(const Npp16sc *pSrc1,
                                     const Npp16sc *pSrc2,
@@ -4687,19 +5908,22 @@ NppStatus nppsAverageError_16sc_Ctx(const Npp16sc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_32u needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_32u needs, as nppsAverageErrorGetBufferSize_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_32u(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_32u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_32u_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_32u(const Npp32u *pSrc1,
                                const Npp32u *pSrc2,
@@ -4709,6 +5933,11 @@ NppStatus nppsAverageError_32u(const Npp32u *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_32u_Ctx(const Npp32u *pSrc1,
                                    const Npp32u *pSrc2,
@@ -4718,19 +5947,22 @@ NppStatus nppsAverageError_32u_Ctx(const Npp32u *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_32s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_32s needs, as nppsAverageErrorGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_32s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_32s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_32s(const Npp32s *pSrc1,
                                const Npp32s *pSrc2,
@@ -4740,6 +5972,11 @@ NppStatus nppsAverageError_32s(const Npp32s *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_32s_Ctx(const Npp32s *pSrc1,
                                    const Npp32s *pSrc2,
@@ -4749,19 +5986,22 @@ NppStatus nppsAverageError_32s_Ctx(const Npp32s *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_32sc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_32sc needs, as nppsAverageErrorGetBufferSize_32sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_32sc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_32sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_32sc(const Npp32sc *pSrc1,
                                 const Npp32sc *pSrc2,
@@ -4771,6 +6011,11 @@ NppStatus nppsAverageError_32sc(const Npp32sc *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_32sc_Ctx(const Npp32sc *pSrc1,
                                     const Npp32sc *pSrc2,
@@ -4780,19 +6025,22 @@ NppStatus nppsAverageError_32sc_Ctx(const Npp32sc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_32f needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_32f needs, as nppsAverageErrorGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_32f(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_32f_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_32f(const Npp32f *pSrc1,
                                const Npp32f *pSrc2,
@@ -4802,6 +6050,11 @@ NppStatus nppsAverageError_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_32f_Ctx(const Npp32f *pSrc1,
                                    const Npp32f *pSrc2,
@@ -4811,19 +6064,22 @@ NppStatus nppsAverageError_32f_Ctx(const Npp32f *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_32fc needs, as nppsAverageErrorGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_32fc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_32fc(const Npp32fc *pSrc1,
                                 const Npp32fc *pSrc2,
@@ -4833,6 +6089,11 @@ NppStatus nppsAverageError_32fc(const Npp32fc *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_32fc_Ctx(const Npp32fc *pSrc1,
                                     const Npp32fc *pSrc2,
@@ -4842,19 +6103,22 @@ NppStatus nppsAverageError_32fc_Ctx(const Npp32fc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_64f needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_64f needs, as nppsAverageErrorGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_64f(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_64f_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_64f(const Npp64f *pSrc1,
                                const Npp64f *pSrc2,
@@ -4864,6 +6128,11 @@ NppStatus nppsAverageError_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_64f_Ctx(const Npp64f *pSrc1,
                                    const Npp64f *pSrc2,
@@ -4873,19 +6142,22 @@ NppStatus nppsAverageError_64f_Ctx(const Npp64f *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_64s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_64s needs, as nppsAverageErrorGetBufferSize_64s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_64s(RnppSize nLength,
+                                            RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_64s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_64s_Ctx(RnppSize nLength,
                                                 RnppSize *hpBufferSize,
                                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_64s(const Npp64s *pSrc1,
                                const Npp64s *pSrc2,
@@ -4895,6 +6167,11 @@ NppStatus nppsAverageError_64s(const Npp64s *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_64s_Ctx(const Npp64s *pSrc1,
                                    const Npp64s *pSrc2,
@@ -4904,19 +6181,22 @@ NppStatus nppsAverageError_64s_Ctx(const Npp64s *pSrc1,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_64sc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_64sc needs, as nppsAverageErrorGetBufferSize_64sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_64sc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_64sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_64sc(const Npp64sc *pSrc1,
                                 const Npp64sc *pSrc2,
@@ -4926,6 +6206,11 @@ NppStatus nppsAverageError_64sc(const Npp64sc *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_64sc_Ctx(const Npp64sc *pSrc1,
                                     const Npp64sc *pSrc2,
@@ -4935,19 +6220,22 @@ NppStatus nppsAverageError_64sc_Ctx(const Npp64sc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageError_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageError_64fc needs, as nppsAverageErrorGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageErrorGetBufferSize_64fc(RnppSize nLength,
+                                             RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageError_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
                                                  RnppSize *hpBufferSize,
                                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| of two signals.
+ * Writes the mean |a - b| of two signals, as nppsAverageError_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageError_64fc(const Npp64fc *pSrc1,
                                 const Npp64fc *pSrc2,
@@ -4957,6 +6245,11 @@ NppStatus nppsAverageError_64fc(const Npp64fc *pSrc1,
 
 /**
  * Writes the mean |a - b| of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageError_64fc_Ctx(const Npp64fc *pSrc1,
                                     const Npp64fc *pSrc2,
@@ -4966,19 +6259,22 @@ NppStatus nppsAverageError_64fc_Ctx(const Npp64fc *pSrc1,
                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8u needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8u needs, as nppsMaximumRelativeErrorGetBufferSize_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8u(RnppSize nLength,
+                                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_8u_Ctx(RnppSize nLength,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_8u(const Npp8u *pSrc1,
                                       const Npp8u *pSrc2,
@@ -4988,6 +6284,11 @@ NppStatus nppsMaximumRelativeError_8u(const Npp8u *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_8u_Ctx(const Npp8u *pSrc1,
                                           const Npp8u *pSrc2,
@@ -4997,19 +6298,22 @@ NppStatus nppsMaximumRelativeError_8u_Ctx(const Npp8u *pSrc1,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8s needs, as nppsMaximumRelativeErrorGetBufferSize_8s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_8s(RnppSize nLength,
+                                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_8s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_8s_Ctx(RnppSize nLength,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_8s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_8s(const Npp8s *pSrc1,
                                       const Npp8s *pSrc2,
@@ -5019,6 +6323,11 @@ NppStatus nppsMaximumRelativeError_8s(const Npp8s *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_8s_Ctx(const Npp8s *pSrc1,
                                           const Npp8s *pSrc2,
@@ -5028,19 +6337,22 @@ NppStatus nppsMaximumRelativeError_8s_Ctx(const Npp8s *pSrc1,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16u needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16u needs, as nppsMaximumRelativeErrorGetBufferSize_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16u(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_16u_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_16u(const Npp16u *pSrc1,
                                        const Npp16u *pSrc2,
@@ -5050,6 +6362,11 @@ NppStatus nppsMaximumRelativeError_16u(const Npp16u *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_16u_Ctx(const Npp16u *pSrc1,
                                            const Npp16u *pSrc2,
@@ -5059,19 +6376,22 @@ NppStatus nppsMaximumRelativeError_16u_Ctx(const Npp16u *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16s needs, as nppsMaximumRelativeErrorGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16s(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_16s_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_16s(const Npp16s *pSrc1,
                                        const Npp16s *pSrc2,
@@ -5081,6 +6401,11 @@ NppStatus nppsMaximumRelativeError_16s(const Npp16s *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_16s_Ctx(const Npp16s *pSrc1,
                                            const Npp16s *pSrc2,
@@ -5090,19 +6415,22 @@ NppStatus nppsMaximumRelativeError_16s_Ctx(const Npp16s *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16sc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16sc needs, as nppsMaximumRelativeErrorGetBufferSize_16sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_16sc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_16sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_16sc(const Npp16sc *pSrc1,
                                         const Npp16sc *pSrc2,
@@ -5112,6 +6440,11 @@ NppStatus nppsMaximumRelativeError_16sc(const Npp16sc *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_16sc_Ctx(const Npp16sc *pSrc1,
                                             const Npp16sc *pSrc2,
@@ -5121,19 +6454,22 @@ NppStatus nppsMaximumRelativeError_16sc_Ctx(const Npp16sc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32u needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32u needs, as nppsMaximumRelativeErrorGetBufferSize_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32u(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_32u_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_32u(const Npp32u *pSrc1,
                                        const Npp32u *pSrc2,
@@ -5143,6 +6479,11 @@ NppStatus nppsMaximumRelativeError_32u(const Npp32u *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_32u_Ctx(const Npp32u *pSrc1,
                                            const Npp32u *pSrc2,
@@ -5152,19 +6493,22 @@ NppStatus nppsMaximumRelativeError_32u_Ctx(const Npp32u *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32s needs, as nppsMaximumRelativeErrorGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32s(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_32s_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_32s(const Npp32s *pSrc1,
                                        const Npp32s *pSrc2,
@@ -5174,6 +6518,11 @@ NppStatus nppsMaximumRelativeError_32s(const Npp32s *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_32s_Ctx(const Npp32s *pSrc1,
                                            const Npp32s *pSrc2,
@@ -5183,19 +6532,22 @@ NppStatus nppsMaximumRelativeError_32s_Ctx(const Npp32s *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32sc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32sc needs, as nppsMaximumRelativeErrorGetBufferSize_32sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32sc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_32sc(const Npp32sc *pSrc1,
                                         const Npp32sc *pSrc2,
@@ -5205,6 +6557,11 @@ NppStatus nppsMaximumRelativeError_32sc(const Npp32sc *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_32sc_Ctx(const Npp32sc *pSrc1,
                                             const Npp32sc *pSrc2,
@@ -5214,19 +6571,22 @@ NppStatus nppsMaximumRelativeError_32sc_Ctx(const Npp32sc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32f needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32f needs, as nppsMaximumRelativeErrorGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32f(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_32f_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_32f(const Npp32f *pSrc1,
                                        const Npp32f *pSrc2,
@@ -5236,6 +6596,11 @@ NppStatus nppsMaximumRelativeError_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_32f_Ctx(const Npp32f *pSrc1,
                                            const Npp32f *pSrc2,
@@ -5245,19 +6610,22 @@ NppStatus nppsMaximumRelativeError_32f_Ctx(const Npp32f *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32fc needs, as nppsMaximumRelativeErrorGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_32fc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_32fc(const Npp32fc *pSrc1,
                                         const Npp32fc *pSrc2,
@@ -5267,6 +6635,11 @@ NppStatus nppsMaximumRelativeError_32fc(const Npp32fc *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_32fc_Ctx(const Npp32fc *pSrc1,
                                             const Npp32fc *pSrc2,
@@ -5276,19 +6649,22 @@ NppStatus nppsMaximumRelativeError_32fc_Ctx(const Npp32fc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64f needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64f needs, as nppsMaximumRelativeErrorGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64f(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_64f_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_64f(const Npp64f *pSrc1,
                                        const Npp64f *pSrc2,
@@ -5298,6 +6674,11 @@ NppStatus nppsMaximumRelativeError_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_64f_Ctx(const Npp64f *pSrc1,
                                            const Npp64f *pSrc2,
@@ -5307,19 +6688,22 @@ NppStatus nppsMaximumRelativeError_64f_Ctx(const Npp64f *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64s needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64s needs, as nppsMaximumRelativeErrorGetBufferSize_64s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64s(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_64s_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_64s(const Npp64s *pSrc1,
                                        const Npp64s *pSrc2,
@@ -5329,6 +6713,11 @@ NppStatus nppsMaximumRelativeError_64s(const Npp64s *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_64s_Ctx(const Npp64s *pSrc1,
                                            const Npp64s *pSrc2,
@@ -5338,19 +6727,22 @@ NppStatus nppsMaximumRelativeError_64s_Ctx(const Npp64s *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64sc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64sc needs, as nppsMaximumRelativeErrorGetBufferSize_64sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64sc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_64sc(const Npp64sc *pSrc1,
                                         const Npp64sc *pSrc2,
@@ -5360,6 +6752,11 @@ NppStatus nppsMaximumRelativeError_64sc(const Npp64sc *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_64sc_Ctx(const Npp64sc *pSrc1,
                                             const Npp64sc *pSrc2,
@@ -5369,19 +6766,22 @@ NppStatus nppsMaximumRelativeError_64sc_Ctx(const Npp64sc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64fc needs, as nppsMaximumRelativeErrorGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaximumRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsMaximumRelativeErrorGetBufferSize_64fc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsMaximumRelativeError_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsMaximumRelativeErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * Writes the largest |a - b| / max(|a|, |b|) of two signals, as nppsMaximumRelativeError_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsMaximumRelativeError_64fc(const Npp64fc *pSrc1,
                                         const Npp64fc *pSrc2,
@@ -5391,6 +6791,11 @@ NppStatus nppsMaximumRelativeError_64fc(const Npp64fc *pSrc1,
 
 /**
  * Writes the largest |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The result, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsMaximumRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
                                             const Npp64fc *pSrc2,
@@ -5400,19 +6805,22 @@ NppStatus nppsMaximumRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8u needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8u needs, as nppsAverageRelativeErrorGetBufferSize_8u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_8u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_8u(RnppSize nLength,
+                                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_8u_Ctx(RnppSize nLength,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_8u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_8u(const Npp8u *pSrc1,
                                       const Npp8u *pSrc2,
@@ -5422,6 +6830,11 @@ NppStatus nppsAverageRelativeError_8u(const Npp8u *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_8u_Ctx(const Npp8u *pSrc1,
                                           const Npp8u *pSrc2,
@@ -5431,19 +6844,22 @@ NppStatus nppsAverageRelativeError_8u_Ctx(const Npp8u *pSrc1,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8s needs, as nppsAverageRelativeErrorGetBufferSize_8s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_8s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_8s(RnppSize nLength,
+                                                   RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_8s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_8s_Ctx(RnppSize nLength,
                                                        RnppSize *hpBufferSize,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_8s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_8s(const Npp8s *pSrc1,
                                       const Npp8s *pSrc2,
@@ -5453,6 +6869,11 @@ NppStatus nppsAverageRelativeError_8s(const Npp8s *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_8s_Ctx(const Npp8s *pSrc1,
                                           const Npp8s *pSrc2,
@@ -5462,19 +6883,22 @@ NppStatus nppsAverageRelativeError_8s_Ctx(const Npp8s *pSrc1,
                                           NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16u needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16u needs, as nppsAverageRelativeErrorGetBufferSize_16u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_16u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_16u(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_16u_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_16u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_16u(const Npp16u *pSrc1,
                                        const Npp16u *pSrc2,
@@ -5484,6 +6908,11 @@ NppStatus nppsAverageRelativeError_16u(const Npp16u *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_16u_Ctx(const Npp16u *pSrc1,
                                            const Npp16u *pSrc2,
@@ -5493,19 +6922,22 @@ NppStatus nppsAverageRelativeError_16u_Ctx(const Npp16u *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16s needs, as nppsAverageRelativeErrorGetBufferSize_16s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_16s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_16s(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_16s_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_16s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_16s(const Npp16s *pSrc1,
                                        const Npp16s *pSrc2,
@@ -5515,6 +6947,11 @@ NppStatus nppsAverageRelativeError_16s(const Npp16s *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_16s_Ctx(const Npp16s *pSrc1,
                                            const Npp16s *pSrc2,
@@ -5524,19 +6961,22 @@ NppStatus nppsAverageRelativeError_16s_Ctx(const Npp16s *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16sc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16sc needs, as nppsAverageRelativeErrorGetBufferSize_16sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_16sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_16sc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_16sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_16sc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_16sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_16sc(const Npp16sc *pSrc1,
                                         const Npp16sc *pSrc2,
@@ -5546,6 +6986,11 @@ NppStatus nppsAverageRelativeError_16sc(const Npp16sc *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_16sc_Ctx(const Npp16sc *pSrc1,
                                             const Npp16sc *pSrc2,
@@ -5555,19 +7000,22 @@ NppStatus nppsAverageRelativeError_16sc_Ctx(const Npp16sc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32u needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32u needs, as nppsAverageRelativeErrorGetBufferSize_32u_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_32u(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_32u(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32u needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_32u_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_32u_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_32u(const Npp32u *pSrc1,
                                        const Npp32u *pSrc2,
@@ -5577,6 +7025,11 @@ NppStatus nppsAverageRelativeError_32u(const Npp32u *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_32u_Ctx(const Npp32u *pSrc1,
                                            const Npp32u *pSrc2,
@@ -5586,19 +7039,22 @@ NppStatus nppsAverageRelativeError_32u_Ctx(const Npp32u *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32s needs, as nppsAverageRelativeErrorGetBufferSize_32s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_32s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_32s(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_32s_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_32s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_32s(const Npp32s *pSrc1,
                                        const Npp32s *pSrc2,
@@ -5608,6 +7064,11 @@ NppStatus nppsAverageRelativeError_32s(const Npp32s *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_32s_Ctx(const Npp32s *pSrc1,
                                            const Npp32s *pSrc2,
@@ -5617,19 +7078,22 @@ NppStatus nppsAverageRelativeError_32s_Ctx(const Npp32s *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32sc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32sc needs, as nppsAverageRelativeErrorGetBufferSize_32sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_32sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_32sc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_32sc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_32sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_32sc(const Npp32sc *pSrc1,
                                         const Npp32sc *pSrc2,
@@ -5639,6 +7103,11 @@ NppStatus nppsAverageRelativeError_32sc(const Npp32sc *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_32sc_Ctx(const Npp32sc *pSrc1,
                                             const Npp32sc *pSrc2,
@@ -5648,19 +7117,22 @@ NppStatus nppsAverageRelativeError_32sc_Ctx(const Npp32sc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32f needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32f needs, as nppsAverageRelativeErrorGetBufferSize_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_32f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_32f(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_32f_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_32f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_32f(const Npp32f *pSrc1,
                                        const Npp32f *pSrc2,
@@ -5670,6 +7142,11 @@ NppStatus nppsAverageRelativeError_32f(const Npp32f *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_32f_Ctx(const Npp32f *pSrc1,
                                            const Npp32f *pSrc2,
@@ -5679,19 +7156,22 @@ NppStatus nppsAverageRelativeError_32f_Ctx(const Npp32f *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32fc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32fc needs, as nppsAverageRelativeErrorGetBufferSize_32fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_32fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_32fc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_32fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_32fc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_32fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_32fc(const Npp32fc *pSrc1,
                                         const Npp32fc *pSrc2,
@@ -5701,6 +7181,11 @@ NppStatus nppsAverageRelativeError_32fc(const Npp32fc *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_32fc_Ctx(const Npp32fc *pSrc1,
                                             const Npp32fc *pSrc2,
@@ -5710,19 +7195,22 @@ NppStatus nppsAverageRelativeError_32fc_Ctx(const Npp32fc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64f needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64f needs, as nppsAverageRelativeErrorGetBufferSize_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_64f(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_64f(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64f needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_64f_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_64f_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_64f(const Npp64f *pSrc1,
                                        const Npp64f *pSrc2,
@@ -5732,6 +7220,11 @@ NppStatus nppsAverageRelativeError_64f(const Npp64f *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_64f_Ctx(const Npp64f *pSrc1,
                                            const Npp64f *pSrc2,
@@ -5741,19 +7234,22 @@ NppStatus nppsAverageRelativeError_64f_Ctx(const Npp64f *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64s needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64s needs, as nppsAverageRelativeErrorGetBufferSize_64s_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_64s(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_64s(RnppSize nLength,
+                                                    RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64s needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_64s_Ctx(RnppSize nLength,
                                                         RnppSize *hpBufferSize,
                                                         NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_64s_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_64s(const Npp64s *pSrc1,
                                        const Npp64s *pSrc2,
@@ -5763,6 +7259,11 @@ NppStatus nppsAverageRelativeError_64s(const Npp64s *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_64s_Ctx(const Npp64s *pSrc1,
                                            const Npp64s *pSrc2,
@@ -5772,19 +7273,22 @@ NppStatus nppsAverageRelativeError_64s_Ctx(const Npp64s *pSrc1,
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64sc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64sc needs, as nppsAverageRelativeErrorGetBufferSize_64sc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_64sc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_64sc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64sc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_64sc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_64sc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_64sc(const Npp64sc *pSrc1,
                                         const Npp64sc *pSrc2,
@@ -5794,6 +7298,11 @@ NppStatus nppsAverageRelativeError_64sc(const Npp64sc *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_64sc_Ctx(const Npp64sc *pSrc1,
                                             const Npp64sc *pSrc2,
@@ -5803,19 +7312,22 @@ NppStatus nppsAverageRelativeError_64sc_Ctx(const Npp64sc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64fc needs.
+ * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64fc needs, as nppsAverageRelativeErrorGetBufferSize_64fc_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsAverageRelativeErrorGetBufferSize_64fc(RnppSize nLength, RnppSize *hpBufferSize);
+NppStatus nppsAverageRelativeErrorGetBufferSize_64fc(RnppSize nLength,
+                                                     RnppSize *hpBufferSize);
 
 /**
  * Writes to host memory the bytes of scratch that nppsAverageRelativeError_64fc needs.
+ * @param[in] nLength The number of elements.
+ * @param[out] hpBufferSize The number of bytes, in host memory: one value.
  */
 NppStatus nppsAverageRelativeErrorGetBufferSize_64fc_Ctx(RnppSize nLength,
                                                          RnppSize *hpBufferSize,
                                                          NppStreamContext nppStreamCtx);
 
 /**
- * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * Writes the mean |a - b| / max(|a|, |b|) of two signals, as nppsAverageRelativeError_64fc_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppsAverageRelativeError_64fc(const Npp64fc *pSrc1,
                                         const Npp64fc *pSrc2,
@@ -5825,6 +7337,11 @@ NppStatus nppsAverageRelativeError_64fc(const Npp64fc *pSrc1,
 
 /**
  * Writes the mean |a - b| / max(|a|, |b|) of two signals.
+ * @param[in] pSrc1 A source, in device memory: nLength elements.
+ * @param[in] pSrc2 A source, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
+ * @param[out] pDst The mean, in device memory: one value.
+ * @param[in,out] pDeviceBuffer Scratch, in device memory: as many bytes as the size query reports.
  */
 NppStatus nppsAverageRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
                                             const Npp64fc *pSrc2,
@@ -5834,12 +7351,17 @@ NppStatus nppsAverageRelativeError_64fc_Ctx(const Npp64fc *pSrc1,
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the lesser of pSrc and pSrcDst.
+ * Writes for each element the lesser of pSrc and pSrcDst, as nppsMinEvery_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinEvery_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsMinEvery_8u_I(const Npp8u *pSrc,
+                            Npp8u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element the lesser of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMinEvery_8u_I_Ctx(const Npp8u *pSrc,
                                 Npp8u *pSrcDst,
@@ -5847,12 +7369,17 @@ NppStatus nppsMinEvery_8u_I_Ctx(const Npp8u *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the lesser of pSrc and pSrcDst.
+ * Writes for each element the lesser of pSrc and pSrcDst, as nppsMinEvery_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinEvery_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsMinEvery_16u_I(const Npp16u *pSrc,
+                             Npp16u *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the lesser of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMinEvery_16u_I_Ctx(const Npp16u *pSrc,
                                  Npp16u *pSrcDst,
@@ -5860,12 +7387,17 @@ NppStatus nppsMinEvery_16u_I_Ctx(const Npp16u *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the lesser of pSrc and pSrcDst.
+ * Writes for each element the lesser of pSrc and pSrcDst, as nppsMinEvery_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinEvery_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+NppStatus nppsMinEvery_16s_I(const Npp16s *pSrc,
+                             Npp16s *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the lesser of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMinEvery_16s_I_Ctx(const Npp16s *pSrc,
                                  Npp16s *pSrcDst,
@@ -5873,12 +7405,17 @@ NppStatus nppsMinEvery_16s_I_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the lesser of pSrc and pSrcDst.
+ * Writes for each element the lesser of pSrc and pSrcDst, as nppsMinEvery_32s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+NppStatus nppsMinEvery_32s_I(const Npp32s *pSrc,
+                             Npp32s *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the lesser of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMinEvery_32s_I_Ctx(const Npp32s *pSrc,
                                  Npp32s *pSrcDst,
@@ -5886,12 +7423,17 @@ NppStatus nppsMinEvery_32s_I_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the lesser of pSrc and pSrcDst.
+ * Writes for each element the lesser of pSrc and pSrcDst, as nppsMinEvery_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsMinEvery_32f_I(const Npp32f *pSrc,
+                             Npp32f *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the lesser of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMinEvery_32f_I_Ctx(const Npp32f *pSrc,
                                  Npp32f *pSrcDst,
@@ -5899,12 +7441,17 @@ NppStatus nppsMinEvery_32f_I_Ctx(const Npp32f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the lesser of pSrc and pSrcDst.
+ * Writes for each element the lesser of pSrc and pSrcDst, as nppsMinEvery_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMinEvery_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+NppStatus nppsMinEvery_64f_I(const Npp64f *pSrc,
+                             Npp64f *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the lesser of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMinEvery_64f_I_Ctx(const Npp64f *pSrc,
                                  Npp64f *pSrcDst,
@@ -5912,12 +7459,17 @@ NppStatus nppsMinEvery_64f_I_Ctx(const Npp64f *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the greater of pSrc and pSrcDst.
+ * Writes for each element the greater of pSrc and pSrcDst, as nppsMaxEvery_8u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxEvery_8u_I(const Npp8u *pSrc, Npp8u *pSrcDst, RnppSize nLength);
+NppStatus nppsMaxEvery_8u_I(const Npp8u *pSrc,
+                            Npp8u *pSrcDst,
+                            RnppSize nLength);
 
 /**
  * Writes for each element the greater of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMaxEvery_8u_I_Ctx(const Npp8u *pSrc,
                                 Npp8u *pSrcDst,
@@ -5925,12 +7477,17 @@ NppStatus nppsMaxEvery_8u_I_Ctx(const Npp8u *pSrc,
                                 NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the greater of pSrc and pSrcDst.
+ * Writes for each element the greater of pSrc and pSrcDst, as nppsMaxEvery_16u_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxEvery_16u_I(const Npp16u *pSrc, Npp16u *pSrcDst, RnppSize nLength);
+NppStatus nppsMaxEvery_16u_I(const Npp16u *pSrc,
+                             Npp16u *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the greater of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMaxEvery_16u_I_Ctx(const Npp16u *pSrc,
                                  Npp16u *pSrcDst,
@@ -5938,12 +7495,17 @@ NppStatus nppsMaxEvery_16u_I_Ctx(const Npp16u *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the greater of pSrc and pSrcDst.
+ * Writes for each element the greater of pSrc and pSrcDst, as nppsMaxEvery_16s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxEvery_16s_I(const Npp16s *pSrc, Npp16s *pSrcDst, RnppSize nLength);
+NppStatus nppsMaxEvery_16s_I(const Npp16s *pSrc,
+                             Npp16s *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the greater of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMaxEvery_16s_I_Ctx(const Npp16s *pSrc,
                                  Npp16s *pSrcDst,
@@ -5951,12 +7513,17 @@ NppStatus nppsMaxEvery_16s_I_Ctx(const Npp16s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the greater of pSrc and pSrcDst.
+ * Writes for each element the greater of pSrc and pSrcDst, as nppsMaxEvery_32s_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxEvery_32s_I(const Npp32s *pSrc, Npp32s *pSrcDst, RnppSize nLength);
+NppStatus nppsMaxEvery_32s_I(const Npp32s *pSrc,
+                             Npp32s *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the greater of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMaxEvery_32s_I_Ctx(const Npp32s *pSrc,
                                  Npp32s *pSrcDst,
@@ -5964,12 +7531,17 @@ NppStatus nppsMaxEvery_32s_I_Ctx(const Npp32s *pSrc,
                                  NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the greater of pSrc and pSrcDst.
+ * Writes for each element the greater of pSrc and pSrcDst, as nppsMaxEvery_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus nppsMaxEvery_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
+NppStatus nppsMaxEvery_32f_I(const Npp32f *pSrc,
+                             Npp32f *pSrcDst,
+                             RnppSize nLength);
 
 /**
  * Writes for each element the greater of pSrc and pSrcDst.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus nppsMaxEvery_32f_I_Ctx(const Npp32f *pSrc,
                                  Npp32f *pSrcDst,

@@ -35,6 +35,10 @@ NppStatus nppiMagnitude_32fc32f_C1R(const Npp32fc *pSrc, int nSrcStep, Npp32f *p
 
 NppStatus nppiMagnitudeSqr_32fc32f_C1R(const Npp32fc *pSrc, int nSrcStep, Npp32f *pDst, int nDstStep, NppiSize oSizeROI);
 
+NppStatus nppiNormInfGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
+
+NppStatus nppiNorm_Inf_32s_C1R(const Npp32s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
 NppStatus nppiNormInfGetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
 NppStatus nppiNorm_Inf_8u_C1R(const Npp8u *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
@@ -130,10 +134,6 @@ NppStatus nppiNorm_Inf_32f_C1MR(const Npp32f *pSrc, int nSrcStep, const Npp8u *p
 NppStatus nppiNormInfGetBufferHostSize_32f_C3CMR(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
 NppStatus nppiNorm_Inf_32f_C3CMR(const Npp32f *pSrc, int nSrcStep, const Npp8u *pMask, int nMaskStep, NppiSize oSizeROI, int nCOI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
-
-NppStatus nppiNormInfGetBufferHostSize_32s_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
-
-NppStatus nppiNorm_Inf_32s_C1R(const Npp32s *pSrc, int nSrcStep, NppiSize oSizeROI, Npp64f *pNorm, Npp8u *pDeviceBuffer);
 
 NppStatus nppiNormL1GetBufferHostSize_8u_C1R(NppiSize oSizeROI, RnppSize *hpBufferSize);
 
@@ -3259,13 +3259,13 @@ NppStatus nppsAdd_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, Rn
 
 NppStatus nppsAdd_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
-NppStatus nppsAdd_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
-
-NppStatus nppsAdd_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
-
 NppStatus nppsAdd_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsAdd_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAdd_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsAdd_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
 
 NppStatus nppsAdd_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
 
@@ -3315,13 +3315,13 @@ NppStatus nppsAddC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize
 
 NppStatus nppsAddC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
 
-NppStatus nppsAddC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
-
-NppStatus nppsAddC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
-
 NppStatus nppsAddC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsAddC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsAddC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsAddC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
 
 NppStatus nppsAddC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
@@ -3355,13 +3355,13 @@ NppStatus nppsSub_32f(const Npp32f *pSrc1, const Npp32f *pSrc2, Npp32f *pDst, Rn
 
 NppStatus nppsSub_32f_I(const Npp32f *pSrc, Npp32f *pSrcDst, RnppSize nLength);
 
-NppStatus nppsSub_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
-
-NppStatus nppsSub_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
-
 NppStatus nppsSub_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsSub_64f_I(const Npp64f *pSrc, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSub_32fc(const Npp32fc *pSrc1, const Npp32fc *pSrc2, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSub_32fc_I(const Npp32fc *pSrc, Npp32fc *pSrcDst, RnppSize nLength);
 
 NppStatus nppsSub_64fc(const Npp64fc *pSrc1, const Npp64fc *pSrc2, Npp64fc *pDst, RnppSize nLength);
 
@@ -3401,13 +3401,13 @@ NppStatus nppsSubC_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppSize
 
 NppStatus nppsSubC_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
 
-NppStatus nppsSubC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
-
-NppStatus nppsSubC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
-
 NppStatus nppsSubC_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsSubC_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubC_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSubC_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
 
 NppStatus nppsSubC_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
@@ -3441,13 +3441,13 @@ NppStatus nppsSubCRev_32f(const Npp32f *pSrc, Npp32f nValue, Npp32f *pDst, RnppS
 
 NppStatus nppsSubCRev_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
 
-NppStatus nppsSubCRev_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
-
-NppStatus nppsSubCRev_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
-
 NppStatus nppsSubCRev_64f(const Npp64f *pSrc, Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsSubCRev_64f_I(Npp64f nValue, Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_32fc(const Npp32fc *pSrc, Npp32fc nValue, Npp32fc *pDst, RnppSize nLength);
+
+NppStatus nppsSubCRev_32fc_I(Npp32fc nValue, Npp32fc *pSrcDst, RnppSize nLength);
 
 NppStatus nppsSubCRev_64fc(const Npp64fc *pSrc, Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
 
@@ -3653,9 +3653,9 @@ NppStatus nppsDivCRev_32f_I(Npp32f nValue, Npp32f *pSrcDst, RnppSize nLength);
 
 NppStatus nppsNormalize_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength, Npp32f vSub, Npp32f vDiv);
 
-NppStatus nppsNormalize_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32fc vSub, Npp32f vDiv);
-
 NppStatus nppsNormalize_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength, Npp64f vSub, Npp64f vDiv);
+
+NppStatus nppsNormalize_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength, Npp32fc vSub, Npp32f vDiv);
 
 NppStatus nppsNormalize_64fc(const Npp64fc *pSrc, Npp64fc *pDst, RnppSize nLength, Npp64fc vSub, Npp64f vDiv);
 
@@ -3743,10 +3743,6 @@ NppStatus nppsSqrt_64s_Sfs(const Npp64s *pSrc, Npp64s *pDst, RnppSize nLength, i
 
 NppStatus nppsSqrt_64s_ISfs(Npp64s *pSrcDst, RnppSize nLength, int nScaleFactor);
 
-NppStatus nppsSqrt_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
-
-NppStatus nppsSqrt_64s16s_Sfs(const Npp64s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
-
 NppStatus nppsSqrt_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
 
 NppStatus nppsSqrt_32f_I(Npp32f *pSrcDst, RnppSize nLength);
@@ -3754,6 +3750,10 @@ NppStatus nppsSqrt_32f_I(Npp32f *pSrcDst, RnppSize nLength);
 NppStatus nppsSqrt_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsSqrt_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsSqrt_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
+
+NppStatus nppsSqrt_64s16s_Sfs(const Npp64s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
 
 NppStatus nppsSqrt_32fc(const Npp32fc *pSrc, Npp32fc *pDst, RnppSize nLength);
 
@@ -3801,8 +3801,6 @@ NppStatus nppsLn_32s_Sfs(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, int
 
 NppStatus nppsLn_32s_ISfs(Npp32s *pSrcDst, RnppSize nLength, int nScaleFactor);
 
-NppStatus nppsLn_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
-
 NppStatus nppsLn_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
 
 NppStatus nppsLn_32f_I(Npp32f *pSrcDst, RnppSize nLength);
@@ -3810,6 +3808,8 @@ NppStatus nppsLn_32f_I(Npp32f *pSrcDst, RnppSize nLength);
 NppStatus nppsLn_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsLn_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+
+NppStatus nppsLn_32s16s_Sfs(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength, int nScaleFactor);
 
 NppStatus nppsLn_64f32f(const Npp64f *pSrc, Npp32f *pDst, RnppSize nLength);
 
@@ -3957,17 +3957,17 @@ NppStatus nppsRShiftC_32s_I(int nValue, Npp32s *pSrcDst, RnppSize nLength);
 
 NppStatus nppsConvert_8s16s(const Npp8s *pSrc, Npp16s *pDst, RnppSize nLength);
 
+NppStatus nppsConvert_16s32s(const Npp16s *pSrc, Npp32s *pDst, RnppSize nLength);
+
+NppStatus nppsConvert_32s16s(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength);
+
 NppStatus nppsConvert_8s32f(const Npp8s *pSrc, Npp32f *pDst, RnppSize nLength);
 
 NppStatus nppsConvert_8u32f(const Npp8u *pSrc, Npp32f *pDst, RnppSize nLength);
 
-NppStatus nppsConvert_16s32s(const Npp16s *pSrc, Npp32s *pDst, RnppSize nLength);
-
 NppStatus nppsConvert_16s32f(const Npp16s *pSrc, Npp32f *pDst, RnppSize nLength);
 
 NppStatus nppsConvert_16u32f(const Npp16u *pSrc, Npp32f *pDst, RnppSize nLength);
-
-NppStatus nppsConvert_32s16s(const Npp32s *pSrc, Npp16s *pDst, RnppSize nLength);
 
 NppStatus nppsConvert_32s32f(const Npp32s *pSrc, Npp32f *pDst, RnppSize nLength);
 
@@ -4133,15 +4133,9 @@ NppStatus nppsIntegral_32s(const Npp32s *pSrc, Npp32s *pDst, RnppSize nLength, N
 
 NppStatus nppsSet_8u(Npp8u nValue, Npp8u *pDst, RnppSize nLength);
 
-NppStatus nppsSet_8s(Npp8s nValue, Npp8s *pDst, RnppSize nLength);
-
-NppStatus nppsSet_16u(Npp16u nValue, Npp16u *pDst, RnppSize nLength);
-
 NppStatus nppsSet_16s(Npp16s nValue, Npp16s *pDst, RnppSize nLength);
 
 NppStatus nppsSet_16sc(Npp16sc nValue, Npp16sc *pDst, RnppSize nLength);
-
-NppStatus nppsSet_32u(Npp32u nValue, Npp32u *pDst, RnppSize nLength);
 
 NppStatus nppsSet_32s(Npp32s nValue, Npp32s *pDst, RnppSize nLength);
 
@@ -4155,9 +4149,15 @@ NppStatus nppsSet_64s(Npp64s nValue, Npp64s *pDst, RnppSize nLength);
 
 NppStatus nppsSet_64sc(Npp64sc nValue, Npp64sc *pDst, RnppSize nLength);
 
-NppStatus nppsSet_64f(Npp64f nValue, Npp64f *pDst, RnppSize nLength);
-
 NppStatus nppsSet_64fc(Npp64fc nValue, Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsSet_8s(Npp8s nValue, Npp8s *pDst, RnppSize nLength);
+
+NppStatus nppsSet_16u(Npp16u nValue, Npp16u *pDst, RnppSize nLength);
+
+NppStatus nppsSet_32u(Npp32u nValue, Npp32u *pDst, RnppSize nLength);
+
+NppStatus nppsSet_64f(Npp64f nValue, Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsZero_8u(Npp8u *pDst, RnppSize nLength);
 
@@ -4177,9 +4177,9 @@ NppStatus nppsZero_64s(Npp64s *pDst, RnppSize nLength);
 
 NppStatus nppsZero_64sc(Npp64sc *pDst, RnppSize nLength);
 
-NppStatus nppsZero_64f(Npp64f *pDst, RnppSize nLength);
-
 NppStatus nppsZero_64fc(Npp64fc *pDst, RnppSize nLength);
+
+NppStatus nppsZero_64f(Npp64f *pDst, RnppSize nLength);
 
 NppStatus nppsCopy_8u(const Npp8u *pSrc, Npp8u *pDst, RnppSize nLength);
 
@@ -4277,10 +4277,6 @@ NppStatus nppsNormL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSi
 
 NppStatus nppsNorm_L2_64fc64f(const Npp64fc *pSrc, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
 
-NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
-
-NppStatus nppsNorm_L2Sqr_16s64s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp64s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
-
 NppStatus nppsNormDiffInfGetBufferSize_16s32f(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsNormDiff_Inf_16s32f(const Npp16s *pSrc1, const Npp16s *pSrc2, RnppSize nLength, Npp32f *pNorm, Npp8u *pDeviceBuffer);
@@ -4356,6 +4352,10 @@ NppStatus nppsNormDiff_L2_64f(const Npp64f *pSrc1, const Npp64f *pSrc2, RnppSize
 NppStatus nppsNormDiffL2GetBufferSize_64fc64f(RnppSize nLength, RnppSize *hpBufferSize);
 
 NppStatus nppsNormDiff_L2_64fc64f(const Npp64fc *pSrc1, const Npp64fc *pSrc2, RnppSize nLength, Npp64f *pNorm, Npp8u *pDeviceBuffer);
+
+NppStatus nppsNormL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
+
+NppStatus nppsNorm_L2Sqr_16s64s_Sfs(const Npp16s *pSrc, RnppSize nLength, Npp64s *pNorm, int nScaleFactor, Npp8u *pDeviceBuffer);
 
 NppStatus nppsNormDiffL2SqrGetBufferSize_16s64s_Sfs(RnppSize nLength, RnppSize *hpBufferSize);
 

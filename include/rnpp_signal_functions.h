@@ -10,12 +10,17 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Writes for each element the natural logarithm of 1 + pSrc.
+ * Writes for each element the natural logarithm of 1 + pSrc, as rnppsLog1p_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsLog1p_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus rnppsLog1p_32f(const Npp32f *pSrc,
+                         Npp32f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element the natural logarithm of 1 + pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsLog1p_32f_Ctx(const Npp32f *pSrc,
                              Npp32f *pDst,
@@ -23,22 +28,30 @@ NppStatus rnppsLog1p_32f_Ctx(const Npp32f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of 1 + pSrcDst.
+ * Writes for each element the natural logarithm of 1 + pSrcDst, as rnppsLog1p_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsLog1p_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+NppStatus rnppsLog1p_32f_I(Npp32f *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element the natural logarithm of 1 + pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsLog1p_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of 1 + pSrc.
+ * Writes for each element the natural logarithm of 1 + pSrc, as rnppsLog1p_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsLog1p_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus rnppsLog1p_64f(const Npp64f *pSrc,
+                         Npp64f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element the natural logarithm of 1 + pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsLog1p_64f_Ctx(const Npp64f *pSrc,
                              Npp64f *pDst,
@@ -46,22 +59,30 @@ NppStatus rnppsLog1p_64f_Ctx(const Npp64f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the natural logarithm of 1 + pSrcDst.
+ * Writes for each element the natural logarithm of 1 + pSrcDst, as rnppsLog1p_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsLog1p_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+NppStatus rnppsLog1p_64f_I(Npp64f *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element the natural logarithm of 1 + pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsLog1p_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the cosine of pi * pSrc.
+ * Writes for each element the cosine of pi * pSrc, as rnppsCosPi_32f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsCosPi_32f(const Npp32f *pSrc, Npp32f *pDst, RnppSize nLength);
+NppStatus rnppsCosPi_32f(const Npp32f *pSrc,
+                         Npp32f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element the cosine of pi * pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsCosPi_32f_Ctx(const Npp32f *pSrc,
                              Npp32f *pDst,
@@ -69,22 +90,30 @@ NppStatus rnppsCosPi_32f_Ctx(const Npp32f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the cosine of pi * pSrcDst.
+ * Writes for each element the cosine of pi * pSrcDst, as rnppsCosPi_32f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsCosPi_32f_I(Npp32f *pSrcDst, RnppSize nLength);
+NppStatus rnppsCosPi_32f_I(Npp32f *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element the cosine of pi * pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsCosPi_32f_I_Ctx(Npp32f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the cosine of pi * pSrc.
+ * Writes for each element the cosine of pi * pSrc, as rnppsCosPi_64f_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsCosPi_64f(const Npp64f *pSrc, Npp64f *pDst, RnppSize nLength);
+NppStatus rnppsCosPi_64f(const Npp64f *pSrc,
+                         Npp64f *pDst,
+                         RnppSize nLength);
 
 /**
  * Writes for each element the cosine of pi * pSrc.
+ * @param[in] pSrc A source, in device memory: nLength elements.
+ * @param[out] pDst The destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsCosPi_64f_Ctx(const Npp64f *pSrc,
                              Npp64f *pDst,
@@ -92,12 +121,15 @@ NppStatus rnppsCosPi_64f_Ctx(const Npp64f *pSrc,
                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes for each element the cosine of pi * pSrcDst.
+ * Writes for each element the cosine of pi * pSrcDst, as rnppsCosPi_64f_I_Ctx does, on the stream of nppSetStream.
  */
-NppStatus rnppsCosPi_64f_I(Npp64f *pSrcDst, RnppSize nLength);
+NppStatus rnppsCosPi_64f_I(Npp64f *pSrcDst,
+                           RnppSize nLength);
 
 /**
  * Writes for each element the cosine of pi * pSrcDst.
+ * @param[in,out] pSrcDst A source and the destination, in device memory: nLength elements.
+ * @param[in] nLength The number of elements.
  */
 NppStatus rnppsCosPi_64f_I_Ctx(Npp64f *pSrcDst, RnppSize nLength, NppStreamContext nppStreamCtx);
 

@@ -1,5 +1,6 @@
 //! Text in a buffer of fixed size, so that a message can be made when memory has run out.
 
+use std::ffi::CStr;
 use std::fmt;
 use std::io::Write;
 
@@ -27,6 +28,14 @@ impl Line {
 
     pub fn with_newline(&self) -> &[u8] {
         &self.bytes[..=self.length]
+    }
+}
+
+/// Text that ends in its only NUL, as a C string. It is for constants.
+pub const fn c_str(text: &str) -> &CStr {
+    match CStr::from_bytes_with_nul(text.as_bytes()) {
+        Ok(text) => text,
+        Err(_) => panic!("one NUL, at the end"),
     }
 }
 

@@ -18,7 +18,7 @@ fn each_failed_allocation_is_a_status() {
         let (statuses, allocations) = failing_from(1 << 30);
         assert_eq!(statuses, "0 0 0 0 0 0 0 0 0 0 -8");
         if (backend, log) == ("host", "") {
-            assert_eq!(allocations, 1, "only the choice of backend is kept on the heap");
+            assert_eq!(allocations, 2, "the choice of backend, and the bad call's reason");
         }
         assert!(failing_from(1).0.starts_with("-9 "));
         for nth in 1..=allocations {

@@ -1,7 +1,7 @@
 //! The results of a run, as CSV.
 
 use anyhow::{Context, Result};
-use rnpp_catalog::{histogram, integral, map, matching, profile, quality};
+use rnpp_catalog::Kind;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::Path;
@@ -88,24 +88,18 @@ pub fn grouped<'a>(
     groups
 }
 
-pub const REDUCTIONS: &str = "Reductions";
-pub const ELEMENTWISE: &str = "Elementwise";
-pub const MATCHING: &str = "Template matching";
+pub const REDUCTIONS: &str = Kind::Reduce.title();
+pub const ELEMENTWISE: &str = Kind::Map.title();
+pub const MATCHING: &str = Kind::Matching.title();
 
-/// Each function's group. A reduction is in none of these.
+/// Each function's group.
 static GROUPS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
-    let groups = [
-        ("Histograms", histogram::signatures()),
-        ("Integrals and RectStdDev", integral::signatures()),
-        ("Circular radial profile", profile::signatures()),
-        ("Quality metrics", quality::signatures()),
-        (MATCHING, matching::signatures()),
-        (ELEMENTWISE, map::signatures()),
-    ];
-    groups
-        .into_iter()
-        .flat_map(|(group, all)| all.into_iter().map(move |one| (one.name, group)))
-        .collect()
+    let members = |kind: Kind| {
+        // The other profile is `OTHER_WORK`.
+        let title = if kind == Kind::Profile { "Circular radial profile" } else { kind.title() };
+        kind.signatures().into_iter().map(move |signature| (signature.name, title))
+    };
+    Kind::ALL.into_iter().flat_map(members).collect()
 });
 
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {

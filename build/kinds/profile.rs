@@ -1,25 +1,16 @@
 //! Radial profiles. A circle is an ellipse, so they share a kernel.
 
-use super::{Export, Kind, Module, plane};
+use super::{Function, Generated};
 use rnpp_catalog::Domain;
-use rnpp_catalog::profile::{PROFILES, Profile};
+use rnpp_catalog::profile::PROFILES;
 
-pub fn generate() -> Kind {
-    let mut module = Module::new(Domain::Image, "profile", &["profile/kernel.cuh"]);
+pub fn generate() -> Generated {
+    let mut generated = Generated::new("profile::Profile::*");
+    let module = generated.module(Domain::Image, "profile", &["profile/kernel.cuh"]);
     module.kernels.push("rnpp_RadialProfile".into());
-    let export = |row: Profile| {
-        let stretch = match row {
-            Profile::Circular => "None",
-            Profile::Elliptical => "Some((nAstigmatismRatio, nOrientationRadians))",
-        };
-        let body = format!(
-            "ops::profile::Profile {{
-            source: {source}, roi: oSizeROI, centre: oCenter, stretch: {stretch},
-            rings: pProfileData, ring_count: nProfileSamples,
-        }}.run(call)",
-            source = plane("Src", 1),
-        );
-        Export { signature: row.signature(), body }
-    };
-    Kind { exports: PROFILES.map(export).into(), modules: vec![module] }
+    for row in PROFILES {
+        let function = Function::of_job("profile::Job", "host::profile::profile");
+        generated.export(row.signature(), row, "profile", function);
+    }
+    generated
 }

@@ -1,11 +1,12 @@
 //! Refuses every call from a program that was built for another ABI, whose lengths may have
 //! another width and whose statuses other numbers.
 
+use super::NAME;
 use super::log::say;
-use super::types::NppLibraryVersion;
-use super::{Error, NAME, NppStatus, Result};
+use crate::error::{Error, Fault, Result};
 use crate::line::Line;
-use crate::linux::{self, Library, linked};
+use crate::platform::{self, Library, linked};
+use crate::types::NppLibraryVersion;
 use once_cell::race::OnceBool;
 use rnpp_catalog::Abi;
 use std::ffi::{c_int, c_void};
@@ -20,7 +21,7 @@ pub fn check() -> Result<()> {
     if AGREED.get_or_init(judge) {
         Ok(())
     } else {
-        Err(Error::new(NppStatus::NPP_ERROR, "the program was built for another ABI"))
+        Err(Error::new(Fault::Other, "the program was built for another ABI"))
     }
 }
 
@@ -62,8 +63,8 @@ fn disagreement() -> Option<(Line, Option<Abi>)> {
 /// Tries `nppGetLibVersion` of each libnppc whose callers can end up in this library.
 fn find_among_version_getters<T>(test: impl Fn(NonNull<c_void>) -> Option<T>) -> Option<T> {
     let getter = |library: Library| library.symbol(c"nppGetLibVersion");
-    let (linked, own_file) = (linked!(nppGetLibVersion), linux::own_file());
-    if linux::is_called(own_file, "libnpp") {
+    let linked = linked!(nppGetLibVersion);
+    if platform::own_file_is_called("npp") {
         // Under NVIDIA's soname the loader has matched the major version. Where that leaves two
         // ABIs, ask the libnppc that NVIDIA's own library would have brought in.
         let ambiguous = Abi::of_soname(super::current().soname_version()).count() > 1;
@@ -71,14 +72,14 @@ fn find_among_version_getters<T>(test: impl Fn(NonNull<c_void>) -> Option<T>) ->
         return ambiguous.then(found).flatten().and_then(test);
     }
     let first = Library::program().and_then(|program| program.symbol(c"rnppGetAbiName"));
-    if first.is_some_and(linux::is_in_own_file) {
+    if first.is_some_and(platform::is_in_own_file) {
         // Preloaded, it also takes the calls of plug-ins, whose libnppc the program does not see.
-        let loaded = linux::loaded_libraries("libnppc.so").filter_map(getter);
+        let loaded = platform::loaded_core_libraries().filter_map(getter);
         return loaded.chain(linked).find_map(test);
     }
     // A librnpp.so that was opened with RTLD_LOCAL takes none of NPP's calls. Anything else is a
     // file that rnpp was linked into statically.
-    linked.filter(|_| !linux::is_called(own_file, "librnpp")).and_then(test)
+    linked.filter(|_| !platform::own_file_is_called("rnpp")).and_then(test)
 }
 
 fn release(getter: NonNull<c_void>) -> Option<(u32, u32, u32)> {

@@ -1,48 +1,45 @@
 //! The one place where errors and panics become a status, and where calls are logged.
 
+use super::agreement;
 use super::log::{Level, log};
-use super::{NppStatus, agreement, heap};
-use crate::line::Line;
-use std::fmt;
+use super::status::NppStatus::{self, *};
+use crate::error::{Error, Fault, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// A refused or failed call. It is two words, so that a check which passes returns in registers.
-#[derive(Debug)]
-pub struct Error {
-    status: NppStatus,
-    /// It is kept only if the log will show it.
-    reason: Option<Box<Line>>,
-}
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-impl Error {
-    #[cold]
-    pub fn new(status: NppStatus, reason: impl fmt::Display) -> Error {
-        Error::keeping(status, &reason)
-    }
-
-    #[inline(never)]
-    fn keeping(status: NppStatus, reason: &dyn fmt::Display) -> Error {
-        let reason = Level::Error.is_wanted().then(|| heap::try_box(Line::new(reason)));
-        Error { status, reason: reason.flatten() }
-    }
-}
 
 /// Runs the body of the export named `symbol`.
 pub fn guard(symbol: &str, body: &mut dyn FnMut() -> Result<()>) -> NppStatus {
     let outcome = catch_unwind(AssertUnwindSafe(|| agreement::check().and_then(|()| body())))
-        .unwrap_or_else(|_| Err(Error::new(NppStatus::NPP_ERROR, "a bug in rnpp (it panicked)")));
+        .unwrap_or_else(|_| Err(Error::new(Fault::Other, "a bug in rnpp (it panicked)")));
     match outcome {
         Ok(()) => {
             log(Level::Trace, format_args!("{symbol}: NPP_SUCCESS"));
             NppStatus::NPP_SUCCESS
         }
-        Err(Error { status, reason }) => {
-            let reason = reason.as_deref().map_or("there is no memory for the reason", Line::text);
+        Err(error) => {
+            let (status, reason) = (status_of(error.fault), error.reason());
             log(Level::Error, format_args!("{symbol}: {status:?} ({}): {reason}", status as i32));
             status
         }
+    }
+}
+
+fn status_of(fault: Fault) -> NppStatus {
+    match fault {
+        Fault::NullPointer => NPP_NULL_POINTER_ERROR,
+        Fault::Size => NPP_SIZE_ERROR,
+        Fault::Step => NPP_STEP_ERROR,
+        Fault::UnevenStep => NPP_NOT_EVEN_STEP_ERROR,
+        Fault::Alignment => NPP_ALIGNMENT_ERROR,
+        Fault::Channel => NPP_COI_ERROR,
+        Fault::Range => NPP_RANGE_ERROR,
+        Fault::LevelCount => NPP_HISTOGRAM_NUMBER_OF_LEVELS_ERROR,
+        Fault::RoundMode => NPP_ROUND_MODE_NOT_SUPPORTED_ERROR,
+        Fault::CrossingType => NPP_ZC_MODE_NOT_SUPPORTED_ERROR,
+        Fault::BadArgument => NPP_BAD_ARGUMENT_ERROR,
+        Fault::HostPointer => NPP_INVALID_HOST_POINTER_ERROR,
+        Fault::OutOfMemory => NPP_MEMORY_ALLOCATION_ERR,
+        Fault::Driver => NPP_CUDA_KERNEL_EXECUTION_ERROR,
+        Fault::Other => NPP_ERROR,
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the library writes to stderr, as `RNPP_LOG` asks.
 
 use crate::line::Line;
-use crate::linux;
+use crate::platform;
 use std::io::Write;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::{fmt, io};
@@ -19,7 +19,7 @@ static WANTED: AtomicU8 = AtomicU8::new(0);
 
 impl Level {
     #[inline]
-    pub fn is_wanted(self) -> bool {
+    fn is_wanted(self) -> bool {
         let wanted = WANTED.load(Relaxed);
         self as u8 <= if wanted == 0 { read_variable() as u8 } else { wanted }
     }
@@ -28,7 +28,7 @@ impl Level {
 /// Whoever sets an unknown value wants a log, so it counts as `error`.
 #[cold]
 fn read_variable() -> Level {
-    let value = linux::variable(c"RNPP_LOG");
+    let value = platform::variable(c"RNPP_LOG");
     let known = match value.text() {
         "" => Some(Level::Silent),
         "error" => Some(Level::Error),

@@ -1,27 +1,34 @@
-//! The C side of the library: types, statuses and the guard around every call.
+//! The C side of the library: the exports, the checks of their arguments, and their statuses.
 //!
 //! What differs between NPP's releases is chosen at build time, by the `cfg` names that
 //! `build.rs` sets.
 
 mod agreement;
+mod arguments;
+mod backend;
+mod call;
+mod checks;
+#[cfg(feature = "standalone")]
+mod device;
+mod exports;
 mod guard;
-pub mod heap;
+mod kinds;
 mod log;
+mod memory;
+mod plain_stream;
+mod queries;
 mod status;
-pub mod types;
 
-pub use guard::{Error, Result, guard};
-pub use status::NppStatus;
-
-use crate::linux::Library;
+use crate::line::c_str;
+use crate::platform::{CORE_LIBRARY, Library};
 use rnpp_catalog::Abi;
 use std::ffi::CStr;
 
 /// The name of this build's ABI.
-pub const NAME: &CStr = c_str(concat!(env!("RNPP_ABI_NAME"), "\0"));
+const NAME: &CStr = c_str(concat!(env!("RNPP_ABI_NAME"), "\0"));
 
 /// The ABI of this build.
-pub const fn current() -> Abi {
+const fn current() -> Abi {
     match usize::from_str_radix(env!("RNPP_ABI_INDEX"), 10) {
         Ok(index) => Abi::ALL[index],
         Err(_) => panic!("build.rs gives a number"),
@@ -29,14 +36,6 @@ pub const fn current() -> Abi {
 }
 
 /// Loads the libnppc that belongs to this ABI, or finds it among the loaded libraries.
-pub fn core_library() -> Option<Library> {
-    const SONAME: &CStr = c_str(concat!("libnppc.so.", env!("RNPP_SONAME_VERSION"), "\0"));
-    Library::open(SONAME).ok()
-}
-
-const fn c_str(text: &str) -> &CStr {
-    match CStr::from_bytes_with_nul(text.as_bytes()) {
-        Ok(text) => text,
-        Err(_) => panic!("one NUL, at the end"),
-    }
+fn core_library() -> Option<Library> {
+    Library::open(CORE_LIBRARY).ok()
 }

@@ -1,6 +1,6 @@
 //! Histograms of images.
 
-use crate::{CType, Layout, Signature, Type};
+use crate::{Domain, Extent, Layout, Param, Role, Signature, Space, Type};
 
 /// How the bins' edges are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,16 @@ pub struct Histogram {
     pub element: Type,
     pub layout: Layout,
 }
+
+/// `nppiEvenLevelsHost_32s`.
+#[derive(Clone, Copy, Debug)]
+pub struct EvenLevels;
+
+const LEVEL_COUNT: Param = Param::int("nLevels", Role::LevelCount);
+const ENDS: [Param; 2] = [
+    Param::number("nLowerLevel", Role::LowerLevel, Type::S32),
+    Param::number("nUpperLevel", Role::UpperLevel, Type::S32),
+];
 
 pub fn rows() -> Vec<Histogram> {
     let integers = [Type::U8, Type::U16, Type::S16];
@@ -36,11 +46,11 @@ pub fn signatures() -> Vec<Signature> {
 pub fn even_levels() -> Signature {
     let summary =
         "Writes to host memory nLevels levels from the lower to the upper, the wider gaps first";
-    Signature::new("nppiEvenLevelsHost_32s", summary)
-        .with("hpLevels", CType::target(Type::S32))
-        .with("nLevels", CType::Int)
-        .with("nLowerLevel", CType::Element(Type::S32))
-        .with("nUpperLevel", CType::Element(Type::S32))
+    let levels = Param::output("hpLevels", Role::Levels, Type::S32, Extent::OfLevels);
+    Signature::new(Domain::Image, "nppiEvenLevelsHost_32s", summary)
+        .with(Param { space: Space::Host, ..levels })
+        .with(LEVEL_COUNT)
+        .with_all(ENDS)
 }
 
 impl Histogram {
@@ -53,11 +63,6 @@ impl Histogram {
         format!("nppiHistogram{:?}{query}_{}_{:?}R", self.levels, self.element, self.layout)
     }
 
-    /// Several channels have a host array of what one channel has.
-    fn for_each_channel(self, ctype: CType) -> CType {
-        if self.layout == Layout::C1 { ctype } else { ctype.mut_pointer() }
-    }
-
     pub fn signature(self) -> Signature {
         let channels = match self.layout {
             Layout::C1 => "",
@@ -68,25 +73,22 @@ impl Histogram {
             Levels::Even => "in nLevels - 1 even bins from the lower level",
             Levels::Range => "from each level up to the next",
         };
-        let each = |ctype| self.for_each_channel(ctype);
-        let start = Signature::new(self.name(""), format!("Counts the pixels {bins}{channels}"))
-            .with_image("Src", CType::source(self.element))
-            .with("oSizeROI", CType::ROI)
-            .with("pHist", each(CType::target(Type::S32)));
-        match self.levels {
-            Levels::Even => start
-                .with("nLevels", each(CType::Int))
-                .with("nLowerLevel", each(CType::Element(Type::S32)))
-                .with("nUpperLevel", each(CType::Element(Type::S32))),
-            Levels::Range => start
-                .with("pLevels", each(CType::source(self.level())))
-                .with("nLevels", each(CType::Int)),
-        }
-        .with("pBuffer", CType::target(Type::U8))
+        let source = Param::input("pSrc", Role::Source, self.element, Extent::OfRoi);
+        let counts = Param::output("pHist", Role::Counts, Type::S32, Extent::OfBins);
+        let levels = Param::input("pLevels", Role::Levels, self.level(), Extent::OfLevels);
+        let of_channel = match self.levels {
+            Levels::Even => vec![counts, LEVEL_COUNT, ENDS[0], ENDS[1]],
+            Levels::Range => vec![counts, levels, LEVEL_COUNT],
+        };
+        Signature::new(Domain::Image, self.name(""), format!("Counts the pixels {bins}{channels}"))
+            .with_image(source.with_channels(self.layout.channels()))
+            .with(Param::ROI)
+            .with_all(of_channel.into_iter().map(|param| param.for_each_of(self.layout.results())))
+            .with(Param::SCRATCH.named("pBuffer"))
     }
 
     pub fn size_query(self) -> Signature {
-        let params = [("oSizeROI", CType::ROI), ("nLevels", self.for_each_channel(CType::Int))];
-        Signature::size_query(self.name("GetBufferSize"), &self.name(""), &params)
+        let params = [Param::ROI, LEVEL_COUNT.for_each_of(self.layout.results())];
+        Signature::size_query(Domain::Image, self.name("GetBufferSize"), &self.name(""), &params)
     }
 }

@@ -1,7 +1,7 @@
 //! Integral images, and the deviations of rectangles that they give.
 
 use crate::Type::{self, F32, F64, S32, U8};
-use crate::{CType, Signature};
+use crate::{Domain, Element, Extent, Param, Role, Signature};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Integral {
@@ -38,28 +38,30 @@ pub fn signatures() -> Vec<Signature> {
 impl Integral {
     pub fn signature(self) -> Signature {
         let sums = self.sums;
+        let table =
+            |name, element| Param::output(name, Role::Destination, element, Extent::OfRoiPlusOne);
         let start = |name: String, what| {
             let summary = format!(
                 "Writes {what} above and to the left of each corner, in one more row and column"
             );
-            Signature::new(name, summary)
-                .with_image("Src", CType::source(U8))
-                .with_image("Dst", CType::target(sums))
+            Signature::new(Domain::Image, name, summary)
+                .with_image(Param::input("pSrc", Role::Source, U8, Extent::OfRoi))
+                .with_image(table("pDst", sums))
         };
         let Some(squares) = self.squares else {
             return start(format!("nppiIntegral_8u{sums}_C1R"), "nVal plus the sum of the pixels")
-                .with("oSizeROI", CType::ROI)
-                .with("nVal", CType::Element(sums));
+                .with(Param::ROI)
+                .with(Param::number("nVal", Role::Start, sums));
         };
         let suffix = if squares == sums { String::new() } else { squares.to_string() };
         start(
             format!("nppiSqrIntegral_8u{sums}{suffix}_C1R"),
             "the sums of the pixels and of their squares",
         )
-        .with_image("Sqr", CType::target(squares))
-        .with("oSizeROI", CType::ROI)
-        .with("nVal", CType::Element(sums))
-        .with("nValSqr", CType::Element(squares))
+        .with_image(table("pSqr", squares))
+        .with(Param::ROI)
+        .with(Param::number("nVal", Role::Start, sums))
+        .with(Param::number("nValSqr", Role::Start, squares))
     }
 }
 
@@ -77,12 +79,12 @@ impl RectStdDev {
         );
         let summary =
             "Writes the standard deviation in oRect, moved to each pixel, from two integral images";
-        let signature = Signature::new(name, summary)
-            .with_image("Src", CType::source(sums))
-            .with_image("Sqr", CType::source(squares))
-            .with_image("Dst", CType::target(result))
-            .with("oSizeROI", CType::ROI)
-            .with("oRect", CType::Struct("NppiRect"));
-        if self.is_scaled() { signature.with("nScaleFactor", CType::Int) } else { signature }
+        Signature::new(Domain::Image, name, summary)
+            .with_image(Param::input("pSrc", Role::Source, sums, Extent::OfRoiPlusRect))
+            .with_image(Param::input("pSqr", Role::Source, squares, Extent::OfRoiPlusRect))
+            .with_image(Param::output("pDst", Role::Destination, result, Extent::OfRoi))
+            .with(Param::ROI)
+            .with(Param::value("oRect", Role::Rect, Element::NppiRect))
+            .with_all(self.is_scaled().then_some(Param::SCALE_FACTOR))
     }
 }

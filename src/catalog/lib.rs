@@ -4,36 +4,34 @@
 //! come from these rows.
 
 mod abi;
+mod describe;
 pub mod histogram;
 pub mod integral;
+mod kind;
 mod library;
 pub mod map;
 pub mod matching;
 mod memory;
+mod param;
 pub mod profile;
 pub mod quality;
-mod reduce;
+pub mod reduce;
+mod role;
 mod signature;
+mod suffix;
 mod types;
 
 pub use abi::Abi;
+pub use kind::{Kind, Query};
 pub use library::Library;
 pub use memory::{Allocator, ImageAllocator, allocators, image_allocators};
-pub use reduce::{Domain, Operator, Output, Param, Reduction, Role, Statistic, reductions};
-pub use signature::{CType, Forms, Signature, family_of};
+pub use param::{Direction, Element, Extent, Param, Space};
+pub use reduce::{Operator, Output, Reduction, Statistic, reductions};
+pub use role::{ModeUse, Role};
+pub use signature::{Domain, Forms, Signature, family_of};
 pub use types::{Layout, Type};
 
 /// Every function that returns a status, size queries included.
 pub fn signatures() -> Vec<Signature> {
-    let both = |row: Reduction| [row.query_signature(), row.signature()];
-    [
-        reductions().into_iter().flat_map(both).collect(),
-        histogram::signatures(),
-        integral::signatures(),
-        map::signatures(),
-        matching::signatures(),
-        profile::signatures(),
-        quality::signatures(),
-    ]
-    .concat()
+    Kind::ALL.into_iter().flat_map(Kind::signatures).collect()
 }

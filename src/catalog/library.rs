@@ -1,6 +1,6 @@
 //! The libraries that rnpp builds, and the symbols that each one exports.
 
-use crate::{allocators, image_allocators, signatures};
+use crate::{Domain, allocators, image_allocators, signatures};
 
 /// One of NPP's libraries that rnpp has a replacement for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl Library {
 
     /// Every symbol that it exports, in alphabetical order. The list is the same in every ABI.
     pub fn symbols(self) -> Vec<String> {
-        let rows = signatures().into_iter().filter(|row| Library::of_header(row.header) == self);
+        let rows = signatures().into_iter().filter(|row| Library::of(row.domain) == self);
         let mut symbols: Vec<_> = rows.flat_map(|row| row.symbols()).collect();
         let written_by_hand: &[&str] = match self {
             Library::Npps => {
@@ -80,8 +80,10 @@ impl Library {
         format!("{prefix}{symbol}")
     }
 
-    /// The library of the catalog's functions in a header. Those of images are all in libnppist.
-    fn of_header(header: &str) -> Library {
-        if header.starts_with("nppi_") { Library::Nppist } else { Library::Npps }
+    fn of(domain: Domain) -> Library {
+        match domain {
+            Domain::Signal => Library::Npps,
+            Domain::Image => Library::Nppist,
+        }
     }
 }

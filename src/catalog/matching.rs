@@ -1,6 +1,9 @@
 //! Template matching: the `CrossCorr` and `SqrDistance` functions.
 
-use crate::{CType, Forms, Layout, Signature, Type};
+use crate::{Domain, Element, Extent, Forms, Layout, Param, Role, Signature, Type};
+
+const SOURCE_ROI: Param = Param::ROI.named("oSrcRoiSize");
+const TEMPLATE_ROI: Param = Param::value("oTplRoiSize", Role::TemplateRoi, Element::NppiSize);
 
 /// What a window of the source is scored by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +20,7 @@ pub enum Measure {
 
 /// Which windows are scored. Outside the source they hold zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
+pub enum Border {
     /// All that touch the source.
     Full,
     /// Those whose centre is in it.
@@ -26,24 +29,24 @@ pub enum Extent {
     Valid,
 }
 
-impl Extent {
-    pub const ALL: [Extent; 3] = [Extent::Full, Extent::Same, Extent::Valid];
+impl Border {
+    pub const ALL: [Border; 3] = [Border::Full, Border::Same, Border::Valid];
 
     /// How many windows lie along a side.
     pub fn windows(self, source: i64, template: i64) -> i64 {
         match self {
-            Extent::Full => source + template - 1,
-            Extent::Same => source,
-            Extent::Valid => source - template + 1,
+            Border::Full => source + template - 1,
+            Border::Same => source,
+            Border::Valid => source - template + 1,
         }
     }
 
     /// How far before the source the first of them starts.
     pub fn margin(self, template: usize) -> usize {
         match self {
-            Extent::Full => template - 1,
-            Extent::Same => template / 2,
-            Extent::Valid => 0,
+            Border::Full => template - 1,
+            Border::Same => template / 2,
+            Border::Valid => 0,
         }
     }
 
@@ -51,13 +54,13 @@ impl Extent {
     pub fn advanced_query(self) -> Signature {
         let name = format!("nppiCrossCorr{self:?}_NormLevel_GetAdvancedScratchBufferSize");
         let params = [
-            ("oSrcRoiSize", CType::ROI),
-            ("oTplRoiSize", CType::ROI),
-            ("nSizeofDstData", CType::Int),
-            ("nSrcChannels", CType::Int),
+            SOURCE_ROI,
+            TEMPLATE_ROI,
+            Param::int("nSizeofDstData", Role::ScoreBytes),
+            Param::int("nSrcChannels", Role::ChannelCount),
         ];
         let user = format!("the last buffer of nppiCrossCorr{self:?}_NormLevelAdvanced");
-        Signature::size_query(name, &user, &params).in_forms(Forms::Plain)
+        Signature::size_query(Domain::Image, name, &user, &params).in_forms(Forms::Plain)
     }
 }
 
@@ -65,7 +68,7 @@ impl Extent {
 #[derive(Clone, Copy, Debug)]
 pub struct Matching {
     pub measure: Measure,
-    pub extent: Extent,
+    pub border: Border,
     /// Whether it is the form of the coefficient that takes a second scratch.
     pub advanced: bool,
     /// Of the source and the template.
@@ -94,7 +97,7 @@ impl Matching {
             Measure::Coefficient if self.advanced => ("CrossCorr", "_NormLevelAdvanced"),
             Measure::Coefficient => ("CrossCorr", "_NormLevel"),
         };
-        format!("nppi{family}{:?}{form}_{}", self.extent, self.suffix())
+        format!("nppi{family}{:?}{form}_{}", self.border, self.suffix())
     }
 
     pub fn signature(&self) -> Signature {
@@ -104,39 +107,41 @@ impl Matching {
             Measure::Distance => "normalised squared distance",
             Measure::Coefficient => "correlation coefficient",
         };
-        let windows = match self.extent {
-            Extent::Full => "that touches",
-            Extent::Same => "centred in",
-            Extent::Valid => "within",
+        let windows = match self.border {
+            Border::Full => "that touches",
+            Border::Same => "centred in",
+            Border::Valid => "within",
         };
         let summary = format!("The {measure} of a template and each window {windows} the source");
-        let mut signature = Signature::new(self.name(), summary)
-            .with_image("Src", CType::source(self.element))
-            .with("oSrcRoiSize", CType::ROI)
-            .with_image("Tpl", CType::source(self.element))
-            .with("oTplRoiSize", CType::ROI)
-            .with_image("Dst", CType::target(self.score));
-        if self.is_scaled() {
-            signature = signature.with("nScaleFactor", CType::Int);
-        }
-        for (name, _) in self.scratch() {
-            signature = signature.with(name, CType::target(Type::U8));
-        }
-        signature.in_forms(if self.advanced { Forms::Ctx } else { Forms::Both })
+        let [source, template, scores] = [
+            Param::input("pSrc", Role::Source, self.element, Extent::OfRoi),
+            Param::input("pTpl", Role::Template, self.element, Extent::OfTemplate),
+            Param::output("pDst", Role::Destination, self.score, Extent::OfWindows(self.border)),
+        ]
+        .map(|image| image.with_channels(self.layout.channels()));
+        Signature::new(Domain::Image, self.name(), summary)
+            .with_image(source)
+            .with(SOURCE_ROI)
+            .with_image(template)
+            .with(TEMPLATE_ROI)
+            .with_image(scores)
+            .with_all(self.is_scaled().then_some(Param::SCALE_FACTOR))
+            .with_all(self.scratch().map(|(name, _)| Param::SCRATCH.named(name)))
+            .in_forms(if self.advanced { Forms::Ctx } else { Forms::Both })
     }
 
     /// The query for `pDeviceBuffer`. An `Advanced` function shares that of its sibling.
     pub fn query(&self) -> Option<Signature> {
-        let name = format!("nppi{:?}NormLevelGetBufferHostSize_{}", self.extent, self.suffix());
+        let name = format!("nppi{:?}NormLevelGetBufferHostSize_{}", self.border, self.suffix());
         let user = Matching { advanced: false, ..*self }.name();
         (self.measure == Measure::Coefficient)
-            .then(|| Signature::size_query(name, &user, &[("oSizeROI", CType::ROI)]))
+            .then(|| Signature::size_query(Domain::Image, name, &user, &[Param::ROI]))
     }
 
     /// Its scratch parameters, each with its size query.
     pub fn scratch(&self) -> impl Iterator<Item = (&'static str, Signature)> + use<> {
         let second =
-            self.advanced.then(|| ("pAdvancedScratchBuffer", self.extent.advanced_query()));
+            self.advanced.then(|| ("pAdvancedScratchBuffer", self.border.advanced_query()));
         self.query().map(|query| ("pDeviceBuffer", query)).into_iter().chain(second)
     }
 }
@@ -144,19 +149,19 @@ impl Matching {
 pub fn rows() -> Vec<Matching> {
     use {Layout::*, Measure::*, Type::*};
     let types = [(U8, U8), (U8, F32), (S8, F32), (U16, F32), (F32, F32), (F64, F64)];
-    let (layouts, everywhere) = (&Layout::EACH_CHANNEL[..], &Extent::ALL[..]);
+    let (layouts, everywhere) = (&Layout::EACH_CHANNEL[..], &Border::ALL[..]);
     let families = [
-        (Products, false, &[Extent::Valid][..], &types[1..], &[C1][..]),
+        (Products, false, &[Border::Valid][..], &types[1..], &[C1][..]),
         (Correlation, false, everywhere, &types, layouts),
         (Distance, false, everywhere, &types[..5], layouts),
         (Coefficient, false, everywhere, &types, layouts),
         (Coefficient, true, everywhere, &types[1..], &[C1, C3, C4]),
     ];
     let mut rows = Vec::new();
-    for (measure, advanced, extents, types, layouts) in families {
-        for &extent in extents {
+    for (measure, advanced, borders, types, layouts) in families {
+        for &border in borders {
             for &(element, score) in types {
-                let row = |&layout| Matching { measure, extent, advanced, element, score, layout };
+                let row = |&layout| Matching { measure, border, advanced, element, score, layout };
                 rows.extend(layouts.iter().map(row));
             }
         }
@@ -167,5 +172,5 @@ pub fn rows() -> Vec<Matching> {
 pub fn signatures() -> Vec<Signature> {
     let with_query =
         |row: Matching| row.query().filter(|_| !row.advanced).into_iter().chain([row.signature()]);
-    rows().into_iter().flat_map(with_query).chain(Extent::ALL.map(Extent::advanced_query)).collect()
+    rows().into_iter().flat_map(with_query).chain(Border::ALL.map(Border::advanced_query)).collect()
 }

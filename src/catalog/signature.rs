@@ -1,57 +1,14 @@
 //! The C side of a function: its name, its parameters and the forms in which it is exported.
 
-use crate::Type;
-use std::fmt;
+use crate::{Direction, Element, Param, Role, Space};
 
-/// The type of a parameter.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum CType {
-    Int,
-    /// A length or a count of bytes: `int` or `size_t`, by the ABI.
-    Size,
-    Element(Type),
-    /// A struct of `src/abi/types.rs`.
-    Struct(&'static str),
-    /// An enum of `src/abi/types.rs`. The library takes it as an `int`.
-    Enum(&'static str),
-    Const(Box<CType>),
-    Mut(Box<CType>),
-}
-
-impl CType {
-    pub const ROI: CType = CType::Struct("NppiSize");
-
-    /// A pointer to elements that are only read.
-    pub fn source(element: Type) -> CType {
-        CType::Element(element).const_pointer()
-    }
-
-    /// A pointer to elements that are written.
-    pub fn target(element: Type) -> CType {
-        CType::Element(element).mut_pointer()
-    }
-
-    pub fn const_pointer(self) -> CType {
-        CType::Const(self.into())
-    }
-
-    pub fn mut_pointer(self) -> CType {
-        CType::Mut(self.into())
-    }
-}
-
-/// As Rust spells it.
-impl fmt::Display for CType {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            CType::Int => write!(f, "c_int"),
-            CType::Size => write!(f, "RnppSize"),
-            CType::Element(element) => write!(f, "Npp{element}"),
-            CType::Struct(name) | CType::Enum(name) => write!(f, "{name}"),
-            CType::Const(target) => write!(f, "*const {target}"),
-            CType::Mut(target) => write!(f, "*mut {target}"),
-        }
-    }
+/// Which of NPP's two libraries a function belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Domain {
+    /// libnpps
+    Signal,
+    /// libnppist
+    Image,
 }
 
 /// Which of `NAME` and `NAME_Ctx` are exported.
@@ -70,7 +27,9 @@ pub struct Signature {
     /// Its line of documentation, without the full stop.
     pub summary: String,
     /// In C's order, without the stream context.
-    pub params: Vec<(String, CType)>,
+    pub params: Vec<Param>,
+    /// The library that exports it.
+    pub domain: Domain,
     pub forms: Forms,
     /// The file of `include/` that declares it.
     pub header: &'static str,
@@ -78,34 +37,61 @@ pub struct Signature {
 
 impl Signature {
     /// In both forms, among the statistics functions of its library, and with no parameters yet.
-    pub fn new(name: impl Into<String>, summary: impl Into<String>) -> Signature {
-        let name = name.into();
-        let header = match &name[..4] {
-            "nppi" => "nppi_statistics_functions.h",
-            "npps" => "npps_statistics_functions.h",
-            _ => "rnpp_signal_functions.h",
+    pub fn new(domain: Domain, name: impl Into<String>, summary: impl Into<String>) -> Signature {
+        let header = match domain {
+            Domain::Signal => "npps_statistics_functions.h",
+            Domain::Image => "nppi_statistics_functions.h",
         };
-        Signature { name, summary: summary.into(), params: Vec::new(), forms: Forms::Both, header }
+        let (name, summary) = (name.into(), summary.into());
+        Signature { name, summary, params: Vec::new(), domain, forms: Forms::Both, header }
     }
 
     /// The query called `name` for the scratch of `user`. Its parameters are `params` and then
     /// `hpBufferSize`.
-    pub fn size_query(name: impl Into<String>, user: &str, params: &[(&str, CType)]) -> Signature {
+    pub fn size_query(
+        domain: Domain,
+        name: impl Into<String>,
+        user: &str,
+        params: &[Param],
+    ) -> Signature {
         let summary = format!("Writes to host memory the bytes of scratch that {user} needs");
-        let add = |query: Signature, (name, ctype): &(&str, CType)| query.with(name, ctype.clone());
-        let query = params.iter().fold(Signature::new(name, summary), add);
-        query.with("hpBufferSize", CType::Size.mut_pointer())
+        let size = Param::value("hpBufferSize", Role::ScratchSize, Element::Size);
+        let size = Param { direction: Direction::Out, space: Space::Host, ..size };
+        Signature::new(domain, name, summary).with_all(params.iter().copied()).with(size)
     }
 
     /// With one more parameter.
-    pub fn with(mut self, name: &str, ctype: CType) -> Signature {
-        self.params.push((name.into(), ctype));
+    pub fn with(self, param: Param) -> Signature {
+        self.with_all([param])
+    }
+
+    pub fn with_all(mut self, params: impl IntoIterator<Item = Param>) -> Signature {
+        self.params.extend(params);
         self
     }
 
-    /// With the pointer `pNAME` and the step `nNAMEStep`.
-    pub fn with_image(self, name: &str, pointer: CType) -> Signature {
-        self.with(&format!("p{name}"), pointer).with(&format!("n{name}Step"), CType::Int)
+    /// With the pointer to an image, and then its step.
+    pub fn with_image(self, image: Param) -> Signature {
+        self.with_all(image.with_step())
+    }
+
+    /// Its parameters that have this role, in order.
+    pub fn all(&self, role: Role) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(move |param| param.role == role)
+    }
+
+    /// The first of them.
+    pub fn param(&self, role: Role) -> Option<&Param> {
+        self.all(role).next()
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.param(role).is_some()
+    }
+
+    /// Each image, with its step.
+    pub fn images(&self) -> impl Iterator<Item = (&Param, &Param)> {
+        self.params.iter().zip(&self.params[1..]).filter(|(_, next)| next.role == Role::Step)
     }
 
     pub fn in_forms(self, forms: Forms) -> Signature {

@@ -26,20 +26,6 @@ pub enum Type {
 }
 
 impl Type {
-    /// The types that a suffix such as `16s16sc32fc` names.
-    pub fn parse_all(mut suffix: &str) -> Vec<Type> {
-        use Type::*;
-        // A complex type's name starts with its part's, so it is tried first.
-        let all = [S16C, S32C, S64C, F32C, F64C, U8, S8, U16, S16, U32, S32, S64, F32, F64];
-        let next = || {
-            let (found, rest) =
-                all.into_iter().find_map(|ty| Some((ty, suffix.strip_prefix(&ty.to_string())?)))?;
-            suffix = rest;
-            Some(found)
-        };
-        std::iter::from_fn(next).collect()
-    }
-
     /// The type of each part of a complex number or a point; a real type is its own part.
     pub fn part(self) -> Type {
         match self {

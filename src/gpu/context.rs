@@ -1,7 +1,7 @@
 //! This thread's context, which is made ready as the CUDA runtime would, and memory in it.
 
 use super::driver::{Driver, call};
-use crate::abi::Result;
+use crate::error::Result;
 use cudarc::driver::sys::{CUdevice, CUdeviceptr, CUresult};
 use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;

@@ -2,8 +2,9 @@
 
 use super::Stream;
 use super::driver::{Driver, call};
-use crate::abi::types::NppStreamContext;
-use crate::abi::{Result, heap};
+use crate::error::Result;
+use crate::heap;
+use crate::types::NppStreamContext;
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::{CUdevice, CUstream};
 use once_cell::race::OnceBox;
@@ -63,7 +64,7 @@ pub fn current(driver: &Driver) -> Result<&'static Device> {
 
 /// The context that describes `stream`.
 pub fn context(driver: &Driver, stream: CUstream) -> Result<NppStreamContext> {
-    let ordinal = Stream::of(driver, &Device::named(c"").context(stream, 0))?.device;
+    let ordinal = Stream::new(driver, stream, 0)?.device;
     let mut flags = 0;
     // SAFETY: the handle is the caller's stream, and it writes one integer.
     unsafe { call!(driver, cuStreamGetFlags(stream, &mut flags))? };

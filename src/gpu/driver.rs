@@ -1,16 +1,15 @@
-//! Loads the driver, and turns its errors into statuses.
+//! Loads the driver, and turns its result codes into errors.
 //!
 //! cudarc supplies the types, but not the entry points: its loader prefers `libcuda.so`, which
 //! may be the toolkit's stub, and its `CUresult` enum cannot hold a code from a newer driver.
 
-use crate::abi::{Error, NppStatus, Result, heap};
-use crate::linux::{self, Library};
+use crate::error::{Error, Fault, Result};
+use crate::heap;
+use crate::platform::{self, DRIVER_LIBRARY, Library};
 use cudarc::driver::sys::*;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::ptr::{self, NonNull};
 use std::{fmt, mem};
-
-const LIBRARY: &CStr = c"libcuda.so.1";
 
 /// CUDA 12.0, the first with kernels that serve every context.
 const OLDEST_VERSION: c_int = 12_000;
@@ -114,9 +113,9 @@ impl From<Error> for NoDriver {
 
 impl Driver {
     pub fn load() -> std::result::Result<Driver, NoDriver> {
-        let library = Library::open(LIBRARY).map_err(|message| {
+        let library = Library::open(DRIVER_LIBRARY).map_err(|message| {
             let message = message.text();
-            let missing = linux::is_missing(LIBRARY, message);
+            let missing = platform::is_missing(DRIVER_LIBRARY, message);
             if missing { NoDriver::NoGpu(failure(message)) } else { failure(message).into() }
         })?;
         let no_device = || NoDriver::NoGpu(failure("the CUDA driver reports no device"));
@@ -195,7 +194,7 @@ impl Driver {
 }
 
 fn failure(reason: impl fmt::Display) -> Error {
-    Error::new(NppStatus::NPP_CUDA_KERNEL_EXECUTION_ERROR, reason)
+    Error::new(Fault::Driver, reason)
 }
 
 fn too_old(finding: fmt::Arguments) -> Error {

@@ -3,7 +3,8 @@
 use super::Stream;
 use super::driver::{Driver, call};
 use super::module::Module;
-use crate::abi::{Result, heap};
+use crate::error::Result;
+use crate::heap;
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::CUfunction_attribute::*;
 use cudarc::driver::sys::*;

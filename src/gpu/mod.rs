@@ -22,6 +22,20 @@ pub use driver::{Driver, NoDriver};
 pub use kernel::Kernel;
 pub use stream::Stream;
 
+use crate::error::Result;
+
+/// A job that the GPU can run.
+pub trait Launch {
+    /// The kernels that differ between the functions of this job.
+    type Kernels;
+
+    /// Enqueues the job on `stream`.
+    ///
+    /// # Safety
+    /// The stream's device can use the job's memory, and `kernels` are for the job's types.
+    unsafe fn launch(&self, kernels: &Self::Kernels, stream: &Stream) -> Result<()>;
+}
+
 /// Every kernel of the catalog, as `build/kernels.rs` names them.
 #[allow(non_upper_case_globals)]
 pub mod kernels {

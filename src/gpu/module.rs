@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::driver::{Driver, call};
-use crate::abi::Result;
+use crate::error::Result;
 use cudarc::driver::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
 use cudarc::driver::sys::{CUdevice, CUlib_st, CUlibrary};
 use std::ffi::c_uint;

@@ -3,9 +3,9 @@
 use super::context::call_in_context;
 use super::counters::POOL;
 use super::driver::{Driver, call};
-use crate::abi::Result;
-use crate::abi::types::NppStreamContext;
+use crate::error::Result;
 use cudarc::driver::sys::{CUcontext, CUdevice, CUstream};
+use std::ffi::c_int;
 use std::ptr;
 
 /// The handles up to this one (null, legacy and per-thread) mean a stream of the current context.
@@ -21,16 +21,14 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    /// The stream that `context` names. Callers leave its other fields unset, so they are not read.
-    pub fn of(driver: &'a Driver, context: &NppStreamContext) -> Result<Stream<'a>> {
-        let handle = context.hStream;
+    /// `named` is the device for a thread that has no context, if `handle` is a default stream.
+    pub fn new(driver: &'a Driver, handle: CUstream, named: c_int) -> Result<Stream<'a>> {
         let (mut device, mut capture) = (0, 0);
         // SAFETY: the handle is the caller's stream, each call writes one value, and a pushed
         // context is popped before any return.
         unsafe {
             let mut other = None;
             if handle as usize <= LAST_DEFAULT_STREAM {
-                let named = context.nCudaDeviceId;
                 call_in_context!(driver, named, cuStreamIsCapturing(handle, &mut capture))?;
             } else {
                 let mut current = ptr::null_mut();

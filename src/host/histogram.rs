@@ -1,6 +1,6 @@
 //! Histograms.
 
-use crate::ops::histogram::{Channel, Edges, Job};
+use crate::job::histogram::{Channel, Edges, Job};
 use std::slice;
 
 /// Counts `T`s between levels of type `L`. A count wraps at 32 bits.
@@ -25,9 +25,9 @@ pub unsafe fn count<T: Copy, L: Copy + PartialOrd + From<T> + Into<f64>>(job: &J
         // SAFETY: the caller vouches for the output.
         let counts = unsafe { slice::from_raw_parts_mut(counts as *mut u32, bins as usize) };
         counts.fill(0);
-        for y in 0..sources.height {
+        for y in 0..sources.first.height {
             // SAFETY: the caller vouches for the source.
-            let row = unsafe { sources.first.elements::<T>(y, sources.width * job.stored) };
+            let row = unsafe { sources.first.elements::<T>(y) };
             for pixel in row.chunks_exact(job.stored) {
                 if let Some(count) = bin_of(pixel[index].into()).and_then(|bin| counts.get_mut(bin))
                 {

@@ -1,21 +1,21 @@
 //! Integral images, and the deviations of rectangles.
 
 use super::reduce::results::Scalar;
-use crate::ops::Plane;
-use crate::ops::integral::{Deviations, Integrand, Job, Target};
+use crate::job::Image;
+use crate::job::integral::{Deviations, Integrand, Job, Target};
 
 /// # Safety
-/// The job's planes are host memory.
+/// The job's images are host memory.
 pub unsafe fn integrate(job: &Job) {
-    for &(plane, Target { integrand, start }) in job.outputs.iter().flatten() {
+    for &Target { image, integrand, start } in job.targets.iter().flatten() {
         let whole = |sum: u64| (start as i32).wrapping_add(sum as i32);
         // SAFETY: each has its integrand's type, and the caller vouches for the rest.
         unsafe {
             match integrand {
-                Integrand::Sums32s => scan(job, plane, 1, whole),
-                Integrand::Sums32f => scan(job, plane, 1, |sum| sum as f32 + start as f32),
-                Integrand::Squares32s => scan(job, plane, 2, whole),
-                Integrand::Squares64f => scan(job, plane, 2, |sum| sum as f64 + start),
+                Integrand::Sums32s => scan(job, image, 1, whole),
+                Integrand::Sums32f => scan(job, image, 1, |sum| sum as f32 + start as f32),
+                Integrand::Squares32s => scan(job, image, 2, whole),
+                Integrand::Squares64f => scan(job, image, 2, |sum| sum as f64 + start),
             }
         }
     }
@@ -31,16 +31,16 @@ const STRIP: usize = 1024;
 ///
 /// # Safety
 /// The source is host memory, and so is `output`, which holds `T`s of four bytes or more.
-unsafe fn scan<T>(job: &Job, output: Plane, power: u32, finish: impl Fn(u64) -> T) {
+unsafe fn scan<T>(job: &Job, output: Image, power: u32, finish: impl Fn(u64) -> T) {
     let cell = |x: usize, y: usize| (output.row(y) as *mut T).wrapping_add(x);
     let mut left = 0;
-    for right in ((job.width - 1) % STRIP + 1..=job.width).step_by(STRIP) {
+    for right in ((job.source.width - 1) % STRIP + 1..=job.source.width).step_by(STRIP) {
         let sums = &mut [0; STRIP][..right - left];
         // SAFETY: all cells lie in the output, which has one more row and column than the source.
         // The eight bytes that are read were written by the strip before.
         unsafe {
-            for y in 1..=job.height {
-                let pixels = &job.source.elements::<u8>(y - 1, right)[left..];
+            for y in 1..=job.source.height {
+                let pixels = &job.source.elements::<u8>(y - 1)[left..right];
                 let mut in_row =
                     if left == 0 { 0 } else { cell(left + 1, y).cast::<u64>().read_unaligned() };
                 for (x, (sum, &pixel)) in (left + 1..).zip(sums.iter_mut().zip(pixels)) {
@@ -48,14 +48,16 @@ unsafe fn scan<T>(job: &Job, output: Plane, power: u32, finish: impl Fn(u64) -> 
                     *sum += in_row;
                     cell(x, y).write(finish(*sum));
                 }
-                if right < job.width {
+                if right < job.source.width {
                     cell(right + 1, y).cast::<u64>().write_unaligned(in_row);
                 }
             }
         }
         left = right;
     }
-    let borders = (0..=job.width).map(|x| cell(x, 0)).chain((1..=job.height).map(|y| cell(0, y)));
+    let borders = (0..=job.source.width)
+        .map(|x| cell(x, 0))
+        .chain((1..=job.source.height).map(|y| cell(0, y)));
     // SAFETY: they are the first row and the first column of the output.
     borders.for_each(|cell| unsafe { cell.write(finish(0)) });
 }
@@ -99,12 +101,12 @@ impl Cell for f64 {
 }
 
 /// # Safety
-/// The job's planes are host memory of these types.
+/// The job's images are host memory of these types.
 pub unsafe fn deviations<Sum: Cell, Square: Cell, Output: Cell>(job: &Deviations) {
     let count = job.window[0] as f64 * job.window[1] as f64;
-    for y in 0..job.height {
-        for x in 0..job.width {
-            // SAFETY: the checks covered each corner, and the caller vouches for the planes.
+    for y in 0..job.output.height {
+        for x in 0..job.output.width {
+            // SAFETY: the checks covered each corner, and the caller vouches for the images.
             unsafe {
                 let sum = Sum::enclosed(corners(job.sums, x, y, job.window));
                 let squares = Square::enclosed(corners(job.squares, x, y, job.window));
@@ -118,8 +120,8 @@ pub unsafe fn deviations<Sum: Cell, Square: Cell, Output: Cell>(job: &Deviations
 
 /// # Safety
 /// All four are host memory that holds `T`s.
-unsafe fn corners<T: Copy>(plane: Plane, x: usize, y: usize, [across, down]: [usize; 2]) -> [T; 4] {
+unsafe fn corners<T: Copy>(image: Image, x: usize, y: usize, [across, down]: [usize; 2]) -> [T; 4] {
     let places = [(x, y), (x + across, y), (x, y + down), (x + across, y + down)];
     // SAFETY: the caller vouches for them.
-    places.map(|(x, y)| unsafe { *(plane.row(y) as *const T).add(x) })
+    places.map(|(x, y)| unsafe { *(image.row(y) as *const T).add(x) })
 }

@@ -3,24 +3,26 @@
 use super::reduce::moments::{Centred, Moments};
 use super::reduce::monoids::Monoid;
 use super::reduce::{Operator, Sample};
-use crate::abi::types::NppiProfileData;
-use crate::gpu::profile::{Ellipse, ProfileParams};
-use crate::ops::reduce::Scalars;
+use crate::job::profile::{Ellipse, Job};
+use crate::job::reduce::Scalars;
+use crate::types::NppiProfileData;
 use rnpp_catalog::Statistic;
 use std::ops::Range;
 
 /// # Safety
 /// The source and the output are host memory.
-pub unsafe fn profile(job: &ProfileParams) {
+pub unsafe fn profile(job: &Job) {
     let Ellipse { y: centre, tall, .. } = job.ellipse;
     for ring in 0..job.ring_count {
         let reach = (ring + 1) as f32 * tall + 1.0;
         let (mut total, mut count) = (Centred::default(), 0i32);
-        for y in ((centre - reach) as i32).max(0)..=((centre + reach) as i32).min(job.height - 1) {
-            let row = job.origin.wrapping_add_signed((i64::from(y) * job.step) as isize);
+        for y in ((centre - reach) as i32).max(0)
+            ..=((centre + reach) as i32).min(job.source.height as i32 - 1)
+        {
+            let row = job.source.row(y as usize);
             for x in runs(job, ring, y)
                 .into_iter()
-                .flat_map(|run| run.start.max(0)..run.end.min(job.width.into()))
+                .flat_map(|run| run.start.max(0)..run.end.min(job.source.width as i64))
             {
                 // SAFETY: the pixel is inside the source, which the caller vouches for.
                 let a = unsafe { *(row as *const f32).add(x as usize) };
@@ -40,7 +42,7 @@ pub unsafe fn profile(job: &ProfileParams) {
 }
 
 /// The columns of a ring in row `y`, on the left and on the right.
-fn runs(job: &ProfileParams, ring: u32, y: i32) -> [Range<i64>; 2] {
+fn runs(job: &Job, ring: u32, y: i32) -> [Range<i64>; 2] {
     let sides = |ring: u32| {
         crossings(&job.ellipse, ring as f32, y).map(|(a, b)| (i64::from(a), i64::from(b)))
     };

@@ -1,8 +1,8 @@
 //! Elementwise functions, and the running sum.
 
 use super::{Shapes, Timed};
-use rnpp_catalog::map::{self, Operand, Row};
-use rnpp_catalog::{CType, Type};
+use rnpp_catalog::map::{self, Row};
+use rnpp_catalog::{Direction, Element, Param, Role, Type};
 use rnpp_harness::call::{Buffer, Case, Placement};
 use rnpp_harness::number::encode;
 
@@ -41,29 +41,28 @@ fn source(element: Type, channels: usize, size: [usize; 2], seed: u64) -> Buffer
 /// `placement` is the sources', and the padding the targets' too.
 fn case(row: &Row, name: String, size: [usize; 2], placement: Placement) -> Case {
     let mut case = Case::new(name).with_size("oSizeROI", size[0], size[1]);
-    for (name, ctype) in &row.signature.params {
-        let read = row.operands.iter().find(|o| matches!(o, Operand::Source(n, _) if n == name));
-        let written = row.targets.contains(name);
-        case = match (ctype, read) {
-            _ if name == "nLength" => case.with_int(name, size[0] as i64),
-            (_, Some(operand)) => {
-                let seed = case.buffers.len() as u64;
-                let buffer = source(operand.element(), row.channels(), size, seed);
-                case.with_image(&name[1..], Buffer { written, placement, ..buffer })
-            }
-            _ if written => {
+    for &Param { name, role, element, direction, .. } in &row.signature.params {
+        case = match (role, element) {
+            (Role::Length, _) => case.with_int(name, size[0] as i64),
+            (Role::Roi | Role::Step, _) => case,
+            (Role::Destination, _) if direction == Direction::Out => {
                 let placement = Placement { offset: 0, ..placement };
                 let buffer = Buffer::output(row.result, row.channels(), size).placed(placement);
                 case.with_image(&name[1..], buffer)
             }
-            (CType::Element(element), _) => {
-                let level = if element.is_float() { 50.0 } else { 20_000.0 };
-                let parts = if name == "nLevel" { [level; 2] } else { [3.0, 2.0] };
-                case.with_element(name, *element, &parts)
+            (Role::Source | Role::Destination, Element::Number(element)) => {
+                let (seed, written) = (case.buffers.len() as u64, role == Role::Destination);
+                let buffer = source(element, row.channels(), size, seed);
+                case.with_image(&name[1..], Buffer { written, placement, ..buffer })
             }
-            (CType::Enum(_), _) => case.with_int(name, 0),
-            (CType::Int, _) if !name.ends_with("Step") => case.with_int(name, 1),
-            _ => case,
+            (_, Element::Number(element)) => {
+                let level = if element.is_float() { 50.0 } else { 20_000.0 };
+                let parts = if role == Role::Level { [level; 2] } else { [3.0, 2.0] };
+                case.with_element(name, element, &parts)
+            }
+            (_, Element::Int) => case.with_int(name, 1),
+            // The first value of an enum.
+            _ => case.with_int(name, 0),
         };
     }
     case

@@ -1,7 +1,7 @@
 //! Template matching, on a photograph with a template cut from it.
 
 use super::{Shapes, Timed};
-use rnpp_catalog::matching::{self, Extent, Matching};
+use rnpp_catalog::matching::{self, Border, Matching};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case};
 use rnpp_harness::{number, photograph};
@@ -22,7 +22,7 @@ fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
         Buffer::source(row.element, channels, size, number::encode(row.element, &values))
     };
     let scores =
-        [width, height].map(|side| row.extent.windows(side as i64, template as i64) as usize);
+        [width, height].map(|side| row.border.windows(side as i64, template as i64) as usize);
     let case = Case::new(format!("{width}x{height} with {template}x{template}"))
         .with_image("Src", image([0, 200], [width, height], PATTERN_ROWS))
         .with_image("Tpl", image([300, 200], [template; 2], template))
@@ -40,7 +40,7 @@ fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
 fn usual_shapes(row: &Matching) -> usize {
     let common = row.layout == Layout::C1
         && matches!((row.element, row.score), (Type::U8 | Type::F32, Type::F32));
-    match (row.extent == Extent::Valid, common) {
+    match (row.border == Border::Valid, common) {
         (true, true) => SHAPES.len(),
         (false, false) => 0,
         _ => 2,

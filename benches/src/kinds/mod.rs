@@ -9,7 +9,7 @@ mod quality;
 mod reduce;
 
 use anyhow::{Context, Result};
-use rnpp_catalog::Signature;
+use rnpp_catalog::{Kind, Signature};
 use rnpp_harness::call::Case;
 use rnpp_harness::number::random_bytes;
 
@@ -48,15 +48,15 @@ impl Timed {
 
 /// `skew` is for the reductions' further planes.
 pub fn functions(skew: usize) -> impl Iterator<Item = Timed> {
-    let others = [
-        histogram::functions,
-        integral::functions,
-        profile::functions,
-        quality::functions,
-        matching::functions,
-        map::functions,
-    ];
-    reduce::functions(skew).into_iter().chain(others.into_iter().flat_map(|functions| functions()))
+    Kind::ALL.into_iter().flat_map(move |kind| match kind {
+        Kind::Reduce => reduce::functions(skew),
+        Kind::Histogram => histogram::functions(),
+        Kind::Integral => integral::functions(),
+        Kind::Map => map::functions(),
+        Kind::Matching => matching::functions(),
+        Kind::Profile => profile::functions(),
+        Kind::Quality => quality::functions(),
+    })
 }
 
 impl Shapes {

@@ -1,13 +1,14 @@
 //! Elementwise functions, and the running sum of a signal.
 
-mod line;
+mod family;
 mod operators;
 mod rounding;
+mod slots;
 mod tables;
 
 pub use rounding::Rounding;
 
-use crate::{CType, Forms, Layout, Signature, Type};
+use crate::{Domain, Extent, Forms, Layout, Param, Role, Signature, Type};
 
 /// What is done to each element. `cuda/map/operators/FAMILY.cuh` defines it as `name`, and
 /// `src/host/map/FAMILY.rs` as the same in snake case.
@@ -19,20 +20,28 @@ pub struct Operator {
     pub mixes_types: bool,
     /// Whether it takes a complex number as two real ones.
     pub by_parts: bool,
+    /// Whether it sees only bits, so that types of one size share a kernel.
+    pub moves_bits: bool,
 }
 
 /// What an operator is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Operand {
     /// The elements that this parameter points at.
-    Source(String, Type),
+    Source(&'static str, Type),
     /// This parameter, for every element.
-    Constant(String, Type),
+    Constant(&'static str, Type),
     /// Elements that have this in every byte.
     Bytes(u8, Type),
 }
 
 impl Operand {
+    fn of(param: &Param) -> Operand {
+        let element = param.number_type().expect("an operand is a number");
+        let operand = if param.is_pointer() { Operand::Source } else { Operand::Constant };
+        operand(param.name, element)
+    }
+
     pub fn element(&self) -> Type {
         let (Operand::Source(_, ty) | Operand::Constant(_, ty) | Operand::Bytes(_, ty)) = self;
         *ty
@@ -61,52 +70,107 @@ pub struct Row {
     pub operator: Operator,
     /// In the operator's order.
     pub operands: Vec<Operand>,
-    /// The parameters that point at its results.
-    pub targets: Vec<String>,
     pub result: Type,
     /// A signal has none.
     pub layout: Option<Layout>,
     /// For scale factors below, at and above zero, unless a parameter says otherwise.
     pub rounding: [Rounding; 3],
     pub checks: Checks,
+    /// Whether a threshold acts on what is above its level, unless a parameter says otherwise.
+    pub above: bool,
+}
+
+/// Where an operand comes from, in a call.
+#[derive(Clone, Copy, Debug)]
+pub enum Input {
+    /// The argument at this index.
+    Argument(usize),
+    /// Elements that have this value in every byte.
+    Fill(u8),
+}
+
+/// What the argument checks need to know of a function, beside its parameters.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    /// In the operator's order.
+    pub operands: [Option<Input>; 3],
+    /// How many of the operator's elements make one of the caller's pixels.
+    pub lanes: usize,
+    pub rounding: [Rounding; 3],
+    pub checks: Checks,
+    pub above: bool,
+    /// Whether a threshold's level applies to the modulus of complex numbers.
+    pub is_complex: bool,
 }
 
 impl Row {
-    /// The type of the parameter `name`, if it has one.
-    pub fn param(&self, name: &str) -> Option<&CType> {
-        self.signature.params.iter().find(|(known, _)| known == name).map(|(_, ctype)| ctype)
-    }
-
     pub fn channels(&self) -> usize {
         self.layout.map_or(1, Layout::channels)
+    }
+
+    pub fn form(&self) -> Form {
+        let input = |operand: &Operand| match *operand {
+            Operand::Source(name, _) | Operand::Constant(name, _) => {
+                let index = self.signature.params.iter().position(|param| param.name == name);
+                Input::Argument(index.expect("an operand is a parameter"))
+            }
+            Operand::Bytes(byte, _) => Input::Fill(byte),
+        };
+        let lanes = match self.layout {
+            Some(Layout::AC4) => 1,
+            _ if self.operator.by_parts && self.result.is_pair() => 2,
+            _ => self.channels(),
+        };
+        let Row { rounding, checks, above, .. } = *self;
+        let operands = [0, 1, 2].map(|index| self.operands.get(index).map(input));
+        Form { operands, lanes, rounding, checks, above, is_complex: self.result.is_pair() }
+    }
+
+    /// The operator's type arguments.
+    pub fn operator_types(&self) -> Vec<Type> {
+        let seen = |element: Type| match element.part().bytes() {
+            1 if self.operator.moves_bits => Type::U8,
+            2 if self.operator.moves_bits => Type::U16,
+            4 if self.operator.moves_bits => Type::U32,
+            _ if self.operator.moves_bits => Type::S64,
+            _ if self.operator.by_parts => element.part(),
+            _ => element,
+        };
+        let operands = self.operands.iter().filter(|_| self.operator.mixes_types);
+        operands.map(Operand::element).chain([self.result]).map(seen).collect()
     }
 }
 
 pub fn rows() -> Vec<Row> {
-    tables::all().iter().flat_map(line::Line::rows).collect()
+    tables::all()
 }
 
 /// `nppsIntegral_32s`.
+#[derive(Clone, Copy, Debug)]
+pub struct RunningSum;
+
 pub fn running_sum() -> Signature {
-    Signature::new("nppsIntegral_32s", "Writes for each element the sum of those before it")
-        .with("pSrc", CType::source(Type::S32))
-        .with("pDst", CType::target(Type::S32))
-        .with("nLength", CType::Size)
-        .with("pDeviceBuffer", CType::target(Type::U8))
+    let summary = "Writes for each element the sum of those before it";
+    Signature::new(Domain::Signal, "nppsIntegral_32s", summary)
+        .with(Param::input("pSrc", Role::Source, Type::S32, Extent::OfLength))
+        .with(Param::output("pDst", Role::Destination, Type::S32, Extent::OfLength))
+        .with_all([Param::LENGTH, Param::SCRATCH])
         .in_header("npps_filtering_functions.h")
 }
 
 pub fn running_sum_query() -> Signature {
     let user = running_sum();
-    Signature::size_query("nppsIntegralGetBufferSize_32s", &user.name, &[("nLength", CType::Size)])
-        .in_forms(Forms::Plain)
-        .in_header(user.header)
+    Signature::size_query(
+        Domain::Signal,
+        "nppsIntegralGetBufferSize_32s",
+        &user.name,
+        &[Param::LENGTH],
+    )
+    .in_forms(Forms::Plain)
+    .in_header(user.header)
 }
 
 pub fn signatures() -> Vec<Signature> {
-    rows()
-        .into_iter()
-        .map(|row| row.signature)
-        .chain([running_sum(), running_sum_query()])
-        .collect()
+    let others = [running_sum(), running_sum_query()];
+    rows().into_iter().map(|row| row.signature).chain(others).collect()
 }

@@ -3,7 +3,7 @@
 use super::Operator;
 
 const fn plain(family: &'static str, name: &'static str) -> Operator {
-    Operator { family, name, mixes_types: false, by_parts: false }
+    Operator { family, name, mixes_types: false, by_parts: false, moves_bits: false }
 }
 
 const fn mixing(family: &'static str, name: &'static str) -> Operator {
@@ -12,6 +12,10 @@ const fn mixing(family: &'static str, name: &'static str) -> Operator {
 
 const fn by_parts(operator: Operator) -> Operator {
     Operator { by_parts: true, ..operator }
+}
+
+const fn moving_bits(operator: Operator) -> Operator {
+    Operator { moves_bits: true, ..operator }
 }
 
 pub const ADD: Operator = by_parts(mixing("sums", "Add"));
@@ -56,10 +60,10 @@ pub const CAUCHY_DERIVATIVES: Operator = plain("functions", "CauchyDerivatives")
 pub const AND: Operator = plain("logic", "And");
 pub const OR: Operator = plain("logic", "Or");
 pub const XOR: Operator = plain("logic", "Xor");
-pub const SHIFT_LEFT: Operator = plain("logic", "ShiftLeft");
+pub const SHIFT_LEFT: Operator = moving_bits(plain("logic", "ShiftLeft"));
 pub const SHIFT_RIGHT: Operator = plain("logic", "ShiftRight");
 
-pub const COPY: Operator = by_parts(plain("conversions", "Copy"));
+pub const COPY: Operator = moving_bits(by_parts(plain("conversions", "Copy")));
 pub const CONVERT: Operator = mixing("conversions", "Convert");
 pub const CONVERT_LONG: Operator = plain("conversions", "ConvertLong");
 

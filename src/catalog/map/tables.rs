@@ -2,240 +2,301 @@
 
 use super::Checks::*;
 use super::Rounding::*;
-use super::line::{Line, Shape, family, shape};
+use super::Row;
+use super::family::Term::{At, Filled};
+use super::family::{Family, Shape, family, shape};
 use super::operators::*;
+use super::slots::*;
+use crate::Layout::{AC4, C1, C3, C4};
+use crate::Type::*;
+use crate::suffix::{Suffix, types};
+use crate::{Element, ModeUse};
 
-const UNARY: Shape = shape("pSrc pDst nLength", "pSrc");
-const SQUARE: Shape = shape(UNARY.params, "pSrc pSrc");
-const BINARY: Shape = shape("pSrc1 pSrc2 pDst nLength", "pSrc1 pSrc2");
-const MIXED: Shape = shape("pSrc1 pSrc2:last pDst nLength", BINARY.operands);
-const REVERSED: Shape = shape(BINARY.params, "pSrc2 pSrc1");
-const CONSTANT: Shape = shape("pSrc nValue pDst nLength", "pSrc nValue");
-const CONSTANT_FIRST: Shape = shape(CONSTANT.params, "nValue pSrc");
+const UNARY: Shape = shape(&[SRC, DST, LENGTH], &[At(0)]);
+const SQUARE: Shape = shape(UNARY.params, &[At(0), At(0)]);
+const BINARY: Shape = shape(&[SRC1, SRC2, DST, LENGTH], &[At(0), At(1)]);
+const REVERSED: Shape = shape(BINARY.params, &[At(1), At(0)]);
+const CONSTANT: Shape = shape(&[SRC, VALUE, DST, LENGTH], BINARY.operands);
+const CONSTANT_FIRST: Shape = shape(CONSTANT.params, REVERSED.operands);
+/// The second source has the type of the result.
+const MIXED: &[Slot] = &[SRC1, SRC2.of_last_type(), DST, LENGTH];
 
-pub fn all() -> Vec<Line> {
-    let within = |prefix, header, lines: Vec<Line>| {
-        lines.into_iter().map(|line| Line { prefix, header, ..line }).collect()
-    };
-    let magnitude = |name, formula, operator| {
-        family(name, shape("pSrc nSrcStep pDst nDstStep oSizeROI", "pSrc"), formula)
-            .by(operator, "32fc32f_C1R")
-            .checks(SourceFirst)
-    };
-    let magnitudes = vec![
-        magnitude("Magnitude", "the modulus of pSrc", MAGNITUDE),
-        magnitude("MagnitudeSqr", "the squared modulus of pSrc", MAGNITUDE_SQUARED),
+const REAL: &[Suffix] = types![F32, F64];
+const COMPLEX: &[Suffix] = types![F32C, F64C];
+const NARROW: &[Suffix] = types![U8.sfs(), U16.sfs(), S16.sfs()];
+
+pub fn all() -> Vec<Row> {
+    let groups = [
+        sums,
+        products,
+        quotients,
+        functions,
+        logic,
+        initialization,
+        conversions,
+        thresholds,
+        extremes,
+        magnitudes,
+        extensions,
     ];
-    let extensions = vec![
-        family("Log1p", UNARY, "the natural logarithm of 1 + pSrc").by(LOG1P, "32f+ 64f+"),
-        family("CosPi", UNARY, "the cosine of pi * pSrc").by(COS_PI, "32f+ 64f+"),
-    ];
-    [
-        sums(),
-        products(),
-        quotients(),
-        functions(),
-        logic(),
-        within("npps", "npps_initialization.h", initialization()),
-        within("npps", "npps_conversion_functions.h", [conversions(), thresholds()].concat()),
-        within("npps", "npps_statistics_functions.h", signal_extremes()),
-        within("nppi", "nppi_statistics_functions.h", image_extremes()),
-        within("nppi", "nppi_linear_transforms.h", magnitudes),
-        within("rnpps", "rnpp_signal_functions.h", extensions),
-    ]
-    .concat()
+    groups.into_iter().flat_map(|group| group().concat()).collect()
 }
 
-fn sums() -> Vec<Line> {
-    let all = "8u_Sfs+ 16u_Sfs+ 16s_Sfs+ 16sc_Sfs+ 32s_Sfs+ 32sc_Sfs+ 32f+ 32fc+ 64f+ 64fc+";
-    let add = family("Add", BINARY, "pSrc1 + pSrc2");
-    let sub = family("Sub", REVERSED, "pSrc2 - pSrc1");
+fn sums() -> Vec<Vec<Row>> {
+    let all = &[NARROW, types![S16C.sfs(), S32.sfs(), S32C.sfs()], REAL, COMPLEX].concat();
+    let add = family("Add", BINARY, "{0} + {1}");
+    let sub = family("Sub", REVERSED, "{1} - {0}");
     vec![
         add.by(ADD, all),
-        add.by(ADD, "16s+ 16u 32u 8u16u 16s32f 64s_Sfs"),
-        add.by(ADD, "16s32s_I").shaped(MIXED.params),
-        family("AddC", CONSTANT, "pSrc + nValue").by(ADD, all),
+        add.by(ADD, types![S16]),
+        add.apart().by(ADD, types![U16, U32, U8.to(U16), S16.to(F32), S64.sfs()]),
+        add.in_place().shaped(MIXED).by(ADD, types![S16.and(S32)]),
+        family("AddC", CONSTANT, "{0} + {1}").by(ADD, all),
         sub.by(SUB, all),
-        sub.by(SUB, "16s+ 16s32f"),
-        family("SubC", CONSTANT, "pSrc - nValue").by(SUB, all),
-        family("SubCRev", CONSTANT_FIRST, "nValue - pSrc").by(SUB, all),
-        family("Abs", UNARY, "the absolute value of pSrc").by(ABS, "16s+ 32s+ 32f+ 64f+"),
+        sub.by(SUB, types![S16]),
+        sub.apart().by(SUB, types![S16.to(F32)]),
+        family("SubC", CONSTANT, "{0} - {1}").by(SUB, all),
+        family("SubCRev", CONSTANT_FIRST, "{1} - {0}").by(SUB, all),
+        family("Abs", UNARY, "the absolute value of {0}").by(ABS, types![S16, S32, F32, F64]),
     ]
 }
 
-fn products() -> Vec<Line> {
-    let real = "8u_Sfs+ 16u_Sfs+ 16s_Sfs+ 32f+ 64f+";
-    let mul = family("Mul", BINARY, "pSrc1 * pSrc2");
-    let by_constant = family("MulC", CONSTANT, "pSrc * nValue");
-    let in_target = shape("nValue pDst nLength", "pDst nValue");
-    let square = family("Sqr", SQUARE, "pSrc * pSrc");
-    let product = shape(BINARY.params, "pSrc1 pSrc2 pDst");
-    let add_product = family("AddProduct", product, "pDst + pSrc1 * pSrc2");
-    let constant_product = shape(CONSTANT.params, "pSrc nValue pDst");
-    let mut lines = vec![
-        mul.by(MUL, "16s+ 8u16u 16s32f 16s32s_Sfs"),
-        mul.by(MUL, "16u16s_Sfs").shaped(MIXED.params),
-        mul.by(MUL_REAL_COMPLEX, "32s32sc_Sfs+ 32f32fc+").shaped(MIXED.params),
-        Line { family: "Mul_Low", ..mul.by(MUL_WRAPPING, "32s_Sfs") },
-        by_constant.by(MUL_ROUNDED, "32f16s_Sfs"),
-        Line { family: "MulC_Low", ..by_constant.by(MUL_ROUNDED, "32f16s") },
-        family("MulC", in_target, "pDst * nValue")
-            .by(MUL_LONG, "64f64s_ISfs")
+fn products() -> Vec<Vec<Row>> {
+    const IN_TARGET: Shape = shape(&[VALUE, DST, LENGTH], &[At(1), At(0)]);
+    const ACCUMULATING: Shape = shape(BINARY.params, &[At(0), At(1), At(2)]);
+    let mul = family("Mul", BINARY, "{0} * {1}");
+    let by_constant = family("MulC", CONSTANT, "{0} * {1}");
+    let square = family("Sqr", SQUARE, "{0} * {0}");
+    let add_product = family("AddProduct", ACCUMULATING, "{2} + {0} * {1}").apart();
+    let complex = &[types![S16C.sfs()], COMPLEX].concat();
+    let mut rows = vec![
+        mul.by(MUL, types![S16]),
+        mul.apart().by(MUL, types![U8.to(U16), S16.to(F32), S16.to(S32).sfs()]),
+        mul.apart().shaped(MIXED).by(MUL, types![U16.and(S16).sfs()]),
+        mul.shaped(MIXED).by(MUL_REAL_COMPLEX, types![S32.and(S32C).sfs(), F32.and(F32C)]),
+        mul.named("Mul_Low").apart().by(MUL_WRAPPING, types![S32.sfs()]),
+        by_constant.apart().by(MUL_ROUNDED, types![F32.to(S16).sfs()]),
+        by_constant.named("MulC_Low").apart().by(MUL_ROUNDED, types![F32.to(S16)]),
+        family("MulC", IN_TARGET, "{1} * {0}")
+            .in_place()
             .unscaled(Zero)
-            .checks(Silent),
+            .checks(Silent)
+            .by(MUL_LONG, types![F64.to(S64).sfs()]),
         // The order of the factors decides which products are rounded before they are added.
-        Line { shape: REVERSED, ..mul.by(MUL_COMPLEX, "16sc_Sfs 32fc 64fc") },
-        mul.by(MUL_COMPLEX, "16sc_ISfs 32fc_I 64fc_I"),
-        by_constant.by(MUL_COMPLEX, "16sc_Sfs+ 32fc+ 64fc+"),
-        mul.by(MUL_EXACTLY, "32sc_Sfs+"),
-        by_constant.by(MUL_EXACTLY, "32sc_Sfs+"),
-        square.by(MUL_COMPLEX, "32fc+ 64fc+"),
-        square.by(MUL_EXACTLY, "16sc_Sfs+"),
-        add_product.by(ADD_PRODUCT, "32f 64f 32s_Sfs 16s32s_Sfs"),
-        add_product.by(ADD_PRODUCT, "16s_Sfs").checks(LengthFirst),
-        add_product.by(ADD_COMPLEX_PRODUCT, "32fc 64fc"),
-        family("AddProductC", constant_product, "pDst + pSrc * nValue").by(ADD_PRODUCT, "32f"),
+        Family { shape: REVERSED, ..mul }.apart().by(MUL_COMPLEX, complex),
+        mul.in_place().by(MUL_COMPLEX, complex),
+        by_constant.by(MUL_COMPLEX, complex),
+        mul.by(MUL_EXACTLY, types![S32C.sfs()]),
+        by_constant.by(MUL_EXACTLY, types![S32C.sfs()]),
+        square.by(MUL_COMPLEX, COMPLEX),
+        square.by(MUL_EXACTLY, types![S16C.sfs()]),
+        add_product.by(ADD_PRODUCT, types![F32, F64, S32.sfs(), S16.to(S32).sfs()]),
+        add_product.checks(LengthFirst).by(ADD_PRODUCT, types![S16.sfs()]),
+        add_product.by(ADD_COMPLEX_PRODUCT, COMPLEX),
+        add_product.named("AddProductC").shaped(CONSTANT.params).by(ADD_PRODUCT, types![F32]),
     ];
-    lines.extend([mul, by_constant, square].map(|line| line.by(MUL, real)));
-    lines.extend([mul, by_constant].map(|line| line.by(MUL, "32s_Sfs+")));
-    lines
+    rows.extend([mul, by_constant, square].map(|each| each.by(MUL, &[NARROW, REAL].concat())));
+    rows.extend([mul, by_constant].map(|each| each.by(MUL, types![S32.sfs()])));
+    rows
 }
 
-fn quotients() -> Vec<Line> {
-    let div = family("Div", REVERSED, "pSrc2 / pSrc1");
-    let normalize = shape("pSrc pDst nLength vSub vDiv:part", "pSrc vSub");
-    let normalize = family("Normalize", normalize, "( pSrc - vSub ) / vDiv");
-    let of_integers = normalize.shaped("pSrc pDst nLength vSub vDiv:int");
-    let mut lines = vec![
-        div.by(DIV_WIDE, "32s_Sfs+").unscaled(Zero),
-        div.by(DIV_WIDE, "32s16s_Sfs").shaped("pSrc1:last pSrc2 pDst nLength"),
-        Line { family: "Div_Round", ..div.by(DIV, "8u_Sfs+ 16u_Sfs+ 16s_Sfs+") }
-            .shaped("pSrc1 pSrc2 pDst nLength nRndMode"),
-        family("DivCRev", CONSTANT_FIRST, "nValue / pSrc").by(DIV, "16u+ 32f+").unscaled(Away),
-        normalize.by(NORMALIZE, "32f 32fc 64f 64fc"),
-        of_integers.by(NORMALIZE_INTEGER, "16s_Sfs").rounding([Away, Zero, Away]),
-        of_integers.by(NORMALIZE_PART, "16sc_Sfs").rounding([Away, Zero, Even]),
+fn quotients() -> Vec<Vec<Row>> {
+    const WIDE_DIVIDEND: &[Slot] = &[SRC1.of_last_type(), SRC2, DST, LENGTH];
+    const WITH_MODE: &[Slot] = &[SRC1, SRC2, DST, LENGTH, round_mode("nRndMode", ModeUse::Lenient)];
+    const NORMALIZING: Shape = shape(&[SRC, DST, LENGTH, SUBTRAHEND, DIVISOR], &[At(0), At(3)]);
+    const BY_INT: &[Slot] = &[SRC, DST, LENGTH, SUBTRAHEND, DIVISOR.of(Element::Int)];
+    let div = family("Div", REVERSED, "{1} / {0}");
+    let normalize = family("Normalize", NORMALIZING, "({0} - {3}) / {4}").apart();
+    let mut rows = vec![
+        div.unscaled(Zero).by(DIV_WIDE, types![S32.sfs()]),
+        div.apart().shaped(WIDE_DIVIDEND).by(DIV_WIDE, types![S32.to(S16).sfs()]),
+        div.named("Div_Round").shaped(WITH_MODE).by(DIV, NARROW),
+        family("DivCRev", CONSTANT_FIRST, "{1} / {0}").unscaled(Away).by(DIV, types![U16, F32]),
+        normalize.by(NORMALIZE, &[REAL, COMPLEX].concat()),
+        normalize
+            .shaped(BY_INT)
+            .rounding([Away, Zero, Away])
+            .by(NORMALIZE_INTEGER, types![S16.sfs()]),
+        normalize
+            .shaped(BY_INT)
+            .rounding([Away, Zero, Even])
+            .by(NORMALIZE_PART, types![S16C.sfs()]),
     ];
-    for line in [div, family("DivC", CONSTANT, "pSrc / nValue")] {
-        lines.extend([
-            line.by(DIV, "8u_Sfs+").unscaled(Zero),
-            line.by(DIV, "16u_Sfs+ 16s_Sfs+ 32f+ 64f+").unscaled(Away),
-            line.by(DIV_COMPLEX_INTEGER, "16sc_Sfs+"),
-            line.by(DIV_COMPLEX, "32fc+ 64fc+"),
+    for each in [div, family("DivC", CONSTANT, "{0} / {1}")] {
+        rows.extend([
+            each.unscaled(Zero).by(DIV, types![U8.sfs()]),
+            each.unscaled(Away).by(DIV, types![U16.sfs(), S16.sfs(), F32, F64]),
+            each.by(DIV_COMPLEX_INTEGER, types![S16C.sfs()]),
+            each.by(DIV_COMPLEX, COMPLEX),
         ]);
     }
-    lines
+    rows
 }
 
-fn functions() -> Vec<Line> {
-    let sqrt = family("Sqrt", UNARY, "the square root of pSrc");
-    let exp = family("Exp", UNARY, "e to the power of pSrc");
-    let cauchy = shape("pSrc pDst nLength nParam", "pSrc");
+fn functions() -> Vec<Vec<Row>> {
+    const WITH_WIDTH: Shape = shape(&[SRC, DST, LENGTH, WIDTH], &[At(0)]);
+    const TO_PAIR: Shape = shape(&[SRC, DST, SECOND_DERIVATIVE, LENGTH, WIDTH], &[At(0)]);
+    let sqrt = family("Sqrt", UNARY, "the square root of {0}");
+    let exp = family("Exp", UNARY, "e to the power of {0}");
+    let ln = family("Ln", UNARY, "the natural logarithm of {0}").unscaled(Away);
+    let cauchy = |name, shape, formula, operator| {
+        family(name, shape, formula).in_place().by(operator, types![F32])
+    };
     vec![
-        sqrt.by(SQRT, "8u_Sfs+ 16u_Sfs+ 16s_Sfs+ 64s_Sfs+ 32s16s_Sfs 64s16s_Sfs 32f+ 64f+")
-            .unscaled(Away),
-        sqrt.by(SQRT_COMPLEX, "32fc+ 64fc+"),
-        sqrt.by(SQRT_COMPLEX_INTEGER, "16sc_Sfs+").rounding([Zero; 3]),
-        family("Cubrt", UNARY, "the cube root of pSrc")
-            .by(CUBE_ROOT, "32f 32s16s_Sfs")
-            .unscaled(Away),
-        exp.by(EXP, "16s_Sfs+ 32s_Sfs+ 32f+ 64f+ 32f64f"),
-        exp.by(EXP, "64s_Sfs+").unscaled(Zero),
-        family("Ln", UNARY, "the natural logarithm of pSrc")
-            .by(LN, "16s_Sfs+ 32s_Sfs+ 32s16s_Sfs 32f+ 64f+ 64f32f")
-            .unscaled(Away),
-        family("10Log10", UNARY, "ten times the decimal logarithm of pSrc")
-            .by(DECIBELS, "32s_Sfs+")
-            .unscaled(Zero),
-        family("Arctan", UNARY, "the inverse tangent of pSrc").by(ARCTAN, "32f+ 64f+"),
-        family("Cauchy", cauchy, "ln(1 + ( pSrc / nParam )^2) / 2").by(CAUCHY, "32f_I"),
-        family("CauchyD", cauchy, "the derivative of nppsCauchy at pSrc").by(CAUCHY_SLOPE, "32f_I"),
-        family("CauchyDD2", cauchy, "the first two derivatives of nppsCauchy at pSrc")
-            .by(CAUCHY_DERIVATIVES, "32f_I")
-            .shaped("pSrc pDst pD2FVal nLength nParam"),
+        sqrt.unscaled(Away).by(SQRT, &[NARROW, types![S64.sfs()], REAL].concat()),
+        sqrt.apart().unscaled(Away).by(SQRT, types![S32.to(S16).sfs(), S64.to(S16).sfs()]),
+        sqrt.by(SQRT_COMPLEX, COMPLEX),
+        sqrt.rounding([Zero; 3]).by(SQRT_COMPLEX_INTEGER, types![S16C.sfs()]),
+        family("Cubrt", UNARY, "the cube root of {0}")
+            .apart()
+            .unscaled(Away)
+            .by(CUBE_ROOT, types![F32, S32.to(S16).sfs()]),
+        exp.by(EXP, types![S16.sfs(), S32.sfs(), F32, F64]),
+        exp.apart().by(EXP, types![F32.to(F64)]),
+        exp.unscaled(Zero).by(EXP, types![S64.sfs()]),
+        ln.by(LN, types![S16.sfs(), S32.sfs(), F32, F64]),
+        ln.apart().by(LN, types![S32.to(S16).sfs(), F64.to(F32)]),
+        family("10Log10", UNARY, "ten times the decimal logarithm of {0}")
+            .unscaled(Zero)
+            .by(DECIBELS, types![S32.sfs()]),
+        family("Arctan", UNARY, "the inverse tangent of {0}").by(ARCTAN, REAL),
+        cauchy("Cauchy", WITH_WIDTH, "ln(1 + ({0} / {3})^2) / 2", CAUCHY),
+        cauchy("CauchyD", WITH_WIDTH, "the derivative of nppsCauchy at {0}", CAUCHY_SLOPE),
+        cauchy(
+            "CauchyDD2",
+            TO_PAIR,
+            "the first two derivatives of nppsCauchy at {0}",
+            CAUCHY_DERIVATIVES,
+        ),
     ]
 }
 
-fn logic() -> Vec<Line> {
-    let (unsigned, all) = ("8u+ 16u+ 32u+", "8u+ 16u+ 16s+ 32u+ 32s+");
-    let shift = shape("pSrc nValue:int pDst nLength", "pSrc");
-    let lines = [
-        family("And", BINARY, "pSrc1 & pSrc2").by(AND, unsigned),
-        family("AndC", CONSTANT, "pSrc & nValue").by(AND, unsigned),
-        family("Or", BINARY, "pSrc1 | pSrc2").by(OR, unsigned),
-        family("OrC", CONSTANT, "pSrc | nValue").by(OR, unsigned),
-        family("Xor", BINARY, "pSrc1 ^ pSrc2").by(XOR, unsigned),
-        family("XorC", CONSTANT, "pSrc ^ nValue").by(XOR, unsigned),
-        family("Not", shape(UNARY.params, "pSrc ff"), "the complement of pSrc").by(XOR, unsigned),
-        family("LShiftC", shift, "pSrc << nValue").by(SHIFT_LEFT, all),
-        family("RShiftC", shift, "pSrc >> nValue").by(SHIFT_RIGHT, all),
-    ];
-    lines.map(|line| line.checks(Silent)).into()
-}
-
-fn initialization() -> Vec<Line> {
-    vec![
-        family("Set", shape("nValue pDst nLength", "nValue"), "nValue")
-            .by(COPY, "8u 8s 16u 16s 16sc 32u 32s 32sc 32f 32fc 64s 64sc 64f 64fc"),
-        family("Zero", shape("pDst nLength", "00"), "zero")
-            .by(COPY, "8u 16s 16sc 32s 32sc 32f 32fc 64s 64sc 64f 64fc"),
-        family("Copy", UNARY, "pSrc").by(COPY, "8u 16s 16sc 32s 32sc 32f 32fc 64s 64sc 64fc"),
-    ]
-}
-
-fn conversions() -> Vec<Line> {
-    let convert = family("Convert", UNARY, "pSrc in the destination's type");
-    let with_mode = convert.shaped("pSrc pDst nLength eRoundMode");
-    vec![
-        convert.by(CONVERT, "8s16s 8s32f 8u32f 16s32s 16s32f 16u32f 32s16s 32s32f"),
-        convert.by(CONVERT, "16s32f_Sfs 32s32f_Sfs 32s16s_Sfs").rounding([Away; 3]),
-        convert
-            .by(CONVERT, "32s64f 32f64f 64s64f 64f32f 16s64f_Sfs 32s64f_Sfs")
-            .checks(LengthFirst),
-        with_mode.by(CONVERT, "32f8s_Sfs 32f8u_Sfs 32f16s_Sfs 32f16u_Sfs 32f32s_Sfs"),
-        with_mode.by(CONVERT, "64f16s_Sfs 64f32s_Sfs 64f64s_Sfs").checks(LengthFirst),
-        with_mode.by(CONVERT, "16s8s_Sfs").shaped("pSrc pDst nLength:32u eRoundMode"),
-        with_mode.by(CONVERT_LONG, "64s32s_Sfs"),
-    ]
-}
-
-fn thresholds() -> Vec<Line> {
-    let (level, value) = ("pSrc pDst nLength nLevel:part", "pSrc pDst nLength nLevel:part nValue");
+fn logic() -> Vec<Vec<Row>> {
+    const SHIFT: Shape = shape(&[SRC, BITS, DST, LENGTH], &[At(0)]);
+    const WITH_ONES: Shape = shape(UNARY.params, &[At(0), Filled(0xff)]);
+    let (unsigned, all): (&[_], &[_]) = (types![U8, U16, U32], types![U8, U16, S16, U32, S32]);
     let families = [
-        ("Threshold", "pSrc pDst nLength nLevel:part nRelOp", "pSrc limited by nLevel"),
-        ("Threshold_LT", level, "pSrc raised to nLevel"),
-        ("Threshold_GT", level, "pSrc lowered to nLevel"),
-        ("Threshold_LTVal", value, "nValue if pSrc is below nLevel, or else pSrc"),
-        ("Threshold_GTVal", value, "nValue if pSrc is above nLevel, or else pSrc"),
+        ("And", BINARY, "{0} & {1}", AND, unsigned),
+        ("AndC", CONSTANT, "{0} & {1}", AND, unsigned),
+        ("Or", BINARY, "{0} | {1}", OR, unsigned),
+        ("OrC", CONSTANT, "{0} | {1}", OR, unsigned),
+        ("Xor", BINARY, "{0} ^ {1}", XOR, unsigned),
+        ("XorC", CONSTANT, "{0} ^ {1}", XOR, unsigned),
+        ("Not", WITH_ONES, "the complement of {0}", XOR, unsigned),
+        ("LShiftC", SHIFT, "{0} << {1}", SHIFT_LEFT, all),
+        ("RShiftC", SHIFT, "{0} >> {1}", SHIFT_RIGHT, all),
     ];
-    let lines = families.map(|(name, params, formula)| {
-        let line = family(name, shape(params, "pSrc"), formula);
-        [line.by(THRESHOLD, "16s+ 32f+ 64f+"), line.by(THRESHOLD_COMPLEX, "16sc+ 32fc+ 64fc+")]
-    });
-    lines.concat()
+    let rows = |(name, shape, formula, operator, types)| {
+        family(name, shape, formula).checks(Silent).by(operator, types)
+    };
+    families.map(rows).into()
 }
 
-fn signal_extremes() -> Vec<Line> {
-    let lines = [
-        family("MinEvery", BINARY, "the lesser of pSrc1 and pSrc2")
-            .by(LEAST, "8u_I 16u_I 16s_I 32s_I 32f_I 64f_I"),
-        family("MaxEvery", BINARY, "the greater of pSrc1 and pSrc2")
-            .by(GREATEST, "8u_I 16u_I 16s_I 32s_I 32f_I"),
-    ];
-    lines.map(|line| line.checks(LengthFirst)).into()
-}
-
-fn image_extremes() -> Vec<Line> {
-    let both = shape("pSrc nSrcStep pSrcDst nSrcDstStep oSizeROI", "pSrcDst pSrc");
-    let min = family("MinEvery", both, "the lesser of pSrc and pSrcDst");
-    let max = family("MaxEvery", both, "the greater of pSrc and pSrcDst");
-    let whole = "8u_C1IR 8u_C3IR 8u_C4IR 16u_C1IR 16u_C3IR 16u_C4IR \
-                 16s_C1IR 16s_C3IR 16s_C4IR 32f_C1IR 32f_C3IR 32f_C4IR";
-    let colours = "8u_AC4IR 16u_AC4IR 16s_AC4IR 32f_AC4IR";
+fn initialization() -> Vec<Vec<Row>> {
+    const SET: Shape = shape(&[VALUE, DST, LENGTH], &[At(0)]);
+    const CLEAR: Shape = shape(&[DST, LENGTH], &[Filled(0)]);
+    let common = types![U8, S16, S16C, S32, S32C, F32, F32C, S64, S64C, F64C];
+    let rows = |name, shape, formula, more: &[Suffix]| {
+        Family { header: Some("npps_initialization.h"), ..family(name, shape, formula) }
+            .apart()
+            .by(COPY, &[common, more].concat())
+    };
     vec![
-        min.by(LEAST, whole),
-        min.by(LEAST_COLOUR, colours),
-        max.by(GREATEST, whole),
-        max.by(GREATEST_COLOUR, colours),
+        rows("Set", SET, "{0}", types![S8, U16, U32, F64]),
+        rows("Zero", CLEAR, "zero", types![F64]),
+        rows("Copy", UNARY, "{0}", &[]),
+    ]
+}
+
+fn conversion(name: &'static str, shape: Shape, formula: &'static str) -> Family {
+    Family { header: Some("npps_conversion_functions.h"), ..family(name, shape, formula) }
+}
+
+fn conversions() -> Vec<Vec<Row>> {
+    const IF_SCALED_DOWN: Slot = round_mode("eRoundMode", ModeUse::WhenScaledDown);
+    const OF_FLOATS: &[Slot] = &[SRC, DST, LENGTH, round_mode("eRoundMode", ModeUse::Always)];
+    const UNSIGNED_LENGTH: &[Slot] = &[SRC, DST, LENGTH.of(Element::Number(U32)), IF_SCALED_DOWN];
+    let convert = conversion("Convert", UNARY, "{0} in the destination's type").apart();
+    let scaled = |source: crate::Type, results: &[crate::Type]| {
+        results.iter().map(|&result| source.to(result).sfs()).collect::<Vec<_>>()
+    };
+    vec![
+        convert.by(CONVERT, types![S8.to(S16), S16.to(S32), S32.to(S16)]),
+        convert.by(CONVERT, &[S8, U8, S16, U16, S32].map(|source| source.to(F32))),
+        convert
+            .rounding([Away; 3])
+            .by(CONVERT, &[scaled(S16, &[F32]), scaled(S32, &[F32, S16])].concat()),
+        convert
+            .checks(LengthFirst)
+            .by(CONVERT, types![S32.to(F64), F32.to(F64), S64.to(F64), F64.to(F32)]),
+        convert.checks(LengthFirst).by(CONVERT, types![S16.to(F64).sfs(), S32.to(F64).sfs()]),
+        convert.shaped(OF_FLOATS).by(CONVERT, &scaled(F32, &[S8, U8, S16, U16, S32])),
+        convert.shaped(OF_FLOATS).checks(LengthFirst).by(CONVERT, &scaled(F64, &[S16, S32, S64])),
+        convert.shaped(UNSIGNED_LENGTH).by(CONVERT, &scaled(S16, &[S8])),
+        convert.shaped(&[SRC, DST, LENGTH, IF_SCALED_DOWN]).by(CONVERT_LONG, &scaled(S64, &[S32])),
+    ]
+}
+
+fn thresholds() -> Vec<Vec<Row>> {
+    const LIMITING: Shape = shape(&[SRC, DST, LENGTH, LEVEL], &[At(0)]);
+    const REPLACING: Shape = shape(&[SRC, DST, LENGTH, LEVEL, REPLACEMENT], &[At(0)]);
+    const COMPARING: Shape = shape(&[SRC, DST, LENGTH, LEVEL, COMPARISON], &[At(0)]);
+    let families = [
+        ("Threshold", COMPARING, false, "{0} limited by {3}"),
+        ("Threshold_LT", LIMITING, false, "{0} raised to {3}"),
+        ("Threshold_GT", LIMITING, true, "{0} lowered to {3}"),
+        ("Threshold_LTVal", REPLACING, false, "{4} if {0} is below {3}, or else {0}"),
+        ("Threshold_GTVal", REPLACING, true, "{4} if {0} is above {3}, or else {0}"),
+    ];
+    let rows = families.map(|(name, shape, above, formula)| {
+        let family = Family { above, ..conversion(name, shape, formula) };
+        [
+            family.by(THRESHOLD, types![S16, F32, F64]),
+            family.by(THRESHOLD_COMPLEX, types![S16C, F32C, F64C]),
+        ]
+    });
+    rows.concat()
+}
+
+fn extremes() -> Vec<Vec<Row>> {
+    const OF_IMAGES: Shape = shape(&[SRC, SRC_DST, ROI], &[At(1), At(0)]);
+    let families: [(_, _, _, &[_]); 2] = [
+        ("MinEvery", "the lesser of {0} and {1}", [LEAST, LEAST_COLOUR], types![F64]),
+        ("MaxEvery", "the greater of {0} and {1}", [GREATEST, GREATEST_COLOUR], &[]),
+    ];
+    let rows = families.map(|(name, formula, [whole, colours], more)| {
+        let signals = Family { header: None, ..family(name, BINARY, formula) }.in_place();
+        let images = |layouts| Family { prefix: "nppi", shape: OF_IMAGES, layouts, ..signals };
+        [
+            signals.checks(LengthFirst).by(whole, &[types![U8, U16, S16, S32, F32], more].concat()),
+            images(&[C1, C3, C4]).by(whole, types![U8, U16, S16, F32]),
+            images(&[AC4]).by(colours, types![U8, U16, S16, F32]),
+        ]
+    });
+    rows.concat()
+}
+
+fn magnitudes() -> Vec<Vec<Row>> {
+    const OF_IMAGE: Shape = shape(&[SRC, DST, ROI], &[At(0)]);
+    let rows = |name, formula, operator| {
+        let (header, family) = (Some("nppi_linear_transforms.h"), family(name, OF_IMAGE, formula));
+        let family = Family { prefix: "nppi", header, layouts: &[C1], ..family };
+        family.apart().checks(SourceFirst).by(operator, types![F32C.to(F32)])
+    };
+    vec![
+        rows("Magnitude", "the modulus of {0}", MAGNITUDE),
+        rows("MagnitudeSqr", "the squared modulus of {0}", MAGNITUDE_SQUARED),
+    ]
+}
+
+/// Functions that NPP lacks.
+fn extensions() -> Vec<Vec<Row>> {
+    let rows = |name, formula, operator| {
+        let header = Some("rnpp_signal_functions.h");
+        Family { prefix: "rnpps", header, ..family(name, UNARY, formula) }.by(operator, REAL)
+    };
+    vec![
+        rows("Log1p", "the natural logarithm of 1 + {0}", LOG1P),
+        rows("CosPi", "the cosine of pi * {0}", COS_PI),
     ]
 }

@@ -2,7 +2,7 @@
 
 mod metric;
 
-use crate::{CType, Forms, Signature, Type};
+use crate::{Direction, Domain, Element, Extent, Forms, Param, Role, Signature, Type};
 pub use metric::Metric;
 
 impl Metric {
@@ -16,6 +16,13 @@ impl Metric {
             Metric::WmsSsim => ("WMSSSIM", "the multi-scale structural similarity"),
         }
     }
+}
+
+/// A metric on 8u pixels of some channels.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure {
+    pub metric: Metric,
+    pub channels: usize,
 }
 
 /// How a function is given its images.
@@ -62,6 +69,10 @@ pub fn signatures() -> Vec<Signature> {
 }
 
 impl Quality {
+    pub fn measure(self) -> Measure {
+        Measure { metric: self.metric, channels: self.channels }
+    }
+
     /// The name of the parameter that takes the scores.
     pub fn output(self) -> String {
         let is_unprefixed = self.metric == Metric::WmsSsim && self.pairs == Pairs::One;
@@ -80,20 +91,34 @@ impl Quality {
             Pairs::Advanced => ("_Advanced", "each pair of images in a batch, at its own size"),
         };
         let summary = format!("Writes, for each channel, {} of {images}", self.metric.words().1);
-        let start = Signature::new(self.name("") + suffix, summary).in_forms(self.forms());
-        let results = |sources: Signature| {
-            sources.with(self.roi(), CType::ROI).with(&self.output(), CType::target(Type::F32))
+        let start =
+            Signature::new(Domain::Image, self.name("") + suffix, summary).in_forms(self.forms());
+        let scores = |extent| {
+            Param::output(self.output().leak(), Role::Scores, Type::F32, extent)
+                .with_channels(self.channels)
         };
+        let roi = Param::ROI.named(self.roi());
         if self.pairs == Pairs::One {
-            let source = || CType::source(Type::U8);
-            results(start.with_image("Src1", source()).with_image("Src2", source()))
-                .with("pDeviceBuffer", CType::target(Type::U8))
-        } else {
-            let list = || CType::Struct("NppiImageDescriptor").const_pointer();
-            let lists = start.with("pSrc1BatchList", list()).with("pSrc2BatchList", list());
-            results(lists.with("nBatchSize", CType::Int))
-                .with("pDeviceBufferList", CType::Struct("NppiBufferDescriptor").mut_pointer())
+            let source = |name| {
+                Param::input(name, Role::Source, Type::U8, Extent::OfRoi)
+                    .with_channels(self.channels)
+            };
+            let sources = start.with_image(source("pSrc1")).with_image(source("pSrc2"));
+            return sources.with_all([roi, scores(Extent::Single), Param::SCRATCH]);
         }
+        let list = |name, role, element| Param {
+            element,
+            ..Param::input(name, role, Type::U8, Extent::OfBatch)
+        };
+        let scratch = list("pDeviceBufferList", Role::ScratchList, Element::NppiBufferDescriptor);
+        start.with_all([
+            list("pSrc1BatchList", Role::ImageList, Element::NppiImageDescriptor),
+            list("pSrc2BatchList", Role::ImageList, Element::NppiImageDescriptor),
+            Param::int("nBatchSize", Role::BatchSize),
+            roi,
+            scores(Extent::OfBatch),
+            Param { direction: Direction::InOut, ..scratch },
+        ])
     }
 
     /// An `_Advanced` function uses the query of the plain batch.
@@ -104,7 +129,7 @@ impl Quality {
     pub fn query(self) -> Signature {
         let user = if self.pairs == Pairs::One { "" } else { "each pair of " };
         let (name, user) = (self.name("GetBufferHostSize"), format!("{user}{}", self.name("")));
-        Signature::size_query(name, &user, &[("oSizeROI", CType::ROI)]).in_forms(self.forms())
+        Signature::size_query(Domain::Image, name, &user, &[Param::ROI]).in_forms(self.forms())
     }
 
     fn name(self, infix: &str) -> String {

@@ -1,20 +1,55 @@
 //! Dot products. None conjugates.
 
 use super::family::Family;
+use crate::Type::*;
+use crate::suffix::{Suffix, types};
 use crate::{Layout, Operator, Reduction, Statistic};
 
 const DOT_PRODUCT: Operator = Operator { family: "dot_product", name: "DotProd" };
 
-const SIGNALS: &str = "
-    16s_Sfs 16s32s_Sfs 16s64s 16s32f 16s32s32s_Sfs 32s_Sfs 32f 32f64f 64f
-    16sc_Sfs 16sc32sc_Sfs 16sc64sc 16sc32fc 32sc_Sfs 32fc 32fc64fc 64fc
-    16s16sc_Sfs 16s16sc32sc_Sfs 16s16sc64sc 16s16sc32fc 32s32sc_Sfs 32f32fc 32f32fc64fc 64f64fc";
+const SIGNALS: &[Suffix] = types![
+    S16.sfs(),
+    S16.to(S32).sfs(),
+    S16.to(S64),
+    S16.to(F32),
+    S16.and(S32).to(S32).sfs(),
+    S32.sfs(),
+    F32,
+    F32.to(F64),
+    F64,
+    S16C.sfs(),
+    S16C.to(S32C).sfs(),
+    S16C.to(S64C),
+    S16C.to(F32C),
+    S32C.sfs(),
+    F32C,
+    F32C.to(F64C),
+    F64C,
+    S16.and(S16C).sfs(),
+    S16.and(S16C).to(S32C).sfs(),
+    S16.and(S16C).to(S64C),
+    S16.and(S16C).to(F32C),
+    S32.and(S32C).sfs(),
+    F32.and(F32C),
+    F32.and(F32C).to(F64C),
+    F64.and(F64C)
+];
 
 pub fn rows() -> Vec<Reduction> {
     let family = Family::new("DotProd", DOT_PRODUCT, "the dot product")
         .sources(2)
         .output("Dp", Statistic::Total);
-    let images =
-        family.images("8u64f 8s64f 16u64f 16s64f 32u64f 32s64f 32f64f", &Layout::EACH_CHANNEL);
+    let images = family.images(
+        types![
+            U8.to(F64),
+            S8.to(F64),
+            U16.to(F64),
+            S16.to(F64),
+            U32.to(F64),
+            S32.to(F64),
+            F32.to(F64)
+        ],
+        &Layout::EACH_CHANNEL,
+    );
     [family.signals(SIGNALS), images].concat()
 }

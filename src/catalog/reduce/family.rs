@@ -1,6 +1,7 @@
 //! Makes the rows of one function name from its types and layouts, by NPP's naming rules.
 
-use crate::{Layout, Operator, Output, Param, Reduction, Role, Statistic, Type};
+use crate::suffix::Suffix;
+use crate::{Extent, Layout, Operator, Param, Reduction, Role, Statistic, Type};
 
 /// What all the rows of one name, such as `Norm_L1`, have in common.
 #[derive(Clone)]
@@ -17,12 +18,6 @@ pub struct Family {
     scratch_first: bool,
     optional_outputs: bool,
     pooled: bool,
-}
-
-impl Role {
-    pub(crate) fn named(self, name: impl Into<String>) -> Param {
-        Param { name: name.into(), role: self }
-    }
 }
 
 impl Family {
@@ -72,60 +67,44 @@ impl Family {
         Family { pooled: true, ..self }
     }
 
-    /// A signal function for each of NPP's suffixes, such as `16s32s_Sfs`, with spaces between.
-    pub fn signals(&self, suffixes: &str) -> Vec<Reduction> {
-        suffixes.split_whitespace().map(|suffix| self.row(suffix, None)).collect()
+    /// A signal function for each suffix.
+    pub fn signals(&self, suffixes: &[Suffix]) -> Vec<Reduction> {
+        suffixes.iter().map(|&suffix| self.row(suffix, None)).collect()
     }
 
-    /// An image function for each of `types`, such as `8u` or `8u64s`, in each of `layouts`.
-    pub fn images(&self, types: &str, layouts: &[Layout]) -> Vec<Reduction> {
-        let of_type = |types| layouts.iter().map(move |&layout| self.row(types, Some(layout)));
-        types.split_whitespace().flat_map(of_type).collect()
+    /// An image function for each suffix in each layout.
+    pub fn images(&self, suffixes: &[Suffix], layouts: &[Layout]) -> Vec<Reduction> {
+        let in_each = |&suffix| layouts.iter().map(move |&layout| self.row(suffix, Some(layout)));
+        suffixes.iter().flat_map(in_each).collect()
     }
 
-    fn row(&self, suffix: &str, image: Option<Layout>) -> Reduction {
+    fn row(&self, suffix: Suffix, image: Option<Layout>) -> Reduction {
         let layout = image.unwrap_or(Layout::C1);
-        let (sources, result) = self.types(suffix.trim_end_matches("_Sfs"));
-        let mut params = Vec::new();
-        let mut plane = |role: Role, name: String| {
-            params.push(role.named(format!("p{name}")));
-            params.extend(image.map(|_| Role::Step.named(format!("n{name}Step"))));
-        };
-        for (&source, number) in
-            sources.iter().zip(if self.sources == 1 { ["", ""] } else { ["1", "2"] })
-        {
-            plane(Role::Source(source), format!("Src{number}"));
-        }
-        if layout.is_masked() {
-            plane(Role::Mask, "Mask".into());
-        }
-        params.push(image.map_or(Role::Length.named("nLength"), |_| Role::Roi.named("oSizeROI")));
-        params.extend(layout.picks_a_channel().then(|| Role::Channel.named("nCOI")));
-
-        let scratch = || Role::Scratch.named("pDeviceBuffer");
-        params.extend(self.scratch_first.then(scratch));
-        let prefix = if self.pooled || layout.results() == 1 { "p" } else { "a" };
+        let mut params = self.inputs(suffix, image);
+        params.extend(self.scratch_first.then_some(Param::SCRATCH));
+        let results = if self.pooled { 1 } else { layout.results() };
         for &(name, statistic, element) in &self.outputs {
-            let output = Output {
-                statistic,
-                element: element.unwrap_or(result),
-                optional: self.optional_outputs,
-            };
-            params.push(Role::Output(output).named(format!("{prefix}{name}")));
+            let name = format!("{}{name}", if results == 1 { "p" } else { "a" }).leak();
+            let role = if self.optional_outputs { Role::OptionalResult } else { Role::Result };
+            let element = element.unwrap_or(suffix.last());
+            params.push(
+                Param::output(name, role(statistic), element, Extent::Single)
+                    .with_channels(results),
+            );
         }
-        let scaled = suffix.ends_with("_Sfs");
-        params.extend(scaled.then(|| Role::ScaleFactor.named("nScaleFactor")));
-        params.extend(self.trailing.iter().flat_map(|trailing| trailing(sources[0], layout)));
-        params.extend((!self.scratch_first).then(scratch));
+        params.extend(suffix.is_scaled.then_some(Param::SCALE_FACTOR));
+        params.extend(self.trailing.iter().flat_map(|trailing| trailing(suffix.source, layout)));
+        params.extend((!self.scratch_first).then_some(Param::SCRATCH));
 
-        let (library, query, suffix) = match image {
+        let (library, query, ending) = match image {
             Some(layout) => ("nppi", "GetBufferHostSize", format!("{suffix}_{layout:?}R")),
-            None => ("npps", "GetBufferSize", suffix.into()),
+            None if suffix.is_scaled => ("npps", "GetBufferSize", format!("{suffix}_Sfs")),
+            None => ("npps", "GetBufferSize", suffix.to_string()),
         };
-        let scaling = if scaled { ", times 2^-nScaleFactor" } else { "" };
+        let scaling = if suffix.is_scaled { ", times 2^-nScaleFactor" } else { "" };
         Reduction {
-            name: format!("{library}{}_{suffix}", self.name),
-            size_query: format!("{library}{}{query}_{suffix}", self.name.replace('_', "")),
+            name: format!("{library}{}_{ending}", self.name),
+            size_query: format!("{library}{}{query}_{ending}", self.name.replace('_', "")),
             summary: format!("Writes {} {}{scaling}", self.writes, self.subject(image)),
             operator: self.operator,
             layout,
@@ -134,18 +113,24 @@ impl Family {
         }
     }
 
-    /// The sources' types and the result's. A suffix names the source and then, where it differs,
-    /// the result. Only a dot product can have sources of two types, which it names first.
-    fn types(&self, suffix: &str) -> (Vec<Type>, Type) {
-        match Type::parse_all(suffix)[..] {
-            [first, second, result] => (vec![first, second], result),
-            [real, complex] if complex.is_pair() && !real.is_pair() => {
-                (vec![real, complex], complex)
-            }
-            [source, result] => (vec![source; self.sources], result),
-            [only] => (vec![only; self.sources], only),
-            _ => panic!("{suffix} names no types"),
-        }
+    /// The sources, the mask, their size and the channel of interest.
+    fn inputs(&self, suffix: Suffix, image: Option<Layout>) -> Vec<Param> {
+        let names: &[_] = if self.sources == 1 { &["pSrc"] } else { &["pSrc1", "pSrc2"] };
+        let types = [suffix.source, suffix.second.unwrap_or(suffix.source)];
+        let sources = |extent| {
+            names
+                .iter()
+                .zip(types)
+                .map(move |(name, each)| Param::input(name, Role::Source, each, extent))
+        };
+        let Some(layout) = image else {
+            return sources(Extent::OfLength).chain([Param::LENGTH]).collect();
+        };
+        let mask = Param::input("pMask", Role::Mask, Type::U8, Extent::OfRoi);
+        let images = sources(Extent::OfRoi).map(|source| source.with_channels(layout.channels()));
+        let images = images.chain(layout.is_masked().then_some(mask));
+        let channel = layout.picks_a_channel().then_some(Param::int("nCOI", Role::Channel));
+        images.flat_map(Param::with_step).chain([Param::ROI]).chain(channel).collect()
     }
 
     fn subject(&self, image: Option<Layout>) -> String {

@@ -10,8 +10,14 @@ mod row;
 mod statistic;
 mod sum;
 
-pub use row::{Domain, Operator, Output, Param, Reduction, Role};
+pub use row::{Form, Operator, Output, Reduction};
 pub use statistic::Statistic;
+
+use crate::Signature;
+
+pub fn signatures() -> Vec<Signature> {
+    reductions().into_iter().flat_map(|row| [row.query_signature(), row.signature()]).collect()
+}
 
 /// Every reduction. Each has a size query.
 pub fn reductions() -> Vec<Reduction> {

@@ -1,43 +1,13 @@
 //! What a row of the catalog holds.
 
-use crate::{CType, Layout, Signature, Statistic, Type};
+use crate::{Domain, Layout, Param, Role, Signature, Statistic, Type};
 
-/// Which of NPP's two libraries a function belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Domain {
-    /// libnpps
-    Signal,
-    /// libnppist
-    Image,
-}
-
-/// What a parameter means. It settles the C type, the checks and the tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// The first element to read.
-    Source(Type),
-    /// A byte for each pixel. Pixels whose byte is 0 are left out.
-    Mask,
-    /// Bytes between rows of the source or mask before it.
-    Step,
-    /// Width and height in pixels.
-    Roi,
-    /// Elements in a signal.
-    Length,
-    /// The channel of interest, counted from 1.
-    Channel,
-    /// One value for each channel that has a result.
-    Output(Output),
-    /// Integer outputs are multiplied by two to the minus this.
-    ScaleFactor,
-    /// An end of a range, the lower one first.
-    Bound(Type),
-    /// The same for each channel, in host memory.
-    Bounds(Type),
-    /// An `NppsZCType`.
-    CrossingType,
-    /// Working memory of the size that the size query reports.
-    Scratch,
+/// What the argument checks need to know of a reduction, beside its parameters.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    pub layout: Layout,
+    /// Whether all channels count towards one result.
+    pub pooled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,11 +18,16 @@ pub struct Output {
     pub optional: bool,
 }
 
-/// One C parameter.
-#[derive(Clone, Debug)]
-pub struct Param {
-    pub name: String,
-    pub role: Role,
+impl Output {
+    /// What `param` holds, if it is an output of a reduction.
+    pub fn of(param: &Param) -> Option<Output> {
+        let (statistic, optional) = match param.role {
+            Role::Result(statistic) => (statistic, false),
+            Role::OptionalResult(statistic) => (statistic, true),
+            _ => return None,
+        };
+        Some(Output { statistic, element: param.number_type()?, optional })
+    }
 }
 
 /// The arithmetic of a reduction: a type of this name in `cuda/reduce/operators/FAMILY.cuh` and
@@ -91,10 +66,8 @@ impl Reduction {
 
     /// The type of each source's elements.
     pub fn sources(&self) -> impl Iterator<Item = Type> {
-        self.params.iter().filter_map(|param| match param.role {
-            Role::Source(element) => Some(element),
-            _ => None,
-        })
+        let sources = self.params.iter().filter(|param| param.role == Role::Source);
+        sources.filter_map(Param::number_type)
     }
 
     /// The type of the first source's elements.
@@ -117,10 +90,7 @@ impl Reduction {
 
     /// In C's order.
     pub fn outputs(&self) -> impl Iterator<Item = Output> {
-        self.params.iter().filter_map(|param| match param.role {
-            Role::Output(output) => Some(output),
-            _ => None,
-        })
+        self.params.iter().filter_map(Output::of)
     }
 
     /// How many values each output has.
@@ -133,32 +103,16 @@ impl Reduction {
         self.element().bytes() * self.layout.channels()
     }
 
+    pub fn form(&self) -> Form {
+        Form { layout: self.layout, pooled: self.pooled }
+    }
+
     pub fn signature(&self) -> Signature {
-        let params = self.params.iter().map(|param| (param.name.clone(), param.role.ctype()));
-        Signature { params: params.collect(), ..Signature::new(&self.name, &self.summary) }
+        Signature::new(self.domain(), &self.name, &self.summary).with_all(self.params.clone())
     }
 
     pub fn query_signature(&self) -> Signature {
-        let extent = match self.domain() {
-            Domain::Signal => ("nLength", CType::Size),
-            Domain::Image => ("oSizeROI", CType::ROI),
-        };
-        Signature::size_query(&self.size_query, &self.name, &[extent])
-    }
-}
-
-impl Role {
-    fn ctype(self) -> CType {
-        match self {
-            Role::Source(element) => CType::source(element),
-            Role::Mask => CType::source(Type::U8),
-            Role::Output(Output { element, .. }) | Role::Bounds(element) => CType::target(element),
-            Role::Step | Role::Channel | Role::ScaleFactor => CType::Int,
-            Role::Bound(element) => CType::Element(element),
-            Role::CrossingType => CType::Enum("NppsZCType"),
-            Role::Roi => CType::ROI,
-            Role::Length => CType::Size,
-            Role::Scratch => CType::target(Type::U8),
-        }
+        let size = if self.domain() == Domain::Image { Param::ROI } else { Param::LENGTH };
+        Signature::size_query(self.domain(), &self.size_query, &self.name, &[size])
     }
 }

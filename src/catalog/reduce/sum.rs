@@ -2,7 +2,8 @@
 
 use super::family::Family;
 use crate::Statistic::{Mean, SampleStdDev, StdDev, Total};
-use crate::Type::F64;
+use crate::Type::*;
+use crate::suffix::types;
 use crate::{Layout, Operator, Reduction};
 
 const SUM: Operator = Operator { family: "sum", name: "Sum" };
@@ -16,19 +17,38 @@ pub fn rows() -> Vec<Reduction> {
     let of_image =
         |family: Family, name, statistic| family.output_of(name, statistic, F64).scratch_first();
     let deviation = "the standard deviation, with N - 1 as divisor,";
-    let deviation_types = "16s_Sfs 16s32s_Sfs 32f 64f";
+    let deviation_types = types![S16.sfs(), S16.to(S32).sfs(), F32, F64];
     [
-        sum.clone()
-            .output("Sum", Total)
-            .signals("16s_Sfs 16s32s_Sfs 16sc_Sfs 16sc32sc_Sfs 32s_Sfs 32f 32fc 64f 64fc"),
-        of_image(sum.clone(), "Sum", Total).images("8u 16u 16s 32f", &Layout::EACH_CHANNEL),
-        sum.output("Sum", Total).scratch_first().images("8u64s", &[Layout::C1, Layout::C4]),
-        mean(SUM).output("Mean", Mean).signals("16s_Sfs 16sc_Sfs 32s_Sfs 32f 32fc 64f 64fc"),
-        of_image(mean(SUM), "Mean", Mean).images("8u 16u 16s 32f", &Layout::EACH_CHANNEL),
-        of_image(mean(MASKED_MEAN), "Mean", Mean).images("8u 8s 16u 32f", &Layout::MASKED),
+        sum.clone().output("Sum", Total).signals(types![
+            S16.sfs(),
+            S16.to(S32).sfs(),
+            S16C.sfs(),
+            S16C.to(S32C).sfs(),
+            S32.sfs(),
+            F32,
+            F32C,
+            F64,
+            F64C
+        ]),
+        of_image(sum.clone(), "Sum", Total)
+            .images(types![U8, U16, S16, F32], &Layout::EACH_CHANNEL),
+        sum.output("Sum", Total)
+            .scratch_first()
+            .images(types![U8.to(S64)], &[Layout::C1, Layout::C4]),
+        mean(SUM).output("Mean", Mean).signals(types![
+            S16.sfs(),
+            S16C.sfs(),
+            S32.sfs(),
+            F32,
+            F32C,
+            F64,
+            F64C
+        ]),
+        of_image(mean(SUM), "Mean", Mean).images(types![U8, U16, S16, F32], &Layout::EACH_CHANNEL),
+        of_image(mean(MASKED_MEAN), "Mean", Mean).images(types![U8, S8, U16, F32], &Layout::MASKED),
         Family::new("SumLn", SUM_LN, "the sum of the natural logarithms")
             .output("Dst", Total)
-            .signals("16s32f 32f 32f64f 64f"),
+            .signals(types![S16.to(F32), F32, F32.to(F64), F64]),
         Family::new("StdDev", MOMENTS, deviation)
             .output("StdDev", SampleStdDev)
             .signals(deviation_types),
@@ -43,7 +63,7 @@ pub fn rows() -> Vec<Reduction> {
         )
         .output_of("StdDev", StdDev, F64)
         .optional_outputs()
-        .images("8u 8s 16u 32f", &Layout::ONE_CHANNEL),
+        .images(types![U8, S8, U16, F32], &Layout::ONE_CHANNEL),
     ]
     .concat()
 }

@@ -6,10 +6,9 @@ mod tuning;
 use super::kernel::Block;
 use super::reduce::params::Reading;
 use super::reduce::{plan, tuning::THREADS};
-use super::{Kernel, Stream};
-use crate::abi::Result;
-use crate::ops::histogram::{Channel, Edges, Job};
-pub use params::COUNTED_CHANNELS;
+use super::{Kernel, Launch, Stream};
+use crate::error::Result;
+use crate::job::histogram::{Channel, Edges, Job};
 use params::*;
 use tuning::*;
 
@@ -17,32 +16,36 @@ use tuning::*;
 #[repr(C)]
 struct Params(Reading, Counting);
 
-/// # Safety
-/// The GPU can use the job's memory, and `kernel` is for its type, its channels and its edges.
-pub unsafe fn count(stream: &Stream, kernel: &Kernel, job: &Job) -> Result<()> {
-    let kernel = kernel.on(stream)?;
-    let values = (job.sources.width * job.sources.height * job.channels().len()) as u64;
-    let mut counting =
-        counters(job, values / u64::from(kernel.multiprocessors), kernel.most_shared_bytes);
-    let block = Block { threads: THREADS, shared_bytes: 4 * counting.words };
-    let resident = kernel.resident_blocks(block);
-    let (cover, blocks) = plan::cover(&job.sources, resident, resident);
-    let reading = Reading { cover, ..Reading::default() };
+impl Launch for Job {
+    type Kernels = &'static Kernel;
 
-    let outputs: u64 = job.channels().iter().map(|channel| u64::from(channel.bins)).sum();
-    let counter = if blocks == 1 { Some(0) } else { stream.counter()? };
-    match counter.filter(|_| !counting.spills && outputs <= CLEARED_BY_ONE_BLOCK) {
-        Some(own) => counting.counter = own,
-        None => {
-            let blocks = outputs.div_ceil(u64::from(4 * THREADS)).min(resident.into()) as u32;
-            let params = Params(reading, Counting { clearing: Clearing::ThisLaunch, ..counting });
-            // SAFETY: it writes only the outputs, which the caller vouches for.
-            unsafe { kernel.launch(stream, [blocks, 1, 1], Block::of(THREADS), &params)? };
-            counting.clearing = Clearing::LaunchBefore;
+    unsafe fn launch(&self, kernel: &Self::Kernels, stream: &Stream) -> Result<()> {
+        let kernel = kernel.on(stream)?;
+        let values =
+            (self.sources.first.width * self.sources.first.height * self.channels().len()) as u64;
+        let mut counting =
+            counters(self, values / u64::from(kernel.multiprocessors), kernel.most_shared_bytes);
+        let block = Block { threads: THREADS, shared_bytes: 4 * counting.words };
+        let resident = kernel.resident_blocks(block);
+        let (cover, blocks) = plan::cover(&self.sources, resident, resident);
+        let reading = Reading { cover, ..Reading::default() };
+
+        let outputs: u64 = self.channels().iter().map(|channel| u64::from(channel.bins)).sum();
+        let counter = if blocks == 1 { Some(0) } else { stream.counter()? };
+        match counter.filter(|_| !counting.spills && outputs <= CLEARED_BY_ONE_BLOCK) {
+            Some(own) => counting.counter = own,
+            None => {
+                let blocks = outputs.div_ceil(u64::from(4 * THREADS)).min(resident.into()) as u32;
+                let params =
+                    Params(reading, Counting { clearing: Clearing::ThisLaunch, ..counting });
+                // SAFETY: it writes only the outputs, which the caller vouches for.
+                unsafe { kernel.launch(stream, [blocks, 1, 1], Block::of(THREADS), &params)? };
+                counting.clearing = Clearing::LaunchBefore;
+            }
         }
+        // SAFETY: the cover stays inside the source, and the caller vouches for the memory.
+        unsafe { kernel.launch(stream, [blocks, 1, 1], block, &Params(reading, counting)) }
     }
-    // SAFETY: the cover stays inside the source, and the caller vouches for the memory.
-    unsafe { kernel.launch(stream, [blocks, 1, 1], block, &Params(reading, counting)) }
 }
 
 /// Lays out the counters of a block that sees about `values`, in at most `most_bytes`.

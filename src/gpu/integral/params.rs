@@ -1,5 +1,7 @@
 //! What Rust passes to the kernels of integral images.
 
+use crate::job::integral::Integrand;
+
 /// Rows that one block integrates.
 pub const BAND_ROWS: u32 = 16;
 
@@ -14,17 +16,6 @@ pub const INTEGRAL_THREADS: u32 = 512;
 pub struct Rows {
     pub origin: usize,
     pub step: i64,
-}
-
-/// What an output sums, and in which type.
-#[repr(u32)]
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Integrand {
-    #[default]
-    Sums32s,
-    Sums32f,
-    Squares32s,
-    Squares64f,
 }
 
 #[repr(C)]

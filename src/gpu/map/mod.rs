@@ -5,21 +5,24 @@ mod plan;
 pub mod running_sum;
 mod tuning;
 
-pub use params::{MOST_OPERANDS, MOST_TARGETS, Settings};
-
 use super::kernel::Block;
-use super::{Kernel, Stream};
-use crate::abi::Result;
-use crate::ops::map::Job;
+use super::{Kernel, Launch, Stream};
+use crate::error::Result;
+use crate::job::map::Job;
 
-/// Enqueues `job` on `stream`.
-///
-/// # Safety
-/// The GPU can use the job's planes, and `kernel` is an elementwise one for their types.
-pub unsafe fn map(stream: &Stream, kernel: &Kernel, job: &Job) -> Result<()> {
-    let (params, blocks) = plan::plan(job);
-    // SAFETY: the cover stays inside the planes, and the caller vouches for them.
-    unsafe {
-        kernel.on(stream)?.launch(stream, [blocks, 1, 1], Block::of(tuning::MAP_THREADS), &params)
+impl Launch for Job {
+    type Kernels = &'static Kernel;
+
+    unsafe fn launch(&self, kernel: &Self::Kernels, stream: &Stream) -> Result<()> {
+        let (params, blocks) = plan::plan(self);
+        // SAFETY: the cover stays inside the images, and the caller vouches for them.
+        unsafe {
+            kernel.on(stream)?.launch(
+                stream,
+                [blocks, 1, 1],
+                Block::of(tuning::MAP_THREADS),
+                &params,
+            )
+        }
     }
 }

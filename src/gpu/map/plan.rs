@@ -3,33 +3,34 @@
 use super::params::*;
 use super::tuning::{LONE_ROW_ALIGNMENT, MAP_THREADS};
 use crate::gpu::params::VECTOR_BYTES;
-use crate::ops::Plane;
-use crate::ops::map::Job;
+use crate::job::Image;
+use crate::job::map::{Job, MOST_OPERANDS, MOST_TARGETS};
 
 const WORD_BYTES: usize = 4;
 
 /// The kernel's parameter, and its count of blocks.
 pub fn plan(job: &Job) -> (MapParams, u32) {
-    let (target, lone) = (job.target(), job.height == 1);
-    let widest = job.planes.iter().flatten().map(|plane| plane.pixel_bytes).fold(1, usize::max);
+    let target = job.target();
+    let lone = target.height == 1;
+    let widest = job.images.iter().flatten().map(|image| image.pixel_bytes).fold(1, usize::max);
     // Sizes are powers of two, and a division would show in the time of a small call.
     let pack = VECTOR_BYTES >> widest.trailing_zeros();
     let alignment = pack * if lone { LONE_ROW_ALIGNMENT } else { 1 };
 
-    // Addresses and steps are counted in elements here, so that planes of any types compare.
-    let origin = |plane: &Plane| plane.origin >> plane.pixel_bytes.trailing_zeros();
-    let step = |plane: &Plane| {
-        if lone { 0 } else { (plane.step >> plane.pixel_bytes.trailing_zeros()) as usize }
+    // Addresses and steps are counted in elements here, so that images of any types compare.
+    let origin = |image: &Image| image.origin >> image.pixel_bytes.trailing_zeros();
+    let step = |image: &Image| {
+        if lone { 0 } else { (image.step >> image.pixel_bytes.trailing_zeros()) as usize }
     };
     let mut lines = [Lines::default(); MOST_OPERANDS + MOST_TARGETS];
     let mut overreads = false;
-    for (place, plane) in job.planes.iter().enumerate() {
-        let Some(plane) = plane else { continue };
-        let skew = (origin(plane) ^ origin(&target)) | (step(plane) ^ step(&target));
+    for (place, image) in job.images.iter().enumerate() {
+        let Some(image) = image else { continue };
+        let skew = (origin(image) ^ origin(&target)) | (step(image) ^ step(&target));
         let access = if skew & (pack - 1) == 0 { Access::Aligned } else { Access::Piecewise };
-        lines[place] = Lines { origin: plane.origin, step: plane.step, access };
+        lines[place] = Lines { origin: image.origin, step: image.step, access };
         overreads |=
-            place < MOST_OPERANDS && plane.pixel_bytes < WORD_BYTES && access == Access::Piecewise;
+            place < MOST_OPERANDS && image.pixel_bytes < WORD_BYTES && access == Access::Piecewise;
     }
 
     // The words around a pack of narrow elements must lie inside the row too.
@@ -37,16 +38,16 @@ pub fn plan(job: &Job) -> (MapParams, u32) {
     let alike = step(&target) & (alignment - 1) == 0;
     let longest_head = (alignment - 1) & if alike { origin(&target).wrapping_neg() } else { !0 };
     let packs =
-        job.width.saturating_sub(longest_head + margin + end_margin) >> pack.trailing_zeros();
+        target.width.saturating_sub(longest_head + margin + end_margin) >> pack.trailing_zeros();
 
     let items = |columns: usize| Items {
-        count: (columns * job.height) as u64,
+        count: (columns * target.height) as u64,
         columns: columns as u64,
         reciprocal: if lone { 0 } else { u64::MAX / columns.max(1) as u64 },
     };
-    // A plane holds at most 1 TiB, and a row has few edges, so these fit.
+    // A image holds at most 1 TiB, and a row has few edges, so these fit.
     let blocks = |items: Items| items.count.div_ceil(MAP_THREADS.into()) as u32;
-    let edges = items(job.width - packs * pack);
+    let edges = items(target.width - packs * pack);
     let cover = MapCover {
         packs: items(packs),
         edges,

@@ -2,10 +2,13 @@
 
 use super::params::{POST_BYTES, RunningSumParams};
 use super::tuning::{SCAN_THREADS, SCAN_VECTORS};
-use crate::abi::{Result, heap};
+use crate::error::Result;
+use crate::gpu::Launch;
 use crate::gpu::kernel::Block;
 use crate::gpu::params::VECTOR_BYTES;
 use crate::gpu::{Stream, kernels};
+use crate::heap;
+use crate::job::map::RunningSumJob;
 use once_cell::race::OnceBox;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -28,34 +31,32 @@ fn fresh_tag() -> Result<[u64; 2]> {
     Ok([0u8, 1].map(|half| key.hash_one((call, half)) | 1 << 63))
 }
 
-/// # Safety
-/// The GPU can use `length` elements at `source` and at `target`, both aligned to one, and
-/// [`scratch_bytes`] at `scratch`.
-pub unsafe fn enqueue(
-    stream: &Stream,
-    [source, target, scratch]: [usize; 3],
-    length: usize,
-) -> Result<()> {
-    let lead = target % VECTOR_BYTES;
-    let end = lead / ELEMENT_BYTES + length;
-    let params = RunningSumParams {
-        source: source.wrapping_sub(lead),
-        target: target - lead,
-        start: (lead / ELEMENT_BYTES) as u64,
-        end: end as u64,
-        posts: scratch.next_multiple_of(POST_BYTES),
-        tiles: end.div_ceil(TILE) as u32,
-        tag: fresh_tag()?,
-    };
-    let launch = |kernel: &crate::gpu::Kernel, blocks| {
-        // SAFETY: both kernels take these parameters, and the caller vouches for the memory.
-        unsafe {
-            kernel.on(stream)?.launch(stream, [blocks, 1, 1], Block::of(SCAN_THREADS), &params)
+impl Launch for RunningSumJob {
+    type Kernels = ();
+
+    unsafe fn launch(&self, _: &Self::Kernels, stream: &Stream) -> Result<()> {
+        let (source, target, length) = (self.source.origin, self.target.origin, self.source.length);
+        let lead = target % VECTOR_BYTES;
+        let end = lead / ELEMENT_BYTES + length;
+        let params = RunningSumParams {
+            source: source.wrapping_sub(lead),
+            target: target - lead,
+            start: (lead / ELEMENT_BYTES) as u64,
+            end: end as u64,
+            posts: self.scratch.next_multiple_of(POST_BYTES),
+            tiles: end.div_ceil(TILE) as u32,
+            tag: fresh_tag()?,
+        };
+        let launch = |kernel: &crate::gpu::Kernel, blocks| {
+            // SAFETY: both kernels take these parameters, and the caller vouches for the memory.
+            unsafe {
+                kernel.on(stream)?.launch(stream, [blocks, 1, 1], Block::of(SCAN_THREADS), &params)
+            }
+        };
+        // Every replay of a graph has the same tag, so each must wipe the posts of the one before.
+        if stream.capturing && params.tiles > 1 {
+            launch(&kernels::rnpp_RunningSumReset, params.tiles.div_ceil(SCAN_THREADS))?;
         }
-    };
-    // Every replay of a graph has the same tag, so each must wipe the posts of the one before.
-    if stream.capturing && params.tiles > 1 {
-        launch(&kernels::rnpp_RunningSumReset, params.tiles.div_ceil(SCAN_THREADS))?;
+        launch(&kernels::rnpp_RunningSum, params.tiles)
     }
-    launch(&kernels::rnpp_RunningSum, params.tiles)
 }

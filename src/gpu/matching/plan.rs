@@ -1,7 +1,7 @@
 //! Chooses a matching kernel and its grid.
 
 use super::tuning::*;
-use crate::ops::matching::Job;
+use crate::job::matching::Job;
 use rnpp_catalog::matching::Measure;
 
 /// 32 bits hold a sum of this many products of bytes.

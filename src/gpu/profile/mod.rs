@@ -3,16 +3,25 @@
 mod params;
 
 use super::kernel::Block;
-use super::{Stream, kernels};
-use crate::abi::Result;
-use params::{BLOCK_RINGS, PROFILE_THREADS};
-pub use params::{Ellipse, ProfileParams};
+use super::{Launch, Stream, kernels};
+use crate::error::Result;
+use crate::job::profile::Job;
+use params::{BLOCK_RINGS, PROFILE_THREADS, ProfileParams};
 
-/// # Safety
-/// The GPU can use the source and the output.
-pub unsafe fn profile(stream: &Stream, params: &ProfileParams) -> Result<()> {
-    let (grid, block) =
-        ([params.ring_count.div_ceil(BLOCK_RINGS), 1, 1], Block::of(PROFILE_THREADS));
-    // SAFETY: the kernel stays inside both, and the caller vouches for them.
-    unsafe { kernels::rnpp_RadialProfile.on(stream)?.launch(stream, grid, block, params) }
+impl Launch for Job {
+    type Kernels = ();
+
+    unsafe fn launch(&self, _: &Self::Kernels, stream: &Stream) -> Result<()> {
+        let Job { source, ellipse, filled, rings, ring_count } = *self;
+        if ring_count == 0 {
+            return Ok(());
+        }
+        let [width, height] = source.size().map(|side| side as i32);
+        let (origin, step) = (source.origin, source.step.into());
+        let params =
+            ProfileParams { origin, step, width, height, ellipse, filled, rings, ring_count };
+        let (grid, block) = ([ring_count.div_ceil(BLOCK_RINGS), 1, 1], Block::of(PROFILE_THREADS));
+        // SAFETY: the kernel stays inside the source and the output, which the GPU can use.
+        unsafe { kernels::rnpp_RadialProfile.on(stream)?.launch(stream, grid, block, &params) }
+    }
 }

@@ -2,13 +2,14 @@
 
 use super::params::{Batch, ErrorParams, Handover};
 use super::tuning::ERROR_THREADS;
-use crate::abi::Result;
+use crate::error::Result;
 use crate::gpu::kernel::Block;
 use crate::gpu::{Stream, kernels};
-use crate::ops::quality::{Job, most_error_blocks};
+use crate::job::quality::Job;
+use crate::job::quality::scratch::most_error_blocks;
 
 /// # Safety
-/// As for [`super::run`].
+/// As for [`crate::gpu::Launch::launch`].
 pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
     let (batch, block) = (Batch::of(job), Block::of(ERROR_THREADS));
     let kernel =

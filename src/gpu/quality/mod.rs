@@ -1,28 +1,29 @@
 //! Launches the quality metrics. A lone pair is a batch of one, so both take the same launches.
 
 mod errors;
-pub mod params;
+mod params;
 mod similarity;
-pub mod tuning;
+mod tuning;
 
+use super::Launch;
 use super::Stream;
 use super::params::Image;
-use crate::abi::Result;
-use crate::ops::quality::{Job, Pairs, definition};
+use crate::error::Result;
+use crate::job::quality::{Job, Pairs, definition};
 use params::{Batch, Scratch};
 use rnpp_catalog::quality::Metric;
 use std::ptr::null;
 
-/// Enqueues `job` on `stream`.
-///
-/// # Safety
-/// The GPU can use the job's lists, images, scores and scratch.
-pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
-    // SAFETY: the caller vouches for the memory.
-    unsafe {
-        match job.measure.metric {
-            Metric::Mse | Metric::Psnr => errors::run(stream, job),
-            _ => similarity::run(stream, job),
+impl Launch for Job {
+    type Kernels = ();
+
+    unsafe fn launch(&self, _: &Self::Kernels, stream: &Stream) -> Result<()> {
+        // SAFETY: the caller vouches for the memory.
+        unsafe {
+            match self.measure.metric {
+                Metric::Mse | Metric::Psnr => errors::run(stream, self),
+                _ => similarity::run(stream, self),
+            }
         }
     }
 }

@@ -3,36 +3,10 @@
 use crate::gpu::params::Image;
 use rnpp_catalog::quality::Metric;
 
-/// The side of the window.
-pub const TAPS: u32 = 11;
-
 pub const MOST_SCALES: usize = 5;
-
-/// What SSIM adds to both sides of the ratio of means, and of the ratio of variances.
-pub const LUMINANCE_CONSTANT: f32 = 6.5025;
-pub const CONTRAST_CONSTANT: f32 = 58.5225;
-
-/// The rows of windows that a scoring block takes at a time.
-pub const STEP_ROWS: u32 = 8;
 
 /// The results across a warp of the low-pass filter: four from each lane but the outer two.
 pub const LOW_PASS_COLUMNS: u32 = 120;
-
-/// The pixels for which a pair's scratch holds the sums of one more block of the errors' kernel.
-pub const ERROR_BLOCK_PIXELS: u32 = 8192;
-
-/// The most blocks that share a pair's errors.
-pub const MOST_ERROR_BLOCKS: u32 = 1024;
-
-/// What the parts of a pair's scratch, and the rows in it, are aligned to: a vector.
-pub const SCRATCH_ALIGNMENT: usize = 16;
-
-/// What a block leaves in scratch: a sum for each term of a similarity, or each channel of an error.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Sums {
-    pub at: [f64; 3],
-}
 
 /// It has the layout of `NppiBufferDescriptor`.
 #[repr(C)]

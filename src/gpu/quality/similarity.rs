@@ -2,21 +2,22 @@
 
 use super::params::*;
 use super::tuning::*;
-use crate::abi::Result;
+use crate::error::Result;
 use crate::gpu::kernel::Block;
 use crate::gpu::{Stream, kernels};
-use crate::ops::quality::definition::{self, EXPONENTS, LOW_PASS};
-use crate::ops::quality::{Job, Scale};
+use crate::job::quality::definition::{self, EXPONENTS, LOW_PASS};
+use crate::job::quality::scratch::{self, Scale};
+use crate::job::quality::{Job, STEP_ROWS, STRIP_COLUMNS};
 use rnpp_catalog::quality::Metric;
 use std::array;
 
 const WARP: u32 = 32;
 
 /// # Safety
-/// As for [`super::run`].
+/// As for [`crate::gpu::Launch::launch`].
 pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
     let (batch, mut tilings) = (Batch::of(job), [Tiling::default(); MOST_SCALES]);
-    let scales = || (0..).zip(job.measure.scales(job.roi));
+    let scales = || (0..).zip(scratch::scales(job.measure, job.roi));
     // SAFETY: each kernel stays within the sources and the scales' places in scratch, and reads
     // there only what those before it wrote. The caller vouches for the memory.
     unsafe {

@@ -1,11 +1,10 @@
 //! The quality metrics' tuned numbers. Times are microseconds a queued call on an H100.
 
-/// A scoring block has a thread for each column that its windows touch. WMSSSIM C1 at 1920x1080
-/// and 8192x8192: 43.6 and 663, against 48.3 and 676 with 256.
-pub const SCORE_THREADS: u32 = 128;
+use crate::job::quality::{STRIP_COLUMNS, TAPS};
 
-/// The windows across its strip: ten fewer.
-pub const STRIP_COLUMNS: u32 = SCORE_THREADS - 10;
+/// A scoring block has a thread for each column that its windows touch, which makes 128.
+/// WMSSSIM C1 at 1920x1080 and 8192x8192: 43.6 and 663, against 48.3 and 676 with 256.
+pub const SCORE_THREADS: u32 = STRIP_COLUMNS + TAPS - 1;
 
 /// The most steps that a scoring block takes. WMSSSIM C1 at 8192x8192, with 256 threads: 676, and
 /// 694 with 16.

@@ -1,9 +1,6 @@
 //! What Rust passes to the reductions' kernels.
 
-use crate::ops::reduce::{MAX_CHANNELS, Results, Scalars};
-
-/// The scratch that every reduction asks for.
-pub const REDUCE_SCRATCH_BYTES: usize = 128 * 1024;
+use crate::job::reduce::{MAX_CHANNELS, Results, Scalars};
 
 /// The most bytes that one block's partial results take in scratch.
 pub const MAX_PARTIAL_BYTES: usize = 64;

@@ -3,7 +3,7 @@
 use super::elements::{Complex, Element};
 use super::floats::{Balanced, integer_modulus, product, rounded, squares};
 use super::products::mul;
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 
 fn reals<T: Complex>(z: T) -> [f64; 2] {
     z.parts().map(Element::real)

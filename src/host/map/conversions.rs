@@ -1,7 +1,7 @@
 //! Copies, and changes of type.
 
 use super::elements::{Element, scaled};
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 use rnpp_catalog::map::Rounding;
 
 pub fn copy<T>(_: &Settings, a: T) -> T {

@@ -1,7 +1,7 @@
 //! Element types, and how values become results: scaling, rounding and saturation.
 
-use crate::abi::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc};
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
+use crate::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc};
 use rnpp_catalog::map::Rounding;
 
 /// A real element. Its conversions are those of `as`.

@@ -2,7 +2,7 @@
 //! doubles, so their last bit may differ from a kernel's.
 
 use super::elements::{Element, first_of};
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 use std::f64::consts::PI;
 
 /// NPP computes in floats unless the result or a floating source has 64 bits.

@@ -2,7 +2,7 @@
 
 use super::elements::{Complex, Element, first_complex_of, first_of};
 use super::floats::{Balanced, integer_modulus, rounded};
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 
 fn is_beyond<T: PartialOrd>(settings: &Settings, value: T, level: T) -> bool {
     if settings.above { value > level } else { value < level }

@@ -1,7 +1,7 @@
 //! Bitwise operations and shifts.
 
 use super::elements::Element;
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 pub fn and<T: BitAnd<Output = T>>(_: &Settings, a: T, b: T) -> T {

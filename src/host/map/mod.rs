@@ -12,7 +12,7 @@ pub mod products;
 pub mod quotients;
 pub mod sums;
 
-use crate::ops::map::{Job, Settings};
+use crate::job::map::{Job, RunningSumJob, Settings};
 
 /// One row of an operand.
 struct Operand<T> {
@@ -25,7 +25,7 @@ impl<T> Operand<T> {
     fn new(job: &Job, index: usize, y: usize) -> Operand<T> {
         let constant = &job.settings.constant;
         match job.operands()[index] {
-            Some(plane) => Operand { first: plane.row(y) as *const T, index_mask: usize::MAX },
+            Some(image) => Operand { first: image.row(y) as *const T, index_mask: usize::MAX },
             None => Operand {
                 first: constant.as_ptr().cast(),
                 index_mask: usize::from(size_of::<T>() < size_of_val(constant)),
@@ -34,7 +34,7 @@ impl<T> Operand<T> {
     }
 
     /// # Safety
-    /// `x` is within the job's width, and the job's planes can be read.
+    /// `x` is within the job's width, and the job's images can be read.
     unsafe fn at(&self, x: usize) -> T {
         // SAFETY: the index stays within the row or the constant.
         unsafe { self.first.add(x & self.index_mask).read_unaligned() }
@@ -44,14 +44,14 @@ impl<T> Operand<T> {
 /// Writes `apply` of each element of the operands. Those that the job lacks have the type `()`.
 ///
 /// # Safety
-/// The job's planes are host memory, with elements of these types.
+/// The job's images are host memory, with elements of these types.
 pub unsafe fn ternary<A, B, C, D>(job: &Job, apply: impl Fn(&Settings, A, B, C) -> D) {
-    let settings = job.settings;
-    for y in 0..job.height {
+    let (settings, [width, height]) = (job.settings, job.target().size());
+    for y in 0..height {
         let (a, b, c) = (Operand::new(job, 0, y), Operand::new(job, 1, y), Operand::new(job, 2, y));
         let target = job.target().row(y) as *mut D;
-        for x in 0..job.width {
-            // SAFETY: the element is within the planes, which the caller vouches for.
+        for x in 0..width {
+            // SAFETY: the element is within the images, which the caller vouches for.
             unsafe { target.add(x).write(apply(&settings, a.at(x), b.at(x), c.at(x))) };
         }
     }
@@ -60,14 +60,14 @@ pub unsafe fn ternary<A, B, C, D>(job: &Job, apply: impl Fn(&Settings, A, B, C) 
 /// # Safety
 /// As for [`ternary`].
 pub unsafe fn binary<A, B, D>(job: &Job, apply: impl Fn(&Settings, A, B) -> D) {
-    // SAFETY: the caller vouches for the planes.
+    // SAFETY: the caller vouches for the images.
     unsafe { ternary(job, |settings, a, b, ()| apply(settings, a, b)) }
 }
 
 /// # Safety
 /// As for [`ternary`].
 pub unsafe fn unary<A, D>(job: &Job, apply: impl Fn(&Settings, A) -> D) {
-    // SAFETY: the caller vouches for the planes.
+    // SAFETY: the caller vouches for the images.
     unsafe { ternary(job, |settings, a, (), ()| apply(settings, a)) }
 }
 
@@ -77,8 +77,8 @@ pub unsafe fn unary<A, D>(job: &Job, apply: impl Fn(&Settings, A) -> D) {
 /// As for [`ternary`].
 pub unsafe fn unary_to_pair<A, D>(job: &Job, apply: impl Fn(&Settings, A) -> [D; 2]) {
     let source = Operand::new(job, 0, 0);
-    for x in 0..job.width {
-        // SAFETY: the element is within the planes, which the caller vouches for.
+    for x in 0..job.target().width {
+        // SAFETY: the element is within the images, which the caller vouches for.
         unsafe {
             let results = apply(&job.settings, source.at(x));
             for (target, result) in job.targets().iter().flatten().zip(results) {
@@ -89,10 +89,11 @@ pub unsafe fn unary_to_pair<A, D>(job: &Job, apply: impl Fn(&Settings, A) -> [D;
 }
 
 /// # Safety
-/// Both point at `length` elements of host memory. They may be the same.
-pub unsafe fn running_sum(source: *const i32, target: *mut i32, length: usize) {
+/// The job's signals are host memory.
+pub unsafe fn running_sum(job: &RunningSumJob) {
+    let (source, target) = (job.source.origin as *const i32, job.target.origin as *mut i32);
     let mut sum = 0i32;
-    for x in 0..length {
+    for x in 0..job.source.length {
         // SAFETY: the element is within both, and it is read before it is written.
         unsafe {
             let element = source.add(x).read();

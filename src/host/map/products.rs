@@ -1,7 +1,7 @@
 //! Products of real numbers.
 
 use super::elements::{Element, Working, scaled_down};
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 
 pub fn mul<A: Element, B: Element, D: Element>(settings: &Settings, a: A, b: B) -> D {
     match Working::of::<D>() {

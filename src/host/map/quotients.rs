@@ -2,7 +2,7 @@
 
 use super::elements::{Element, first_of, scaled};
 use super::floats::rounded;
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 
 pub fn div<T: Element>(settings: &Settings, a: T, b: T) -> T {
     T::finish(settings, rounded::<T>(a.real() / b.real()))

@@ -1,7 +1,7 @@
 //! Sums, differences and absolute values.
 
 use super::elements::{Element, Working};
-use crate::ops::map::Settings;
+use crate::job::map::Settings;
 
 pub fn add<A: Element, B: Element, D: Element>(settings: &Settings, a: A, b: B) -> D {
     match Working::of::<D>() {

@@ -1,7 +1,7 @@
 //! Reads one channel of a source or a template as doubles.
 
 use super::STRIP;
-use crate::ops::matching::Image;
+use crate::job::Image;
 use rnpp_catalog::Type;
 
 /// One channel of an image in host memory.
@@ -42,11 +42,11 @@ impl Channel {
     }
 
     fn read_as<T: Into<f64>>(&self, x: usize, y: usize, samples: &mut [f64]) {
-        let Image { plane, width, height } = self.image;
+        let image @ Image { width, height, .. } = self.image;
         for (offset, sample) in samples.iter_mut().enumerate() {
             let x = x.wrapping_add(offset);
             *sample = if x < width && y < height {
-                let pixel = (plane.row(y) + x * plane.pixel_bytes) as *const T;
+                let pixel = (image.row(y) + x * image.pixel_bytes) as *const T;
                 // SAFETY: the pixel is in the image, which is aligned host memory.
                 self.scale * unsafe { pixel.add(self.channel).read() }.into()
             } else {

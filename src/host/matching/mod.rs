@@ -3,7 +3,7 @@
 mod channel;
 mod sums;
 
-use crate::ops::matching::Job;
+use crate::job::matching::Job;
 use channel::Channel;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
@@ -19,7 +19,7 @@ const STRIP: usize = 64;
 pub unsafe fn score(job: &Job) {
     let Job { row, source, template, scores, .. } = *job;
     let size = [template.width, template.height];
-    let [left, above] = size.map(|side| row.extent.margin(side));
+    let [left, above] = size.map(|side| row.border.margin(side));
     for channel in 0..row.layout.results() {
         // SAFETY: the caller says that both are in host memory.
         let [source, template] =
@@ -45,7 +45,7 @@ pub unsafe fn score(job: &Job) {
                     };
                     let index = (x + at) * row.layout.channels() + channel;
                     // SAFETY: this is a sample of the scores, which the caller vouches for.
-                    unsafe { store(job, scores.plane.row(y), index, score) };
+                    unsafe { store(job, scores.row(y), index, score) };
                 }
             }
         }

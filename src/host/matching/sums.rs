@@ -1,7 +1,7 @@
 //! The sums of the template and of windows, and the scores that are made from them.
 
 use super::{Channel, STRIP};
-use crate::ops::matching::Job;
+use crate::job::matching::Job;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
 

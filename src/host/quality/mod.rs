@@ -3,17 +3,16 @@
 mod planes;
 mod windows;
 
-use crate::abi::types::NppiImageDescriptor;
-use crate::gpu::quality::params::SCRATCH_ALIGNMENT;
-use crate::ops::Plane;
-use crate::ops::quality::definition::{EXPONENTS, first_factor, scale_count};
-use crate::ops::quality::{Job, Lists, Measure, Pairs};
+use crate::job::Image;
+use crate::job::quality::definition::{EXPONENTS, first_factor, scale_count};
+use crate::job::quality::{Job, Lists, Pairs, SCRATCH_ALIGNMENT, scratch};
+use crate::types::NppiImageDescriptor;
 use planes::Channel;
-use rnpp_catalog::quality::Metric;
+use rnpp_catalog::quality::{Measure, Metric};
 use std::slice;
 
 struct Pair {
-    images: [Plane; 2],
+    images: [Image; 2],
     size: [usize; 2],
     scratch: usize,
 }
@@ -49,10 +48,12 @@ impl Pair {
             unsafe { (lists.images.map(|list| *list.add(index)), *lists.buffers.add(index)) };
         let own_size = [images[0].oSize.width, images[0].oSize.height].map(|side| side as usize);
         let size = if lists.own_sizes { own_size } else { job.roi };
-        let plane = |image: NppiImageDescriptor| Plane {
+        let plane = |image: NppiImageDescriptor| Image {
             origin: image.pData as usize,
             step: image.nStep,
             pixel_bytes: job.measure.channels,
+            width: size[0],
+            height: size[1],
         };
         let fits = size.iter().zip(job.roi).all(|(side, most)| (1..=most).contains(side));
         let has_memory = !buffer.pData.is_null() && images.iter().all(|it| !it.pData.is_null());
@@ -77,7 +78,7 @@ impl Pair {
 
     unsafe fn similarity(&self, measure: Measure, mut images: [Channel; 2]) -> f64 {
         let (metric, mut score) = (measure.metric, 1.0);
-        for (index, scale) in measure.scales(self.size).enumerate() {
+        for (index, scale) in scratch::scales(measure, self.size).enumerate() {
             if let Some(offset) = scale.planes {
                 let start = self.scratch.next_multiple_of(SCRATCH_ALIGNMENT) + offset;
                 let pixels = scale.size[0] * scale.size[1];

@@ -1,11 +1,11 @@
 //! One channel of an image at some scale, and the ways to make the next scale from it.
 
-use crate::ops::Plane;
-use crate::ops::quality::definition::{LOW_PASS, shrunk};
+use crate::job::Image;
+use crate::job::quality::definition::{LOW_PASS, shrunk};
 
 #[derive(Clone, Copy)]
 enum Pixels<'a> {
-    Source { plane: Plane, channel: usize },
+    Source { plane: Image, channel: usize },
     Stored(&'a [f32]),
 }
 
@@ -18,7 +18,7 @@ pub struct Channel<'a> {
 impl Channel<'_> {
     /// # Safety
     /// For as long as it is used, the plane has `size` pixels of bytes, with that channel.
-    pub unsafe fn of_source(plane: Plane, channel: usize, size: [usize; 2]) -> Self {
+    pub unsafe fn of_source(plane: Image, channel: usize, size: [usize; 2]) -> Self {
         Channel { pixels: Pixels::Source { plane, channel }, size }
     }
 

@@ -3,12 +3,12 @@
 //! The moments are rounded step for step as in `cuda/quality/windows.cuh`.
 
 use super::planes::Channel;
-use crate::gpu::quality::params::{self, CONTRAST_CONSTANT, LUMINANCE_CONSTANT};
-use crate::ops::quality::definition::{margin, window};
+use crate::job::quality::definition::{margin, window};
+use crate::job::quality::{self, CONTRAST_CONSTANT, LUMINANCE_CONSTANT};
 use rnpp_catalog::quality::Metric;
 use std::array;
 
-const TAPS: usize = params::TAPS as usize;
+const TAPS: usize = quality::TAPS as usize;
 
 /// The columns that are worked on at a time.
 const COLUMNS: usize = 128;

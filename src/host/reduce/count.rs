@@ -4,9 +4,9 @@ use super::monoids::Add;
 use super::numbers::Ordered;
 use super::results::Value;
 use super::{Operator, Sample, Total};
-use crate::abi::types::NppsZCType;
-use crate::ops::reduce::Bound;
-use crate::ops::reduce::Results;
+use crate::job::reduce::Bound;
+use crate::job::reduce::Results;
+use crate::types::NppsZCType;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -4,7 +4,7 @@ use super::monoids::{Monoid, already_wide};
 use super::numbers::{Number, Ordered, Real};
 use super::results::{Scalar, Value};
 use super::{Operator, Sample, Total};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use rnpp_catalog::Statistic::*;
 use std::marker::PhantomData;

@@ -18,8 +18,8 @@ mod sizes;
 pub mod sum;
 pub mod sum_ln;
 
-use crate::ops::Plane;
-use crate::ops::reduce::{Job, MAX_CHANNELS, Results, Scalars};
+use crate::job::Image;
+use crate::job::reduce::{Job, MAX_CHANNELS, Results, Scalars};
 use monoids::Monoid;
 use results::{Value, write};
 use rnpp_catalog::Statistic;
@@ -69,10 +69,10 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
     let totals = &mut totals[..results.channels as usize];
     let (mut firsts, mut seconds) =
         ([MaybeUninit::uninit(); STRIP], [MaybeUninit::uninit(); STRIP]);
-    for y in 0..sources.height {
-        for x in (0..sources.width).step_by(STRIP) {
-            let pixels = STRIP.min(sources.width - x);
-            // SAFETY: the strip lies inside each plane, which the caller vouches for.
+    for y in 0..sources.first.height {
+        for x in (0..sources.first.width).step_by(STRIP) {
+            let pixels = STRIP.min(sources.first.width - x);
+            // SAFETY: the strip lies inside each image, which the caller vouches for.
             let (a, b, mask) = unsafe {
                 let b = strip(
                     sources.second.unwrap_or(sources.first),
@@ -90,7 +90,7 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
                 let (a, b) =
                     (channel(a, job, index, &mut firsts), channel(b, job, index, &mut seconds));
                 let partial =
-                    fold::<O>(a, b, mask, (y * sources.width + x) as u64, job.scalars[index]);
+                    fold::<O>(a, b, mask, (y * sources.first.width + x) as u64, job.scalars[index]);
                 *total = total.join(partial.widen());
             }
         }
@@ -102,11 +102,11 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
 }
 
 /// # Safety
-/// These pixels of `plane` are host memory that holds `T`s.
-unsafe fn strip<'a, T>(plane: Plane, x: usize, y: usize, pixels: usize) -> &'a [T] {
-    let start = plane.row(y) + x * plane.pixel_bytes;
-    // SAFETY: the plane is aligned, and the caller vouches for the rest.
-    unsafe { slice::from_raw_parts(start as *const T, pixels * plane.pixel_bytes / size_of::<T>()) }
+/// These pixels of `image` are host memory that holds `T`s.
+unsafe fn strip<'a, T>(image: Image, x: usize, y: usize, pixels: usize) -> &'a [T] {
+    let start = image.row(y) + x * image.pixel_bytes;
+    // SAFETY: the image is aligned, and the caller vouches for the rest.
+    unsafe { slice::from_raw_parts(start as *const T, pixels * image.pixel_bytes / size_of::<T>()) }
 }
 
 /// The elements behind the job's nth result, copied to `buffer` unless they lie together.

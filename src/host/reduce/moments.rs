@@ -3,7 +3,7 @@
 use super::monoids::{Add, Monoid, already_wide};
 use super::results::{Scalar, Value};
 use super::{Operator, Sample, Total};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -5,7 +5,7 @@ use super::numbers::Ordered;
 use super::results::{Scalar, Value};
 use super::sizes::{Measurable, SumOfSquares};
 use super::{Operator, Sample, Total};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

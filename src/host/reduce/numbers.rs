@@ -1,7 +1,7 @@
 //! Element types, and the wider types in which their arithmetic is exact.
 
 use super::results::Scalar;
-use crate::abi::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
+use crate::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
 use std::ops::{Add, Mul, Neg, Sub};
 
 /// An ordered type and its ends.

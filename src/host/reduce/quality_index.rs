@@ -6,7 +6,7 @@ use super::moments::Centred;
 use super::monoids::Add;
 use super::results::Value;
 use super::{Operator, Sample, Total};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

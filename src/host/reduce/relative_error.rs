@@ -6,7 +6,7 @@ use super::numbers::Ordered;
 use super::results::Value;
 use super::sizes::Measurable;
 use super::{Operator, Sample, Total};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

@@ -1,6 +1,6 @@
 //! Converts a reduction's results to their outputs' types, and writes them to host memory.
 
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::{Statistic, Type};
 
 /// A result before it takes its output's type.

@@ -3,7 +3,7 @@
 use super::monoids::{Add, Monoid, already_wide};
 use super::numbers::{Complex, Number, Ordered, Real};
 use super::results::Scalar;
-use crate::abi::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
+use crate::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
 use rnpp_catalog::Statistic;
 
 pub trait Measurable: Copy {

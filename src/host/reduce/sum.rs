@@ -4,8 +4,8 @@ use super::monoids::Add;
 use super::numbers::{Complex, Ordered, Real};
 use super::results::Value;
 use super::{Operator, Sample, Total};
-use crate::abi::types::{Npp16sc, Npp32fc, Npp64fc};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
+use crate::types::{Npp16sc, Npp32fc, Npp64fc};
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

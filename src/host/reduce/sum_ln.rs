@@ -4,7 +4,7 @@ use super::monoids::Add;
 use super::numbers::Ordered;
 use super::results::Value;
 use super::{Operator, Sample, Total};
-use crate::ops::reduce::Results;
+use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 

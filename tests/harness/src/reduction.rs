@@ -84,9 +84,9 @@ impl Input {
         let mut ends = scalars.bounds.into_iter();
         let mut end = || ends.next().expect("a range has two ends");
         for param in &row.params {
-            let name = &*param.name;
+            let (name, element) = (param.name, || param.number_type().expect("it is a number"));
             case = match param.role {
-                Role::Source(_) | Role::Mask => {
+                Role::Source | Role::Mask => {
                     let (index, ((element, channels), bytes)) =
                         planes.next().expect("each such role has a plane");
                     let mut plane =
@@ -103,15 +103,18 @@ impl Input {
                 Role::Channel => case.with_int(name, scalars.channel.into()),
                 Role::ScaleFactor => case.with_int(name, scalars.scale_factor.into()),
                 Role::CrossingType => case.with_int(name, scalars.crossing_type.into()),
-                Role::Output(output) => {
-                    case.with_buffer(name, Buffer::output(output.element, 1, [row.results(), 1]))
+                Role::Result(_) | Role::OptionalResult(_) => {
+                    case.with_buffer(name, Buffer::output(element(), 1, [row.results(), 1]))
                 }
-                Role::Bound(element) => case.with_element(name, element, &end()[..1]),
-                Role::Bounds(element) => {
-                    let ends = number::encode(element, &end()[..row.results()]);
+                Role::LowerBound | Role::UpperBound if !param.is_pointer() => {
+                    case.with_element(name, element(), &end()[..1])
+                }
+                Role::LowerBound | Role::UpperBound => {
+                    let ends = number::encode(element(), &end()[..row.results()]);
                     case.with_host_array(name, vec![Piece::Bytes(ends)])
                 }
                 Role::Scratch => case.with_buffer(name, Buffer::scratch(row.query_signature())),
+                other => unreachable!("no reduction takes a {other:?}"),
             };
         }
         case

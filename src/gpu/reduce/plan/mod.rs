@@ -3,7 +3,7 @@
 use super::params::{Cover, Place, Rows, Walk};
 use super::tuning::*;
 use crate::gpu::params::VECTOR_BYTES;
-use crate::ops::{Plane, Sources};
+use crate::job::{Image, Sources};
 use std::ops::Range;
 
 const THREADS: u64 = super::tuning::THREADS as u64;
@@ -15,15 +15,15 @@ const FOLD: u64 = 1 << 20;
 
 /// The cover of `sources`, and its count of blocks. The GPU holds `resident` blocks at once.
 pub fn cover(sources: &Sources, resident: u32, most_blocks: u32) -> (Cover, u32) {
-    let Sources { first, width, height, .. } = *sources;
+    let first @ Image { width, height, .. } = sources.first;
     let chunk_pixels = chunk_pixels(first.pixel_bytes);
-    // A plane whose chunks are not aligned is read in whole words, which can reach a little past
+    // A image whose chunks are not aligned is read in whole words, which can reach a little past
     // a chunk. Bodies then keep away from both ends of the row.
-    let overreaches = |plane: Plane| {
-        !is_aligned(&plane, sources) && !plane.pixel_bytes.is_multiple_of(WORD_BYTES)
+    let overreaches = |image: Image| {
+        !is_aligned(&image, sources) && !image.pixel_bytes.is_multiple_of(WORD_BYTES)
     };
     let (margin, tail) =
-        if sources.planes().any(overreaches) { (chunk_pixels, WORD_BYTES) } else { (0, 0) };
+        if sources.images().any(overreaches) { (chunk_pixels, WORD_BYTES) } else { (0, 0) };
     // Where rows differ in alignment, each keeps room for the longest head. All rows then have
     // as many chunks and as many edge pixels as each other.
     let alike = height == 1 || first.step % VECTOR_BYTES as i32 == 0;
@@ -37,7 +37,7 @@ pub fn cover(sources: &Sources, resident: u32, most_blocks: u32) -> (Cover, u32)
     let row_edges = width as u64 - body_pixels;
 
     let chunk_bytes =
-        (chunk_pixels * sources.planes().map(|plane| plane.pixel_bytes).sum::<usize>()) as u64;
+        (chunk_pixels * sources.images().map(|image| image.pixel_bytes).sum::<usize>()) as u64;
     let (chunks, edges) = (height as u64 * row_chunks, height as u64 * row_edges);
     let vectors = chunks * chunk_bytes / VECTOR_BYTES as u64;
     let (body_blocks, edge_blocks) =
@@ -45,10 +45,10 @@ pub fn cover(sources: &Sources, resident: u32, most_blocks: u32) -> (Cover, u32)
 
     let (columns, row_pixels) =
         if height == 1 { (FOLD, FOLD as usize * chunk_pixels) } else { (row_chunks, width) };
-    let rows = |plane: Plane| Rows {
-        origin: plane.origin,
-        step: if height == 1 { (row_pixels * plane.pixel_bytes) as i32 } else { plane.step },
-        aligned: is_aligned(&plane, sources),
+    let rows = |image: Image| Rows {
+        origin: image.origin,
+        step: if height == 1 { (row_pixels * image.pixel_bytes) as i32 } else { image.step },
+        aligned: is_aligned(&image, sources),
     };
     let cover = Cover {
         first: rows(first),
@@ -69,19 +69,19 @@ pub fn cover(sources: &Sources, resident: u32, most_blocks: u32) -> (Cover, u32)
 }
 
 fn pixels_in_flight(sources: &Sources) -> u32 {
-    let is_light = sources.planes().count() == 1 && sources.first.pixel_bytes.is_power_of_two();
+    let is_light = sources.images().count() == 1 && sources.first.pixel_bytes.is_power_of_two();
     if is_light { LIGHT_PIXELS_IN_FLIGHT } else { EDGE_PIXELS_IN_FLIGHT }
 }
 
-/// Whether every chunk of `plane` is aligned for the widest loads that it can fill.
-fn is_aligned(plane: &Plane, sources: &Sources) -> bool {
+/// Whether every chunk of `image` is aligned for the widest loads that it can fill.
+fn is_aligned(image: &Image, sources: &Sources) -> bool {
     let first = &sources.first;
-    let load_bytes = (chunk_pixels(first.pixel_bytes) * plane.pixel_bytes).min(VECTOR_BYTES);
+    let load_bytes = (chunk_pixels(first.pixel_bytes) * image.pixel_bytes).min(VECTOR_BYTES);
     // Both a row's head and its alignment are linear in its number, so two rows tell of all.
-    (0..sources.height.min(2) as isize).all(|row| {
-        let start = |plane: &Plane| plane.origin.wrapping_add_signed(row * plane.step as isize);
+    (0..sources.first.height.min(2) as isize).all(|row| {
+        let start = |image: &Image| image.origin.wrapping_add_signed(row * image.step as isize);
         let head = head_pixels(start(first), first.pixel_bytes);
-        start(plane).wrapping_add(head * plane.pixel_bytes).is_multiple_of(load_bytes)
+        start(image).wrapping_add(head * image.pixel_bytes).is_multiple_of(load_bytes)
     })
 }
 

@@ -24,44 +24,44 @@ fn address(origin: usize, step: i32, row: usize, bytes: usize) -> usize {
 fn check(sources: &Sources, most_blocks: u32) {
     let (cover, blocks) = cover(sources, most_blocks.div_ceil(3), most_blocks);
     assert!((1..=most_blocks).contains(&blocks));
-    let (size, width) = (sources.first.pixel_bytes, sources.width);
+    let (size, width) = (sources.first.pixel_bytes, sources.first.width);
     let chunk = chunk_pixels(size);
-    let planes = [
+    let images = [
         (Some(sources.first), cover.first),
         (sources.second, cover.second),
         (sources.mask, cover.mask),
     ];
-    let planes: Vec<_> =
-        planes.into_iter().filter_map(|(plane, rows)| Some((plane?, rows))).collect();
+    let images: Vec<_> =
+        images.into_iter().filter_map(|(image, rows)| Some((image?, rows))).collect();
     let head = |row| {
         head_pixels(address(cover.first.origin, cover.first.step, row, 0), size)
             + cover.margin as usize
     };
 
-    let mut reads = vec![0; width * sources.height];
+    let mut reads = vec![0; width * sources.first.height];
     let mut read = |row: usize, x: usize, pixels: usize, is_chunk: bool| {
         let position = row * cover.row_pixels as usize + x;
         reads[position..position + pixels].iter_mut().for_each(|count| *count += 1);
-        for (plane, rows) in &planes {
+        for (image, rows) in &images {
             let (start, bytes) = (
-                address(rows.origin, rows.step, row, x * plane.pixel_bytes),
-                pixels * plane.pixel_bytes,
+                address(rows.origin, rows.step, row, x * image.pixel_bytes),
+                pixels * image.pixel_bytes,
             );
-            let row_start = address(plane.origin, plane.step, position / width, 0);
-            assert_eq!(start, row_start + position % width * plane.pixel_bytes);
+            let row_start = address(image.origin, image.step, position / width, 0);
+            assert_eq!(start, row_start + position % width * image.pixel_bytes);
             if is_chunk && rows.aligned {
                 assert_eq!(start % bytes.min(VECTOR_BYTES), 0);
-            } else if is_chunk && plane.pixel_bytes % WORD_BYTES != 0 {
+            } else if is_chunk && image.pixel_bytes % WORD_BYTES != 0 {
                 let words = start / WORD_BYTES * WORD_BYTES;
                 assert!(
                     words >= row_start
-                        && words + bytes + WORD_BYTES <= row_start + width * plane.pixel_bytes
+                        && words + bytes + WORD_BYTES <= row_start + width * image.pixel_bytes
                 );
             }
         }
     };
     assert!(cover.first.aligned);
-    let chunk_bytes = chunk * sources.planes().map(|plane| plane.pixel_bytes).sum::<usize>();
+    let chunk_bytes = chunk * sources.images().map(|image| image.pixel_bytes).sum::<usize>();
     visit(&cover.body, blocks, BYTES_IN_FLIGHT.div_ceil(chunk_bytes as u32), |row, column| {
         read(row, head(row) + column * chunk, chunk, true);
     });
@@ -86,25 +86,24 @@ fn every_pixel_is_read_once_and_nothing_else() {
         let (width, height) = (random.usize(1..=widest), random.usize(1..=tallest));
         let (offset, padding, alike) = (random.usize(..17), random.usize(..17), random.bool());
         let (two, masked) = (random.bool(), random.bool() && chunk_pixels(size) >= WORD_BYTES);
-        let mut plane = |pixel_bytes: usize| {
+        let mut image = |pixel_bytes: usize| {
             let unit = 1 << pixel_bytes.trailing_zeros();
             let mut spread =
                 |pixels| if alike { pixels * pixel_bytes } else { unit * random.usize(..17) };
             let (origin, step) =
                 ((1 << 30) + spread(offset), (width * pixel_bytes + spread(padding)) as i32);
-            Plane { origin, step: if offset % 4 == 0 { -step } else { step }, pixel_bytes }
+            let step = if offset % 4 == 0 { -step } else { step };
+            Image { origin, step, pixel_bytes, width, height }
         };
         let (first, second, mask) =
-            (plane(size), two.then(|| plane(size)), masked.then(|| plane(1)));
-        check(&Sources { first, second, mask, width, height }, random.u32(1..40));
+            (image(size), two.then(|| image(size)), masked.then(|| image(1)));
+        check(&Sources { first, second, mask }, random.u32(1..40));
     }
 }
 
 #[test]
 fn a_row_that_folds_more_than_once_is_covered() {
-    let first = Plane { origin: 4104, step: 0, pixel_bytes: 8 };
-    check(
-        &Sources { first, second: None, mask: None, width: 5 * FOLD as usize + 77, height: 1 },
-        300,
-    );
+    let first =
+        Image { origin: 4104, step: 0, pixel_bytes: 8, width: 5 * FOLD as usize + 77, height: 1 };
+    check(&Sources { first, second: None, mask: None }, 300);
 }

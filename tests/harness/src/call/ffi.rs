@@ -4,7 +4,7 @@ use super::{Argument, Case, Piece};
 use crate::library::{Context, Npp};
 use anyhow::{Context as _, Result, bail, ensure};
 use libffi::middle::{Arg, Cif, CodePtr, Type as Ffi};
-use rnpp_catalog::{CType, Forms, Signature, Type};
+use rnpp_catalog::{Element, Forms, Param, Signature, Type};
 use std::collections::BTreeMap;
 
 /// Where a buffer is.
@@ -57,7 +57,7 @@ impl Callable {
         let takes_context = !plain && signature.forms != Forms::Plain;
         let symbol = format!("{}{}", signature.name, if takes_context { "_Ctx" } else { "" });
         let (mut values, mut host_arrays, mut types) = (Vec::new(), Vec::new(), Vec::new());
-        for (name, ctype) in &signature.params {
+        for param @ &Param { name, .. } in &signature.params {
             let mut bytes = match case.arguments.get(name) {
                 Some(Argument::Value(piece)) => piece.resolve(places)?,
                 Some(Argument::Host(pieces)) => {
@@ -68,12 +68,12 @@ impl Callable {
                 None => bail!("{} has no {name} for {symbol}", case.name),
             };
             bytes.resize(size_of::<u128>(), 0);
-            if *ctype == CType::Size && npp.abi.has_int_lengths() {
+            if param.element == Element::Size && !param.is_pointer() && npp.abi.has_int_lengths() {
                 // The upper half of an int's register is undefined.
                 bytes[4..8].fill(0xde);
             }
             values.push(u128::from_le_bytes(bytes.try_into().expect("it was resized")));
-            types.push(ffi_type(ctype));
+            types.push(ffi_type(param));
         }
         // It holds only integers, so it is passed as any other such struct of its size.
         let context = || Ffi::structure((0..size_of::<Context>() / 8).map(|_| Ffi::u64()));
@@ -127,18 +127,20 @@ impl Callable {
     }
 }
 
-fn ffi_type(ctype: &CType) -> Ffi {
+fn ffi_type(param: &Param) -> Ffi {
     let fields = |count, field: Type| Ffi::structure((0..count).map(|_| real_type(field)));
-    match ctype {
-        CType::Size => Ffi::u64(),
-        CType::Int | CType::Enum(_) => Ffi::i32(),
-        CType::Element(pair) if pair.is_pair() => fields(2, pair.part()),
-        CType::Element(real) => real_type(*real),
-        CType::Struct("NppiSize") => fields(2, Type::S32),
-        CType::Struct("NppiRect") => fields(4, Type::S32),
-        CType::Struct("NppiPoint32f") => fields(2, Type::F32),
-        CType::Struct(other) => panic!("no function takes an {other} by value"),
-        CType::Const(_) | CType::Mut(_) => Ffi::pointer(),
+    match param.element {
+        _ if param.is_pointer() => Ffi::pointer(),
+        Element::Size => Ffi::u64(),
+        Element::Int | Element::NppRoundMode | Element::NppCmpOp | Element::NppsZCType => {
+            Ffi::i32()
+        }
+        Element::Number(pair) if pair.is_pair() => fields(2, pair.part()),
+        Element::Number(real) => real_type(real),
+        Element::NppiSize => fields(2, Type::S32),
+        Element::NppiRect => fields(4, Type::S32),
+        Element::NppiPoint32f => fields(2, Type::F32),
+        other => panic!("no function takes an {other} by value"),
     }
 }
 

@@ -4,8 +4,8 @@ use crate::kinds;
 use crate::reductions::cases::{self, Data};
 use crate::subject::{Purpose, Subject, images};
 use anyhow::{Context, Result};
-use rnpp_catalog::{CType, Domain, Reduction, Signature};
-use rnpp_harness::call::{Argument, Buffer, Case, Piece};
+use rnpp_catalog::{Domain, Reduction, Role, Signature};
+use rnpp_harness::call::{Buffer, Case};
 use rnpp_harness::{TRAVERSALS, reduction};
 use std::sync::LazyLock;
 
@@ -31,7 +31,7 @@ pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
         row: Row::Reduction(row),
     };
     let mut functions: Vec<_> = reduction::ROWS.iter().map(reduction).collect();
-    for kind in &kinds::ALL {
+    for kind in kinds::all() {
         for subject in (kind.subjects)().leak() {
             let (signature, row) = (subject.signature(), Row::Other(&**subject));
             functions.push(Function { kind: kind.name, signature, row });
@@ -48,19 +48,13 @@ pub fn traversals() -> Result<Vec<&'static Function>> {
 impl Function {
     /// The name of the source's size, unless the source is a signal.
     pub fn roi(&self) -> Option<&str> {
-        self.params_but_the_template().find(|(_, ctype)| *ctype == CType::ROI).map(|it| &*it.0)
+        self.signature.param(Role::Roi).map(|param| param.name)
     }
 
     /// The name of each step but a template's, and its image in `case`.
     pub fn steps<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = (&'a str, &'a Buffer)> {
-        self.params_but_the_template().filter_map(|(name, _)| match &case.arguments[name] {
-            Argument::Value(Piece::Step(image)) => Some((&**name, case.buffer(image))),
-            _ => None,
-        })
-    }
-
-    fn params_but_the_template(&self) -> impl Iterator<Item = &(String, CType)> {
-        self.signature.params.iter().filter(|(name, _)| !name.contains("Tpl"))
+        let images = self.signature.images().filter(|(image, _)| image.role != Role::Template);
+        images.map(|(image, step)| (step.name, case.buffer(image.name)))
     }
 
     /// Good calls.

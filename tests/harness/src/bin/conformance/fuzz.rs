@@ -10,7 +10,7 @@ use crate::subject::Purpose;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use libtest_mimic::Trial;
-use rnpp_catalog::{CType, Forms, Signature, histogram};
+use rnpp_catalog::{Element, Forms, Param, Role, Signature, Space, histogram};
 use rnpp_harness::call::{Argument, Callable, Case, Contents, Piece, Staged};
 use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::memory::Host;
@@ -24,7 +24,7 @@ const NPP_ERROR: i32 = -2;
 
 const EMPTY_OR_NEGATIVE: [i32; 5] = [0, -1, -65_536, i32::MIN + 1, i32::MIN];
 /// Counts of what lies in the caller's buffers.
-const COUNTS: [&str; 3] = ["nLevels", "nBatchSize", "nProfileSamples"];
+const COUNTS: [Role; 3] = [Role::LevelCount, Role::BatchSize, Role::RingCount];
 
 /// Small numbers, ends of types, infinities, NaNs and subnormals, in whatever type reads them.
 fn wild_bytes(rng: &mut Rng) -> Piece {
@@ -50,31 +50,30 @@ fn wild_bytes(rng: &mut Rng) -> Piece {
 
 /// `case` with one argument spoilt.
 fn spoil(case: Case, signature: &Signature, npp: &Npp, rng: &mut Rng) -> Case {
-    let (name, ctype) = &signature.params[rng.usize(..signature.params.len())];
+    let param @ Param { name, role, .. } = signature.params[rng.usize(..signature.params.len())];
     let (low, choice) = (EMPTY_OR_NEGATIVE[rng.usize(..EMPTY_OR_NEGATIVE.len())], rng.usize(..4));
-    let is_pointer = matches!(ctype, CType::Const(_) | CType::Mut(_));
-    match (ctype, case.arguments.get(name).cloned()) {
-        (_, Some(Argument::Host(pieces))) if name.starts_with('n') && choice > 0 => {
-            let spoilt = |_| if name == "nLevels" { Piece::ints(&[low]) } else { wild_bytes(rng) };
+    match (param.element, case.arguments.get(name).cloned()) {
+        (_, Some(Argument::Host(pieces))) if param.space == Space::Host && choice > 0 => {
+            let spoilt =
+                |_| if role == Role::LevelCount { Piece::ints(&[low]) } else { wild_bytes(rng) };
             case.with_host_array(name, (0..pieces.len()).map(spoilt).collect())
         }
-        _ if is_pointer => case.with_int(name, 0),
-        _ if name.ends_with("Step") => case.with_int(name, 0),
-        (CType::Element(_), _) if COUNTS.contains(&&**name) || name == "nLength" => {
+        _ if param.is_pointer() || role == Role::Step => case.with_int(name, 0),
+        (Element::Number(_), _) if COUNTS.contains(&role) || role == Role::Length => {
             case.with_int(name, 0)
         }
-        _ if COUNTS.contains(&&**name) => case.with_int(name, low.into()),
-        (CType::Size, _) if npp.abi.has_int_lengths() => case.with_int(name, low.into()),
-        (CType::Size, _) => case.with_int(name, [low.into(), 1 << 41, i64::MAX, i64::MIN][choice]),
-        (CType::Struct("NppiSize"), _)
-            if choice == 0 && signature.params.iter().any(|(name, _)| name.ends_with("Step")) =>
-        {
+        _ if COUNTS.contains(&role) => case.with_int(name, low.into()),
+        (Element::Size, _) if npp.abi.has_int_lengths() => case.with_int(name, low.into()),
+        (Element::Size, _) => {
+            case.with_int(name, [low.into(), 1 << 41, i64::MAX, i64::MIN][choice])
+        }
+        (Element::NppiSize, _) if choice == 0 && signature.has(Role::Step) => {
             unaddressable(case, signature, name)
         }
-        (CType::Struct("NppiSize"), _) => {
+        (Element::NppiSize, _) => {
             case.with_ints(name, &[[low, low], [low, i32::MAX], [i32::MAX, low], [1, low]][choice])
         }
-        (CType::Struct("NppiRect"), _) => {
+        (Element::NppiRect, _) => {
             let mut rect = [0, 0, 1, 1];
             rect[choice] = if choice % 2 == 0 && rng.bool() { i32::MAX } else { low };
             case.with_ints(name, &rect)
@@ -85,9 +84,9 @@ fn spoil(case: Case, signature: &Signature, npp: &Npp, rng: &mut Rng) -> Case {
 
 /// The most rows, as far apart as they can be.
 fn unaddressable(case: Case, signature: &Signature, size: &str) -> Case {
-    let steps = signature.params.iter().filter(|(name, _)| name.ends_with("Step"));
-    steps.fold(case.with_ints(size, &[1, i32::MAX]), |case, (name, _)| {
-        case.with_int(name, (i32::MAX - 63).into())
+    let steps = signature.all(Role::Step);
+    steps.fold(case.with_ints(size, &[1, i32::MAX]), |case, step| {
+        case.with_int(step.name, (i32::MAX - 63).into())
     })
 }
 
@@ -139,8 +138,8 @@ fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
 
 /// A size query touches nothing but its answer, so any scalars do.
 fn fuzz_query(npp: &Npp, query: &Signature, good: &Case, rng: &mut Rng) -> Result<()> {
-    let scalars = query.params.iter().filter(|(_, ctype)| !matches!(ctype, CType::Mut(_)));
-    let case = scalars.fold(good.clone(), |case, (name, _)| {
+    let scalars = query.params.iter().filter(|param| !param.is_pointer());
+    let case = scalars.fold(good.clone(), |case, Param { name, .. }| {
         if rng.u8(..4) == 0 { case } else { case.with(name, wild_bytes(rng)) }
     });
     let plain = rng.bool() && query.forms != Forms::Ctx;

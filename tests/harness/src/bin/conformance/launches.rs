@@ -8,6 +8,7 @@ use crate::world::report;
 use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
 use libtest_mimic::Trial;
+use rnpp_catalog::{Kind, Role};
 use rnpp_harness::call::{Case, Staged};
 use rnpp_harness::library::{Context, Npp};
 use rnpp_harness::memory::Host;
@@ -105,7 +106,8 @@ impl StandIn {
 
     /// Functions that between them launch every kernel of the library under a sanitizer.
     pub fn cover(&self) -> Result<Vec<&'static str>> {
-        let modules = built::generate().into_iter().flat_map(|kind| kind.modules);
+        let modules =
+            Kind::ALL.into_iter().flat_map(|kind| built::generate(kind).modules.into_values());
         let mut left: BTreeSet<_> = modules.flat_map(|module| module.kernels).collect();
         let (count, mut chosen) = (left.len(), Vec::new());
         for function in &*FUNCTIONS {
@@ -155,7 +157,7 @@ impl StandIn {
 }
 
 fn is_batch(function: &Function) -> bool {
-    function.signature.name.contains("Batch")
+    function.signature.has(Role::BatchSize)
 }
 
 /// The arguments for a source of another size, unless a step cannot span its rows. Every other

@@ -7,6 +7,7 @@
 mod any;
 mod awkward;
 mod callers;
+mod catalog;
 mod far_rows;
 mod fuzz;
 mod kinds;
@@ -103,7 +104,7 @@ fn record(world: &World, kind: &str) -> Result<String> {
     if kind == REDUCTIONS {
         return reductions::recorded::record(world);
     }
-    let kind = kinds::ALL.iter().find(|known| known.name == kind).context("no such kind")?;
+    let kind = kinds::all().find(|known| known.name == kind).context("no such kind")?;
     subject::recorded::record(world, &(kind.subjects)())
 }
 
@@ -116,17 +117,20 @@ fn trials(world: &'static World) -> Result<Vec<Trial>> {
         subject::headings::are_documented()
     });
     suite.add("host::differences::examples".into(), Needs::Nothing, subject::examples::are_narrow);
+    suite.add("host::catalog::parameters".into(), Needs::Nothing, |_| {
+        catalog::describes_the_cases()
+    });
     if is_chosen(REDUCTIONS) {
         reductions::add_tests(&mut suite);
     }
-    for kind in kinds::ALL.iter().filter(|kind| is_chosen(kind.name)) {
+    for kind in kinds::all().filter(|kind| is_chosen(kind.name)) {
         for function in FUNCTIONS.iter().filter(|function| function.kind == kind.name) {
             let Row::Other(subject) = function.row else { continue };
             subject::add_tests(&mut suite, subject, kind.recorded);
         }
         (kind.add_tests)(&mut suite);
     }
-    let names = kinds::ALL.iter().map(|kind| kind.name).chain([REDUCTIONS]);
+    let names = kinds::all().map(|kind| kind.name).chain([REDUCTIONS]);
     for kind in names.filter(|kind| is_chosen(kind)) {
         suite.add_for_backends(&format!("far_rows::{kind}"), move |on| far_rows::check(on, kind));
     }

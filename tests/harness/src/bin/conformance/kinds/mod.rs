@@ -19,15 +19,27 @@ pub struct Kind {
     pub recorded: &'static str,
 }
 
-macro_rules! kinds {
-    ($($name:ident),*) => {
-        [$(Kind {
+macro_rules! of_module {
+    ($name:ident) => {
+        Some(Kind {
             name: stringify!($name),
             subjects: $name::subjects,
             add_tests: $name::add_tests,
             recorded: include_str!(concat!("../../../../../recorded/", stringify!($name), ".txt")),
-        }),*]
+        })
     };
 }
 
-pub const ALL: [Kind; 6] = kinds![histogram, integral, map, matching, profile, quality];
+/// Every kind but the reductions, which have a suite of their own.
+pub fn all() -> impl Iterator<Item = Kind> {
+    use rnpp_catalog::Kind as Of;
+    Of::ALL.into_iter().filter_map(|kind| match kind {
+        Of::Reduce => None,
+        Of::Histogram => of_module!(histogram),
+        Of::Integral => of_module!(integral),
+        Of::Map => of_module!(map),
+        Of::Matching => of_module!(matching),
+        Of::Profile => of_module!(profile),
+        Of::Quality => of_module!(quality),
+    })
+}

@@ -23,14 +23,17 @@ fn good_call(row: &Reduction) -> (Input, Case) {
 fn faults(row: &Reduction, good: &Case) -> Vec<Fault> {
     let mut faults = of_buffers(&row.signature(), good);
     for param in &row.params {
-        let name = &*param.name;
+        let name = param.name;
         match param.role {
-            Role::Output(output) if output.optional => {
+            Role::OptionalResult(_) => {
                 faults.retain(|fault| fault.change.name != format!("{name} null"));
             }
             // NPP reads its bounds without looking for null.
-            Role::Bounds(_) => faults.push(Fault::int(name, 0, NULL_POINTER_ERROR).ours_alone()),
-            Role::Bound(element) if name.contains("Upper") && row.domain() == Domain::Image => {
+            Role::LowerBound | Role::UpperBound if param.is_pointer() => {
+                faults.push(Fault::int(name, 0, NULL_POINTER_ERROR).ours_alone())
+            }
+            Role::UpperBound if row.domain() == Domain::Image => {
+                let element = row.element();
                 let below = Case::new(format!("{name} below the lower one"));
                 let below = below.with_element(name, element, &[range(element).0]);
                 faults.push(Fault::new(below, RANGE_ERROR));
@@ -67,7 +70,7 @@ fn unaddressable(row: &Reduction) -> Vec<Fault> {
     }
     let tall = Case::new("too large").with_ints("oSizeROI", &[4, i32::MAX]);
     let steps = row.params.iter().filter(|param| param.role == Role::Step);
-    vec![Fault::new(steps.fold(tall, |case, step| case.with_int(&step.name, 1 << 30)), SIZE_ERROR)]
+    vec![Fault::new(steps.fold(tall, |case, step| case.with_int(step.name, 1 << 30)), SIZE_ERROR)]
 }
 
 /// Each fault gets its status and writes nothing, and the good call works afterwards.

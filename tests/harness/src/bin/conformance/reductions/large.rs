@@ -70,7 +70,7 @@ fn check(
         let mut change =
             Case::default().with_size("oSizeROI", width, height).with_int("nLength", width as i64);
         for param in &row.params {
-            if let Role::Source(_) | Role::Mask = param.role {
+            if let Role::Source | Role::Mask = param.role {
                 let (pixels, &size) = planes.next().expect("each such role has a plane");
                 step = (width + padding) * size;
                 let bytes = step * height - padding * size;
@@ -78,9 +78,9 @@ fn check(
                 fill(block, bytes)?;
                 // SAFETY: this is the block's last pixel.
                 unsafe { on.memory.write(block + (bytes - size) as u64, &pixels[size..])? };
-                change = change.with_int(&param.name, block as i64);
+                change = change.with_int(param.name, block as i64);
             } else if param.role == Role::Step {
-                change = change.with_int(&param.name, step as i64);
+                change = change.with_int(param.name, step as i64);
             }
         }
         // SAFETY: the sources were just reserved at this size.

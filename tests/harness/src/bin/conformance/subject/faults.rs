@@ -4,7 +4,7 @@ use super::{Purpose, Subject, overlooked};
 pub use crate::statuses::*;
 use crate::world::{Backend, World, report};
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::{Abi, CType, Forms, Signature};
+use rnpp_catalog::{Abi, Element, Forms, Param, Role, Signature};
 use rnpp_harness::call::{Argument, Callable, Case, Contents, Outcome, Piece, Scratch, Staged};
 
 /// A good call with some arguments replaced.
@@ -46,7 +46,7 @@ impl Fault {
 /// negative. Their names are the parameter's and that word.
 pub fn of_buffers(signature: &Signature, good: &Case) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for (name, _) in &signature.params {
+    for &Param { name, role, .. } in &signature.params {
         let Some(Argument::Value(Piece::Address(target, _) | Piece::Step(target))) =
             good.arguments.get(name)
         else {
@@ -56,7 +56,7 @@ pub fn of_buffers(signature: &Signature, good: &Case) -> Vec<Fault> {
         let with = |what, value, status| Fault::new(named(what).with_int(name, value), status);
         let unit = (buffer.element.alignment()
             * if buffer.channels == 3 { 1 } else { buffer.channels }) as i64;
-        if name.starts_with('n') {
+        if role == Role::Step {
             let row = buffer.row_bytes() as i64;
             faults.extend([with("zero", 0, STEP_ERROR), with("short", row - 1, STEP_ERROR)]);
             faults.extend((unit > 1).then(|| with("uneven", row + unit / 2, NOT_EVEN_STEP_ERROR)));
@@ -155,7 +155,7 @@ pub fn size_queries(world: &World, subject: &dyn Subject) -> Result<()> {
         let status =
             unsafe { Callable::new(npp, query, false, &null, &Default::default())?.call(&context) };
         ensure!(status == NULL_POINTER_ERROR, "{} returns {status} for null", query.name);
-        for (name, _) in query.params.iter().filter(|(_, ctype)| *ctype == CType::ROI) {
+        for Param { name, .. } in query.params.iter().filter(|it| it.element == Element::NppiSize) {
             let refused = ask(false, &good.clone().with_ints(name, &[-1, 3]))?;
             ensure!(refused == (SIZE_ERROR, u64::MAX), "{} accepts a negative {name}", query.name);
         }

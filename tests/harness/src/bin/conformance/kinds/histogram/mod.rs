@@ -10,7 +10,7 @@ use crate::{Needs, Suite};
 use anyhow::Result;
 use fastrand::Rng;
 use rnpp_catalog::histogram::{self, Histogram, Levels};
-use rnpp_catalog::{Layout, Signature, Type};
+use rnpp_catalog::{Layout, Param, Role, Signature, Space, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Values};
 use rnpp_harness::number::{self, Number};
 
@@ -207,13 +207,13 @@ impl Subject for Histogram {
             in_last("nLevels", Piece::ints(&[2]), Piece::ints(&[count]), LEVELS_ERROR)
         }));
         let signature = Histogram::signature(*self);
-        for (name, _) in signature
-            .params
-            .iter()
-            .filter(|(name, _)| channels > 1 && name.contains("Level") || name == "pHist")
-        {
+        let is_listed = |param: &&Param| match param.space {
+            Space::Host | Space::DeviceByChannel => true,
+            _ => param.role == Role::Counts,
+        };
+        for &Param { name, space, .. } in signature.params.iter().filter(is_listed) {
             faults.push(Fault::int(name, 0, NULL_POINTER_ERROR).ours_alone());
-            if name.starts_with('p') {
+            if space != Space::Host {
                 let (good, odd) = (Piece::address("pHist0"), Piece::Address("pHist0".into(), 2));
                 faults.push(in_last(name, good.clone(), Piece::ints(&[0, 0]), NULL_POINTER_ERROR));
                 faults.push(in_last(name, good, odd, ALIGNMENT_ERROR));

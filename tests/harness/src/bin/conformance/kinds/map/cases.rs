@@ -4,7 +4,7 @@ use super::{inputs, values};
 use crate::subject::Purpose;
 use fastrand::Rng;
 use rnpp_catalog::map::Row;
-use rnpp_catalog::{CType, Type};
+use rnpp_catalog::{Element, ModeUse, Param, Role, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
 use rnpp_harness::number::Number;
 
@@ -49,7 +49,7 @@ pub fn of(row: &Row, purpose: Purpose) -> Vec<Case> {
     let (mut rng, bytes) = (rng(row), row.result.bytes() * row.channels());
     let sizes: Vec<[usize; 2]> = match (purpose, row.layout) {
         (Purpose::Recorded, None) => {
-            let cases = if row.param("nScaleFactor").is_some() { 5 } else { 2 };
+            let cases = if row.signature.has(Role::ScaleFactor) { 5 } else { 2 };
             vec![[(64 / bytes).clamp(8, 40), 1]; cases]
         }
         (Purpose::Recorded, _) => vec![[3, 2], [4, 3]],
@@ -95,7 +95,7 @@ pub fn of(row: &Row, purpose: Purpose) -> Vec<Case> {
 }
 
 fn scale(row: &Row, turn: usize) -> i32 {
-    row.param("nScaleFactor").map_or(0, |_| SCALES[turn % SCALES.len()])
+    row.signature.param(Role::ScaleFactor).map_or(0, |_| SCALES[turn % SCALES.len()])
 }
 
 /// `case` with a function's size and buffers. `sources` are for those that it reads, in order.
@@ -106,18 +106,18 @@ pub fn with_buffers(
     sources: Vec<Vec<Number>>,
     mut place: impl FnMut() -> Placement,
 ) -> Case {
-    let read = inputs::sources(row);
+    let (read, targets) = (inputs::sources(row), inputs::targets(row));
     let mut buffers = Vec::new();
     for (&(name, element), numbers) in read.iter().zip(sources) {
         let bytes = Values::of_numbers(element.part(), numbers).bytes;
-        let written = row.targets.iter().any(|target| target == name);
+        let written = targets.contains(&name);
         buffers.push((
             name,
             Buffer { written, ..Buffer::source(element, row.channels(), size, bytes) },
         ));
     }
-    let fresh = row.targets.iter().filter(|target| read.iter().all(|(name, _)| name != target));
-    buffers.extend(fresh.map(|name| (&**name, Buffer::output(row.result, row.channels(), size))));
+    let fresh = targets.into_iter().filter(|target| read.iter().all(|(name, _)| name != target));
+    buffers.extend(fresh.map(|name| (name, Buffer::output(row.result, row.channels(), size))));
     case.name = format!("{}x{}", size[0], size[1]);
     for (name, buffer) in buffers {
         let placement = place();
@@ -134,23 +134,25 @@ pub fn with_numbers(case: Case, name: &str, part: Type, numbers: Vec<Number>) ->
 /// A case with every scalar but the scale factor.
 pub fn scalars(row: &Row, turn: usize, rng: &mut Rng) -> Case {
     let mut case = Case::new("");
-    for (name, ctype) in &row.signature.params {
+    for param @ &Param { name, .. } in &row.signature.params {
         let mut of = |choices: &[i64]| choices[(turn / 3 + turn + rng.usize(..2)) % choices.len()];
-        case = match (&**name, ctype) {
-            ("eRoundMode", _) => case.with_int(name, of(&[0, 1, 2])),
-            ("nRndMode", _) => case.with_int(name, of(&[0, 1, 2, 3])),
-            ("nRelOp", _) => case.with_int(name, of(&[0, 4, 0, 2])),
-            ("nValue", CType::Int) => {
+        case = match (param.role, param.element) {
+            (Role::Length, _) => case,
+            _ if param.is_pointer() => case,
+            (Role::RoundMode(ModeUse::Lenient), _) => case.with_int(name, of(&[0, 1, 2, 3])),
+            (Role::RoundMode(_), _) => case.with_int(name, of(&[0, 1, 2])),
+            (Role::Comparison, _) => case.with_int(name, of(&[0, 4, 0, 2])),
+            (Role::Parameter, Element::Int) if row.family.contains("Shift") => {
                 case.with_int(name, of(&[1, 3, 0, 7, 8, 15, 16, 31, 32, 257, -1]))
             }
-            ("vDiv", CType::Int) => {
+            (Role::Parameter, Element::Int) => {
                 case.with_int(name, of(&[3, 2, -7, 1, 1000, 0, 100_003, -1 << 31]))
             }
-            ("nLevel", CType::Element(part)) if row.result.is_pair() => {
-                case.with_element(name, *part, &[of(&[5, 1000, 1, 32767, 40, 12345]) as f64])
+            (Role::Level, Element::Number(part)) if row.result.is_pair() => {
+                case.with_element(name, part, &[of(&[5, 1000, 1, 32767, 40, 12345]) as f64])
             }
-            (_, CType::Element(element)) if name != "nLength" => {
-                with_numbers(case, name, element.part(), values::mixed(*element, 1, rng))
+            (_, Element::Number(element)) => {
+                with_numbers(case, name, element.part(), values::mixed(element, 1, rng))
             }
             _ => case,
         };

@@ -7,7 +7,7 @@ use crate::world::{World, report};
 use anyhow::Result;
 use fastrand::Rng;
 use rnpp_catalog::map::Row;
-use rnpp_catalog::{CType, Type};
+use rnpp_catalog::{Element, Role, Type};
 use rnpp_harness::call::{Case, Placement};
 use rnpp_harness::number::{self, Number};
 
@@ -68,22 +68,23 @@ fn scalars(row: &Row, scale: i64, rng: &mut Rng) -> Vec<Case> {
     let with_each = |name, values: &mut dyn Iterator<Item = i64>| {
         values.map(|value| Case::new("").with_int(name, value)).collect()
     };
-    let mode = ["eRoundMode", "nRndMode"].into_iter().find(|name| row.param(name).is_some());
-    let has_scalars = ["nValue", "nLevel", "vDiv", "nParam"].iter().any(|n| row.param(n).is_some());
-    match (mode, row.param("nValue")) {
+    let element = |name| inputs::named(row, name).map(|param| param.element);
+    let mode = ["eRoundMode", "nRndMode"].into_iter().find(|name| element(name).is_some());
+    let has_scalars = ["nValue", "nLevel", "vDiv", "nParam"].iter().any(|n| element(n).is_some());
+    match (mode, element("nValue")) {
         (Some(name), _) => with_each(name, &mut (0..3)),
-        (_, Some(CType::Int)) => with_each("nValue", &mut (-1..35)),
+        (_, Some(Element::Int)) => with_each("nValue", &mut (-1..35)),
         // An in-place form has its twin's kernel, so it takes each constant at only two scales.
-        (_, Some(CType::Element(Type::U8))) if row.signature.name.ends_with("_ISfs") => {
+        (_, Some(Element::Number(Type::U8))) if row.signature.name.ends_with("_ISfs") => {
             with_each("nValue", &mut (scale.rem_euclid(16)..256).step_by(16))
         }
-        (_, Some(CType::Element(Type::U8))) => with_each("nValue", &mut (0..256)),
+        (_, Some(Element::Number(Type::U8))) => with_each("nValue", &mut (0..256)),
         _ if has_scalars => {
-            let turns = TURNS[usize::from(row.param("nScaleFactor").is_none())];
+            let turns = TURNS[usize::from(!row.signature.has(Role::ScaleFactor))];
             let mut all: Vec<_> =
                 (0..turns).map(|_| cases::scalars(row, rng.usize(..99), rng)).collect();
             // A constant of 1 lets the edge values through to the rounding.
-            if let Some(&CType::Element(element)) = row.param("nValue") {
+            if let Some(Element::Number(element)) = element("nValue") {
                 all.push(all[0].clone().with_element("nValue", element, &[1.0, 0.0]));
             }
             all
@@ -101,7 +102,7 @@ pub fn against_nvidia(world: &World, row: &Row) -> Result<()> {
     let mut case =
         cases::with_buffers(Case::new(""), row, [length, 1], sources, Placement::default);
     let mut failures = Vec::new();
-    for scale in if row.param("nScaleFactor").is_some() { -16..=16 } else { 0..=0 } {
+    for scale in if row.signature.has(Role::ScaleFactor) { -16..=16 } else { 0..=0 } {
         for scalars in scalars(row, scale, &mut rng) {
             case.arguments.extend(scalars.with_int("nScaleFactor", scale).arguments);
             let got = ours.outputs(&row.signature, &case)?;

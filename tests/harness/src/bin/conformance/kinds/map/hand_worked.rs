@@ -4,7 +4,7 @@ use super::cases::with_buffers;
 use super::inputs;
 use crate::world::{Backend, report};
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::{CType, Type, map};
+use rnpp_catalog::{Param, Role, Type, map};
 use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
 use rnpp_harness::number::Number;
 
@@ -72,13 +72,12 @@ fn check(on: &mut Backend, rows: &[map::Row], line: &str) -> Result<()> {
         text.split(' ').map(|word| Number::parse(element.part(), word)).collect()
     };
     let (read, mut sources, mut case) = (inputs::sources(row), Vec::new(), Case::new(""));
-    for (name, ctype) in &row.signature.params {
+    for param @ &Param { name, role, .. } in &row.signature.params {
         let mut next = |element| parse(fields.next().context("too few arguments")?, element);
-        if let Some(&(_, element)) = read.iter().find(|(source, _)| source == name) {
+        if let Some(&(_, element)) = read.iter().find(|(source, _)| *source == name) {
             sources.push(next(element)?);
-        } else if !["p", "nLength", "oSizeROI", "nSrc", "nDst"].iter().any(|x| name.starts_with(x))
-        {
-            let element = if let CType::Element(element) = ctype { *element } else { Type::S32 };
+        } else if !matches!(role, Role::Destination | Role::Length | Role::Roi | Role::Step) {
+            let element = param.number_type().unwrap_or(Type::S32);
             case = super::cases::with_numbers(case, name, element.part(), next(element)?);
         }
     }

@@ -3,7 +3,7 @@
 use super::expected::Expected;
 use super::{integers, reals};
 use rnpp_catalog::map::Row;
-use rnpp_catalog::{CType, Layout, Type};
+use rnpp_catalog::{Layout, Param, Role, Type};
 use rnpp_harness::call::{Case, Values};
 use rnpp_harness::number::Number;
 use std::cell::OnceCell;
@@ -37,18 +37,24 @@ impl fmt::Display for Element {
     }
 }
 
-/// The buffers that a function reads, with their types.
+/// The buffers that a function reads, with their types. The model goes by NPP's names here, so
+/// that it checks the directions that the catalog states.
 pub fn sources(row: &Row) -> Vec<(&str, Type)> {
     let reads_target =
         row.family.starts_with("AddProduct") || row.signature.name.ends_with("_ISfs");
-    let all = row.signature.params.iter().filter_map(|(name, ctype)| match ctype {
-        CType::Const(to) | CType::Mut(to) => match **to {
-            CType::Element(element) => Some((&**name, element)),
-            _ => None,
-        },
-        _ => None,
-    });
-    all.filter(|(name, _)| name.starts_with("pSrc") || reads_target).collect()
+    let pointers = row.signature.params.iter().filter(|param| param.is_pointer());
+    let read = pointers.filter(|param| param.name.starts_with("pSrc") || reads_target);
+    read.filter_map(|param| Some((param.name, param.number_type()?))).collect()
+}
+
+/// The buffers that a function writes.
+pub fn targets(row: &Row) -> Vec<&'static str> {
+    row.signature.all(Role::Destination).map(|param| param.name).collect()
+}
+
+/// The parameter that NPP calls `name`.
+pub fn named<'a>(row: &'a Row, name: &str) -> Option<&'a Param> {
+    row.signature.params.iter().find(|param| param.name == name)
 }
 
 pub struct Inputs<'a> {
@@ -64,9 +70,9 @@ const ZERO: Number = Number::Int(0);
 impl<'a> Inputs<'a> {
     pub fn new(row: &'a Row, case: &'a Case) -> Inputs<'a> {
         let scalar = |names: &[&str]| {
-            let (name, ctype) = names.iter().find_map(|name| Some((name, row.param(name)?)))?;
-            let element = if let CType::Element(element) = ctype { *element } else { Type::S32 };
-            let numbers = case.numbers(name, element.part());
+            let param = names.iter().find_map(|name| named(row, name))?;
+            let element = param.number_type().unwrap_or(Type::S32);
+            let numbers = case.numbers(param.name, element.part());
             Some([numbers[0], if element.is_pair() { numbers[1] } else { ZERO }])
         };
         let int = |names: &[&str]| scalar(names).map(|[number, _]| number.bits() as i32);

@@ -145,7 +145,7 @@ pub fn expect(row: &Row, source: Type, element: &Element) -> Expected {
         "Mul" | "MulC" if source == S16C && scale != 0 => {
             let ([a, b], [c, d]) = match row.family {
                 "MulC" => (x, value),
-                _ if row.param("pSrcDst").is_some() => (x, y),
+                _ if super::inputs::named(row, "pSrcDst").is_some() => (x, y),
                 _ => (y, x),
             };
             to.real([fused(a, c, -b, d), fused(a, d, b, c)][part], Even)

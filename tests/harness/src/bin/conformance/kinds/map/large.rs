@@ -17,7 +17,7 @@ impl Caller<'_> {
         let signature = ALL.iter().find(|known| known.name == name).context("no such function")?;
         let pairs = signature.params.iter().zip(arguments);
         let case =
-            pairs.fold(Case::new(name), |case, ((name, _), &value)| case.with_int(name, value));
+            pairs.fold(Case::new(name), |case, (param, &value)| case.with_int(param.name, value));
         let callable = Callable::new(self.0.npp, signature, false, &case, &Default::default())?;
         // SAFETY: the tests pass blocks that they reserved for the call.
         let status = unsafe { callable.call(&self.0.memory.context()) };

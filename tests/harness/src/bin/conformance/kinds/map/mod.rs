@@ -21,7 +21,7 @@ use anyhow::{Result, bail, ensure};
 use differences::Disagreement;
 use inputs::Inputs;
 use rnpp_catalog::map::{self, Checks, Row};
-use rnpp_catalog::{CType, Signature};
+use rnpp_catalog::{Param, Role, Signature};
 use rnpp_harness::call::{Case, Values};
 use rnpp_harness::number::Number;
 
@@ -109,11 +109,12 @@ impl Subject for Elementwise {
 
     fn model(&self, case: &Case) -> Option<Vec<Values>> {
         let (inputs, part) = (Inputs::new(&self.0, case), self.0.result.part());
-        let target = case.buffer(&self.0.targets[0]);
+        let targets = inputs::targets(&self.0);
+        let target = case.buffer(targets[0]);
         let count = target.row_bytes() * target.height / part.bytes();
         let values = |output| (0..count).map(move |index| (output, index));
         let best = |(output, index)| inputs.expect(output, index).1.best;
-        let outputs = 0..self.0.targets.len();
+        let outputs = 0..targets.len();
         (count <= MODELLED).then(|| {
             outputs.map(|output| Values::of_numbers(part, values(output).map(best))).collect()
         })
@@ -165,17 +166,18 @@ fn roi_faults() -> Vec<Fault> {
 }
 
 fn signal_faults(row: &Row) -> Vec<Fault> {
-    let empty = Case::new("nLength 0 and null").with_int("nLength", 0).with_int(&row.targets[0], 0);
+    let empty =
+        Case::new("nLength 0 and null").with_int("nLength", 0).with_int(inputs::targets(row)[0], 0);
     let first = if row.checks == Checks::LengthFirst { SIZE_ERROR } else { NULL_POINTER_ERROR };
     let mut faults = vec![Fault::int("nLength", 0, SIZE_ERROR), Fault::new(empty, first)];
-    if row.param("nLength") == Some(&CType::Size) {
+    if row.signature.param(Role::Length) == Some(&Param::LENGTH) {
         faults.push(Fault::int("nLength", -1, SIZE_ERROR));
     }
-    if row.param("nLevel").is_some() && row.result.is_pair() {
+    if row.signature.has(Role::Level) && row.result.is_pair() {
         let level = |x| Case::new(format!("nLevel {x}")).with_element("nLevel", row.result, &[x]);
         faults.extend([0.0, -3.0].map(|x| Fault::new(level(x), BAD_ARGUMENT_ERROR)));
     }
-    if row.param("eRoundMode").is_some() {
+    if inputs::named(row, "eRoundMode").is_some() {
         let unknown =
             Case::new("eRoundMode 3").with_int("eRoundMode", 3).with_int("nScaleFactor", 1);
         faults.push(Fault::new(unknown, ROUND_MODE_ERROR).ours_alone());

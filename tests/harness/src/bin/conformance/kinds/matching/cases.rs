@@ -2,7 +2,7 @@
 
 use crate::subject::Purpose;
 use fastrand::Rng;
-use rnpp_catalog::matching::{Extent, Matching, Measure};
+use rnpp_catalog::matching::{Border, Matching, Measure};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case, Placement};
 use rnpp_harness::{number, photograph};
@@ -70,10 +70,10 @@ fn samples(row: &Matching, scene: Scene, sizes: [[usize; 2]; 2], is_source: bool
 /// `turn` picks the placements.
 pub fn case(row: &Matching, scene: Scene, sizes: [[usize; 2]; 2], turn: usize) -> Case {
     let ([source, template], channels) = (sizes, row.layout.channels());
-    let scores = [0, 1].map(|axis| match row.extent {
-        Extent::Full => source[axis] + template[axis] - 1,
-        Extent::Same => source[axis],
-        Extent::Valid => source[axis] - template[axis] + 1,
+    let scores = [0, 1].map(|axis| match row.border {
+        Border::Full => source[axis] + template[axis] - 1,
+        Border::Same => source[axis],
+        Border::Valid => source[axis] - template[axis] + 1,
     });
     let placement = |image: usize| Placement {
         offset: (turn + image) % 5,
@@ -117,7 +117,7 @@ fn recorded(row: &Matching) -> Plan {
             (BlackTemplate, [[3, 1], [2, 1]]),
         ]);
         plan.extend(row.element.is_float().then_some((NotFinite, [[5, 4], [2, 2]])));
-        let large = row.measure == Measure::Coefficient && row.extent != Extent::Full;
+        let large = row.measure == Measure::Coefficient && row.border != Border::Full;
         plan.extend((large && row.element == Type::S8).then_some((Noise, [[21, 18], [20, 17]])));
     }
     plan
@@ -155,7 +155,7 @@ fn every_path(row: &Matching) -> Plan {
         (Scene::Noise, [[4, 32], [3, 31]]),
         (Scene::Noise, [[131, 10], [2, 10]]),
     ];
-    if row.extent == Extent::Same {
+    if row.border == Border::Same {
         plan.extend([(Scene::Noise, [[3, 4000], [2, 31]]), (Scene::Noise, [[2, 4000], [2, 26]])]);
     }
     plan.push((Scene::Photograph, [[5, 4000], [3, 17]]));
@@ -166,10 +166,10 @@ fn large(row: &Matching) -> Plan {
     use Scene::*;
     let mut plan = vec![(Stripes, [[60, 24], [19, 18]]), (Photograph, [[45, 37], [16, 16]])];
     // Functions that differ only in their extent share their kernels, so each takes a part.
-    plan.extend(match row.extent {
-        Extent::Full => vec![(Noise, [[130, 700], [3, 3]]), (Stripes, [[9, 4000], [3, 21]])],
-        Extent::Same => vec![(Noise, [[2, 80_000], [2, 3]]), (Bright, [[5, 4000], [5, 16]])],
-        Extent::Valid => vec![
+    plan.extend(match row.border {
+        Border::Full => vec![(Noise, [[130, 700], [3, 3]]), (Stripes, [[9, 4000], [3, 21]])],
+        Border::Same => vec![(Noise, [[2, 80_000], [2, 3]]), (Bright, [[5, 4000], [5, 16]])],
+        Border::Valid => vec![
             (Photograph, [[164, 700], [34, 17]]),
             (Stars, [[36, 1400], [32, 32]]),
             (Bright, [[36, 1400], [32, 32]]),
@@ -183,7 +183,7 @@ fn large(row: &Matching) -> Plan {
             (Bright, [[401, 400], [400, 400]]),
         ],
     });
-    if row.extent == Extent::Valid && row.layout == Layout::C1 {
+    if row.border == Border::Valid && row.layout == Layout::C1 {
         // In tiles, the first one's just fit, and the second's do not.
         plan.extend([(Bright, [[256, 1600], [256, 256]]), (Bright, [[3400, 23], [3300, 23]])]);
         plan.push((Stars, [[166, 166], [66, 66]]));
@@ -199,7 +199,7 @@ pub fn cases(row: &Matching, purpose: Purpose) -> Vec<Case> {
         Purpose::Recorded => recorded(row),
         Purpose::Host => small(row),
         Purpose::Gpu => [small(row), every_path(row), large(row)].concat(),
-        Purpose::Sanitizer if row.extent == Extent::Same => every_path(row),
+        Purpose::Sanitizer if row.border == Border::Same => every_path(row),
         Purpose::Sanitizer => vec![(Scene::Noise, [[131, 10], [4, 3]])],
     };
     // Recorded results serve ABIs without bottom-up rows too.

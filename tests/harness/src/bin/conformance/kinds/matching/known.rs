@@ -5,7 +5,7 @@ use crate::statuses::SIZE_ERROR;
 use crate::world::Backend;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Layout;
-use rnpp_catalog::matching::{self, Extent, Matching, Measure};
+use rnpp_catalog::matching::{self, Border, Matching, Measure};
 use rnpp_harness::call::{Buffer, Callable, Case, Values};
 
 fn named(name: &str) -> Result<Matching> {
@@ -52,7 +52,7 @@ pub fn finds_its_own_place(on: &mut Backend) -> Result<()> {
         let best = ranked.max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)));
         let (index, score) = best.context("there are no scores")?;
         let [x, y] = [0, 1].map(|axis| {
-            cases::cut_at(sizes[0], sizes[1])[axis] + row.extent.margin(sizes[1][axis])
+            cases::cut_at(sizes[0], sizes[1])[axis] + row.border.margin(sizes[1][axis])
         });
         let width = case.buffer("pDst").width;
         ensure!(
@@ -72,7 +72,7 @@ pub fn advanced_queries(on: &mut Backend) -> Result<()> {
         .with_size("oTplRoiSize", 1, 1)
         .with_int("nSizeofDstData", 8)
         .with_int("nSrcChannels", 4);
-    for query in Extent::ALL.map(Extent::advanced_query) {
+    for query in Border::ALL.map(Border::advanced_query) {
         let ask = |case: &Case| Callable::query(on.npp, &query, true, case, &on.memory.context());
         ensure!(ask(&good)?.0 == 0, "{} refuses a large source", query.name);
         for bad in [

@@ -11,7 +11,7 @@ use crate::subject::{Fault, Purpose, Subject};
 use crate::{Needs, Suite};
 use anyhow::Result;
 use model::Model;
-use rnpp_catalog::matching::{self, Extent, Matching};
+use rnpp_catalog::matching::{self, Border, Matching};
 use rnpp_catalog::{Abi, Signature};
 use rnpp_harness::call::{Case, Values};
 
@@ -53,10 +53,10 @@ impl Subject for Matching {
         ]);
         // These leave no window to score.
         let empty = |status| {
-            let one_taller = (self.extent == Extent::Valid).then(|| template([2, 5], status));
+            let one_taller = (self.border == Border::Valid).then(|| template([2, 5], status));
             [source([0, 4], status), source([4, 0], status)].into_iter().chain(one_taller)
         };
-        if self.advanced && self.extent != Extent::Full {
+        if self.advanced && self.border != Border::Full {
             faults.extend(empty(SIZE_ERROR).map(|fault| fault.only_in(Abi::refuses_no_window)));
             faults.extend(empty(0).map(|fault| fault.only_in(|abi| !abi.refuses_no_window())));
         } else {

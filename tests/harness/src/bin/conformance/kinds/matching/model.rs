@@ -1,7 +1,7 @@
 //! The definitions of template matching, window by window.
 
 use rnpp_catalog::Type;
-use rnpp_catalog::matching::{Extent, Matching, Measure};
+use rnpp_catalog::matching::{Border, Matching, Measure};
 use rnpp_harness::call::{Buffer, Case, Values};
 
 /// A case's inputs as numbers.
@@ -53,10 +53,10 @@ impl<'a> Model<'a> {
         // Where a place in the template lies in the source.
         let moved = |axis: usize, offset: usize| {
             let side = self.template_size[axis];
-            let anchor = match self.row.extent {
-                Extent::Full => side - 1,
-                Extent::Same => side / 2,
-                Extent::Valid => 0,
+            let anchor = match self.row.border {
+                Border::Full => side - 1,
+                Border::Same => side / 2,
+                Border::Valid => 0,
             };
             (place[axis] + offset).checked_sub(anchor).filter(|&at| at < self.source_size[axis])
         };

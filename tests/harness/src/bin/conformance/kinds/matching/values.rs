@@ -6,7 +6,7 @@ use super::judge;
 use super::model::Model;
 use crate::world::{Backend, World};
 use anyhow::{Context, Result, ensure};
-use rnpp_catalog::matching::{self, Extent, Matching, Measure};
+use rnpp_catalog::matching::{self, Border, Matching, Measure};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case, Values};
 use rnpp_harness::number;
@@ -56,7 +56,7 @@ pub fn shortest_examples(on: &mut Backend) -> Result<()> {
 /// The template is cut from the source, and then for signed types also negated.
 pub fn copies_score_one(on: &mut Backend) -> Result<()> {
     let more: [Sizes; 3] = [[[9, 9], [8, 8]], [[140, 20], [9, 9]], [[36, 1300], [33, 20]]];
-    let wanted = |row: &Matching| row.measure != Measure::Distance && row.extent == Extent::Valid;
+    let wanted = |row: &Matching| row.measure != Measure::Distance && row.border == Border::Valid;
     for row in normalised_rows().filter(wanted) {
         let scenes = [Scene::Noise, Scene::Photograph, Scene::Bright, Scene::Stars];
         for (turn, sizes) in EACH_KERNEL.into_iter().chain(more).enumerate() {
@@ -102,8 +102,8 @@ pub fn floats_of_any_magnitude(on: &mut Backend) -> Result<()> {
     let alike = [1e-38, 1e-30, 1e-20, 1e-11, 1e11, 1e19, 1e30, 1e36].map(|scale| [scale; 2]);
     let apart = [[1e-30, 1.], [1., 1e-30], [1e30, 1.], [1., 1e30], [1e-15, 1e15]];
     let wanted = |row: &Matching| {
-        let forms = [(Extent::Valid, Layout::C1), (Extent::Same, Layout::C3)];
-        row.element == Type::F32 && forms.contains(&(row.extent, row.layout))
+        let forms = [(Border::Valid, Layout::C1), (Border::Same, Layout::C3)];
+        row.element == Type::F32 && forms.contains(&(row.border, row.layout))
     };
     for row in normalised_rows().filter(wanted) {
         let mut check = |case: Case, what: String| {
@@ -113,7 +113,7 @@ pub fn floats_of_any_magnitude(on: &mut Backend) -> Result<()> {
                 .with_context(|| format!("{}, {}, {what}", row.name(), case.name))
         };
         let kernels =
-            if row.extent == Extent::Valid { &EACH_KERNEL[..] } else { &EACH_KERNEL[..1] };
+            if row.border == Border::Valid { &EACH_KERNEL[..] } else { &EACH_KERNEL[..1] };
         for &sizes in kernels {
             for scene in [Scene::Noise, Scene::Stripes] {
                 let case = cases::case(&row, scene, sizes, 1);
@@ -134,7 +134,7 @@ pub fn floats_of_any_magnitude(on: &mut Backend) -> Result<()> {
 
 /// The model cannot square these, but a power of two changes no coefficient.
 pub fn doubles_of_any_magnitude(on: &mut Backend) -> Result<()> {
-    let wanted = |row: &Matching| row.element == Type::F64 && row.extent == Extent::Valid;
+    let wanted = |row: &Matching| row.element == Type::F64 && row.border == Border::Valid;
     for row in normalised_rows().filter(wanted) {
         for sizes in EACH_KERNEL {
             let plain = cases::case(&row, Scene::Noise, sizes, 1);

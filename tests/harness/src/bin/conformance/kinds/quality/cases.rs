@@ -59,7 +59,7 @@ pub fn of_pairs(row: Quality, pairs: &[(Scene, Size)], turn: usize) -> Case {
         let (mut query, own_size) = (row.query(), format!("size {index}"));
         let scratch = if index == 0 { "pDeviceBuffer".into() } else { format!("scratch {index}") };
         if placement(turn, 0, false).bottom_up {
-            query.params[0].0 = own_size.clone();
+            query.params[0].name = own_size.clone().leak();
         }
         case = case.with_size(&own_size, size[0], size[1]);
         case = case.with_buffer(&scratch, Buffer::scratch(query));

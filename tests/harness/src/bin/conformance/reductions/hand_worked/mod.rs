@@ -165,7 +165,7 @@ fn signal_memory(on: &mut Backend) -> Result<()> {
         let signal = on.npp.function("nppsMalloc_32f")?.call(3);
         ensure!(signal != 0, "nppsMalloc_32f returned null");
         on.memory.write(signal, &Input::new(norm, 1, &[&[1.0, -7.0, 3.0]]).planes[0])?;
-        let change = Case::default().with_int(&norm.params[0].name, signal as i64);
+        let change = Case::default().with_int(norm.params[0].name, signal as i64);
         let status = staged.changed(on.npp, false, &change)?.call(&on.memory.context());
         let got = Results::from(staged.collect(status, &*on.memory)?);
         on.npp.function("nppsFree")?.call(signal);

@@ -3,7 +3,7 @@
 use super::super::model::{Model, Window, is_flat};
 use crate::subject::headings::*;
 use rnpp_catalog::Type;
-use rnpp_catalog::matching::{Extent, Measure};
+use rnpp_catalog::matching::{Border, Measure};
 
 /// How far a coefficient at the border has been seen to stray, rounded up.
 const BORDER_ERROR: f64 = 4.0;
@@ -75,7 +75,7 @@ fn of_coefficient(
         (!model.source_is_finite && follows_a_value_that_is_not_finite(model, index), SPREADING_NAN)
     } else if is_rounded(source) || is_rounded(template) {
         (!score.is_nan() && (npp.abs() <= tolerance || npp == greatest), FLAT_WINDOWS)
-    } else if row.advanced && row.extent == Extent::Valid && width == 1 {
+    } else if row.advanced && row.border == Border::Valid && width == 1 {
         // The last column's sums are missing, so its windows keep their mean under the root.
         let predicted = score * (variation(source) / energy(source)).sqrt();
         ((npp - predicted).abs() <= tolerance, NARROW_TEMPLATE)

@@ -1,0 +1,64 @@
+//! The kinds of function. The functions of one kind share a job and a traversal.
+
+use crate::matching::Border;
+use crate::quality::Measure;
+use crate::{Signature, histogram, integral, map, matching, profile, quality, reduce};
+
+/// Declares [`Kind`] from one line for each kind: its name, its module and its title.
+macro_rules! kinds {
+    ($($name:ident: $module:ident, $title:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind {
+            $($name,)*
+        }
+
+        impl Kind {
+            pub const ALL: [Kind; [$($title),*].len()] = [$(Kind::$name),*];
+
+            /// The name of its modules and of its folder in `cuda/`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Kind::$name => stringify!($module),)*
+                }
+            }
+
+            pub const fn title(self) -> &'static str {
+                match self {
+                    $(Kind::$name => $title,)*
+                }
+            }
+
+            /// Its functions and their size queries.
+            pub fn signatures(self) -> Vec<Signature> {
+                match self {
+                    $(Kind::$name => $module::signatures(),)*
+                }
+            }
+        }
+    };
+}
+
+// A kind is registered here. The generator, the tests and the benchmark match on `Kind`, so the
+// compiler names each place that has yet to handle a new one.
+kinds! {
+    Reduce: reduce, "Reductions";
+    Histogram: histogram, "Histograms";
+    Integral: integral, "Integrals and RectStdDev";
+    Map: map, "Elementwise";
+    Matching: matching, "Template matching";
+    Profile: profile, "Radial profiles";
+    Quality: quality, "Quality metrics";
+}
+
+/// The rule by which a size query checks its arguments and finds its answer.
+#[derive(Clone, Copy, Debug)]
+pub enum Query {
+    /// It accepts any size that is not negative, and gives the size that all reductions share.
+    Shared,
+    /// It gives the same size, but refuses an empty ROI.
+    SharedUnlessEmpty,
+    RunningSum,
+    OfQuality(Measure),
+    /// The second buffer of the `Advanced` forms of template matching.
+    AdvancedMatching(Border),
+}

@@ -1,0 +1,34 @@
+//! The job of an image quality metric.
+
+pub mod definition;
+mod params;
+pub mod scratch;
+
+use super::Image;
+use crate::types::{NppiBufferDescriptor, NppiImageDescriptor};
+pub use params::*;
+use rnpp_catalog::quality::Measure;
+
+/// A batch's descriptors. Only the backend can read them.
+#[derive(Clone, Copy)]
+pub struct Lists {
+    pub images: [*const NppiImageDescriptor; 2],
+    pub buffers: *const NppiBufferDescriptor,
+    pub count: i32,
+    /// Whether each pair has the size of its first image, up to the ROI.
+    pub own_sizes: bool,
+}
+
+pub enum Pairs {
+    One { images: [Image; 2], scratch: usize },
+    Listed(Lists),
+}
+
+pub struct Job {
+    pub measure: Measure,
+    pub pairs: Pairs,
+    /// Not empty.
+    pub roi: [usize; 2],
+    /// A float for each channel of each pair.
+    pub scores: *mut f32,
+}
