@@ -1,39 +1,80 @@
 //! Turns the catalog into exports, headers and compiled kernels.
 
+// Without the kernels, what only they and the C exports need is left unused.
+#![cfg_attr(not(feature = "cuda"), allow(dead_code))]
+
+#[path = "build/api.rs"]
+mod api;
+#[path = "build/embed.rs"]
+mod embed;
 #[path = "build/exports.rs"]
 mod exports;
 #[path = "build/functions.rs"]
 mod functions;
+#[cfg(feature = "cuda")]
 #[path = "build/headers.rs"]
 mod headers;
+#[cfg(feature = "cuda")]
 #[path = "build/kernels.rs"]
 mod kernels;
 #[path = "build/kinds/mod.rs"]
 mod kinds;
+#[cfg(feature = "cuda")]
 #[path = "build/nvcc.rs"]
 mod nvcc;
 
 use anyhow::{Context, Result};
 use rnpp_catalog::{Abi, Kind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+/// Whether rnpp is being built for its own sake. As another crate's dependency it has no C exports,
+/// which would hide NVIDIA's functions in that crate's program.
+const IS_PRIMARY: bool = option_env!("CARGO_PRIMARY_PACKAGE").is_some();
+
+/// The ABI of a build without C exports. It has no effect on the Rust API.
+const NEWEST_ABI: Abi = Abi::ALL[Abi::ALL.len() - 1];
+
+type Kinds = [(Kind, kinds::Generated)];
 
 fn main() -> Result<()> {
     for input in ["cbindgen.toml", "cuda", "build"] {
         println!("cargo::rerun-if-changed={input}");
     }
+    println!("cargo::rustc-check-cfg=cfg(c_exports)");
     let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
-    let nvcc = nvcc::Nvcc::find()?;
-    let abi = choose_abi(&nvcc)?;
-    configure(abi);
-    println!("cargo::warning=building the ABI {} with {nvcc}", abi.name);
-
     let kinds = Kind::ALL.map(|kind| (kind, kinds::generate(kind)));
     let modules: Vec<_> = kinds.iter().flat_map(|(_, generated)| &generated.modules).collect();
-    fs::write(out.join("kernels.rs"), kernels::build(&nvcc, &modules, &out)?)?;
+    fs::write(out.join("kernels.rs"), embed::kernels(&modules)?)?;
     fs::write(out.join("functions.rs"), functions::functions(&kinds))?;
+    fs::write(out.join("tables.rs"), api::tables(&kinds))?;
+
+    #[cfg(not(feature = "cuda"))]
+    for (name, _) in modules {
+        fs::write(out.join(format!("{name}.fatbin")), [])?;
+    }
+    #[cfg(feature = "cuda")]
+    {
+        let nvcc = nvcc::Nvcc::find()?;
+        if IS_PRIMARY {
+            let abi = choose_abi(&nvcc)?;
+            configure(abi);
+            println!("cargo::warning=building the ABI {} with {nvcc}", abi.name);
+            // This cache is outside `OUT_DIR`, so that all profiles and ABIs share it.
+            kernels::build(&nvcc, &modules, Path::new("target/kernels"), &out)?;
+            return headers::write_public(&write_exports(&kinds, &out)?, &out.join("include"));
+        }
+        kernels::build(&nvcc, &modules, &out.join("kernels"), &out)?;
+    }
+    configure(NEWEST_ABI);
+    Ok(())
+}
+
+/// Writes the C exports, and returns their source for the headers.
+fn write_exports(kinds: &Kinds, out: &Path) -> Result<exports::Exports> {
+    println!("cargo::rustc-cfg=c_exports");
     let mut params = functions::Params::default();
-    let mut exports = exports::generate(&kinds, &mut params);
+    let mut exports = exports::generate(kinds, &mut params);
     let descriptors =
         kinds.iter().map(|(kind, generated)| functions::descriptors(*kind, generated));
     fs::write(out.join("descriptors.rs"), params.module() + &descriptors.collect::<String>())?;
@@ -41,7 +82,7 @@ fn main() -> Result<()> {
     let image_allocators = exports::image_allocators();
     fs::write(out.join("image_allocators.rs"), &image_allocators)?;
     exports.insert("nppi_support_functions.h", image_allocators);
-    headers::write_public(&exports, &out.join("include"))
+    Ok(exports)
 }
 
 /// A variable that steers the build. An empty one counts as unset, as in make.
@@ -50,6 +91,7 @@ fn setting(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+#[cfg(feature = "cuda")]
 fn choose_abi(nvcc: &nvcc::Nvcc) -> Result<Abi> {
     let names = Abi::ALL.map(|abi| abi.name).join(", ");
     match setting("RNPP_ABI") {

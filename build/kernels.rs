@@ -4,27 +4,22 @@ use crate::headers;
 use crate::kinds::Module;
 use crate::nvcc::Nvcc;
 use anyhow::{Context, Result};
-use rnpp_catalog::Domain;
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 use std::{env, fs, thread};
 
-/// Compiled modules, by content. It is outside `OUT_DIR` so that all profiles and ABIs share it.
-const CACHE: &str = "target/kernels";
-
-/// Compiles every module, and returns the Rust source that embeds them.
-pub fn build(nvcc: &Nvcc, modules: &[(&String, &Module)], out: &Path) -> Result<String> {
+/// Compiles every module into `out`. `cache` holds compiled modules by their content.
+pub fn build(nvcc: &Nvcc, modules: &[(&String, &Module)], cache: &Path, out: &Path) -> Result<()> {
     headers::write_kernel_params(out)?;
-    fs::create_dir_all(CACHE)?;
+    fs::create_dir_all(cache)?;
 
     let queue = Mutex::new(modules.iter());
     let next = || queue.lock().expect("no worker panics while it holds the queue").next();
     let work = || -> Result<()> {
         while let Some((name, module)) = next() {
-            compile(nvcc, name, &module.source, out)?;
+            compile(nvcc, name, &module.source, cache, out)?;
         }
         Ok(())
     };
@@ -32,38 +27,21 @@ pub fn build(nvcc: &Nvcc, modules: &[(&String, &Module)], out: &Path) -> Result<
     thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
-    })?;
-
-    let mut rust = String::new();
-    for (domain, library) in [(Domain::Signal, "SIGNAL"), (Domain::Image, "IMAGE")] {
-        let mut all = String::new();
-        for (name, Module { kernels, .. }) in modules.iter().filter(|(_, it)| it.domain == domain) {
-            writeln!(rust, "embed_module!({name}, {library}, \"/{name}.fatbin\");")?;
-            for kernel in kernels {
-                writeln!(
-                    rust,
-                    "pub static {kernel}: Kernel = Kernel::new(&{name}, c\"{kernel}\");"
-                )?;
-                write!(all, "&{kernel}, ")?;
-            }
-        }
-        writeln!(rust, "pub static {library}: Library = Library(&[{all}]);")?;
-    }
-    Ok(rust)
+    })
 }
 
 /// Leaves `NAME.fatbin` in `out`, from the cache if nothing that it depends on has changed.
-fn compile(nvcc: &Nvcc, name: &str, source: &str, out: &Path) -> Result<()> {
+fn compile(nvcc: &Nvcc, name: &str, source: &str, cache: &Path, out: &Path) -> Result<()> {
     let mut included = BTreeMap::new();
     read_includes(source, out, &mut included)?;
     let mut hasher = DefaultHasher::new();
     (nvcc.fingerprint(), source, included).hash(&mut hasher);
-    let cached = PathBuf::from(format!("{CACHE}/{name}-{:016x}.fatbin", hasher.finish()));
+    let cached = cache.join(format!("{name}-{:016x}.fatbin", hasher.finish()));
     if !cached.exists() {
         let path = out.join(format!("{name}.cu"));
         fs::write(&path, source)?;
         // Another build may want the same entry, so it appears whole or not at all.
-        let fresh = tempfile::NamedTempFile::new_in(CACHE)?;
+        let fresh = tempfile::NamedTempFile::new_in(cache)?;
         nvcc.compile(&path, fresh.path(), out)?;
         fresh.persist(&cached)?;
     }

@@ -36,7 +36,7 @@ impl<J: Launch> Function<J> {
 /// Every function of the catalog, as `build/functions.rs` writes them.
 #[allow(non_upper_case_globals)]
 pub mod functions {
-    use super::Function;
+    use crate::dispatch::Function;
     use crate::gpu::{self, kernels};
     use crate::host;
     use crate::job;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// From the top. Modules that share a layer do not import each other.
 const LAYERS: [&[&str]; 7] = [
-    &["abi"],
+    &["abi", "api"],
     &["dispatch"],
     &["gpu", "host"],
     &["job"],
@@ -14,9 +14,12 @@ const LAYERS: [&[&str]; 7] = [
     &["line", "types"],
 ];
 
-/// Paths that only some modules may name. `types` takes the type of a stream from the driver.
-const RESERVED: [(&str, &[&str]); 3] =
-    [("cudarc::", &["gpu", "types"]), ("libc::", &["platform"]), ("std::os::", &["platform"])];
+/// Paths that only some modules may name. `types` and `api` take streams and buffers from cudarc.
+const RESERVED: [(&str, &[&str]); 3] = [
+    ("cudarc::", &["api", "gpu", "types"]),
+    ("libc::", &["platform"]),
+    ("std::os::", &["platform"]),
+];
 
 fn layer(module: &str) -> usize {
     let found = LAYERS.iter().position(|modules| modules.contains(&module));

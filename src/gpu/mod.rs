@@ -39,8 +39,8 @@ pub trait Launch {
 /// Every kernel of the catalog, as `build/kernels.rs` names them.
 #[allow(non_upper_case_globals)]
 pub mod kernels {
-    use super::Kernel;
-    use super::module::{Aligned, Library, Module, embed_module};
+    use crate::gpu::Kernel;
+    use crate::gpu::module::{Aligned, Library, Module, embed_module};
 
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }

@@ -47,6 +47,10 @@ impl<'a> Stream<'a> {
         Ok(Stream { driver, handle, device, capturing: capture != 0 })
     }
 
+    pub fn is_capturing(&self) -> bool {
+        self.capturing
+    }
+
     /// The stream's own counter of blocks, for `cuda/counters.cuh`. There is none once the pool is
     /// full, nor in capture: replays of a graph may overlap on any streams.
     pub(super) fn counter(&self) -> Result<Option<u32>> {

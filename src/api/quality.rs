@@ -1,0 +1,90 @@
+//! The metrics that compare two images of bytes.
+
+use super::Image;
+use super::call::Call;
+use super::error::{Result, require};
+use super::image::Shape;
+use super::reduction::{Method, Plan, Reduction};
+use super::statistics::plan;
+use super::tables::{self, reduce};
+use crate::dispatch::functions;
+use crate::job;
+use crate::job::quality::{Job, Pairs, definition};
+use rnpp_catalog::Statistic;
+use rnpp_catalog::quality::{Measure, Metric};
+
+/// The mean squared error of each channel. It takes 1 or 3 channels.
+pub fn mse<'a, const C: usize>(
+    a: Image<'a, u8, C>,
+    b: Image<'a, u8, C>,
+) -> Reduction<'a, f32, [f32; C]> {
+    Reduction::new(plan("mse", reduce::NormDiffL2, &[Statistic::Mean], a).against(b.view))
+}
+
+/// The peak signal-to-noise ratio of each channel, in decibels. It takes 1 or 3 channels.
+pub fn psnr<'a, const C: usize>(
+    a: Image<'a, u8, C>,
+    b: Image<'a, u8, C>,
+) -> Reduction<'a, f32, [f32; C]> {
+    Reduction::new(plan("psnr", reduce::NormDiffL2, &[Statistic::Psnr], a).against(b.view))
+}
+
+/// The structural similarity of each channel, as `nppiSSIM` defines it. It takes 1 or 3 channels.
+///
+/// ```
+/// let pixels: Vec<u8> = (0..=255).collect();
+/// let image = rnpp::Image::<u8>::new(&pixels, 16, 16)?;
+/// assert_eq!(rnpp::ssim(image, image).get()?, [1.0]);
+/// # Ok::<(), rnpp::Error>(())
+/// ```
+pub fn ssim<'a, const C: usize>(
+    a: Image<'a, u8, C>,
+    b: Image<'a, u8, C>,
+) -> Reduction<'a, f32, [f32; C]> {
+    Reduction::new(Plan::new("ssim", Method::Similarity(Metric::Ssim), a.view).against(b.view))
+}
+
+/// The multi-scale structural similarity of each channel, as `nppiWMSSSIM` defines it.
+///
+/// It takes 1, 3 or 4 channels, and sides of at least 16 pixels.
+pub fn ms_ssim<'a, const C: usize>(
+    a: Image<'a, u8, C>,
+    b: Image<'a, u8, C>,
+) -> Reduction<'a, f32, [f32; C]> {
+    Reduction::new(
+        Plan::new("ms_ssim", Method::Similarity(Metric::WmsSsim), a.view).against(b.view),
+    )
+}
+
+pub(super) fn check(plan: &Plan, metric: Metric) -> Result<()> {
+    let (name, Shape { channels, width, height, .. }) = (plan.name, plan.first.shape);
+    if plan.mask.is_some() {
+        return Err(tables::unsupported(format_args!("{name} with a mask")));
+    }
+    if !matches!((metric, channels), (_, 1 | 3) | (Metric::WmsSsim, 4)) {
+        return Err(tables::unsupported(format_args!("{name} of {channels} channels")));
+    }
+    let least = definition::least_side(metric);
+    require!(width.min(height) >= least, "{name} needs sides of {least}, not {width}x{height}");
+    plan.first.shape.check_sides()
+}
+
+pub(super) fn scratch_bytes(shape: Shape, metric: Metric) -> usize {
+    job::quality::scratch::bytes(Measure { metric, channels: shape.channels }, shape.size())
+}
+
+/// # Safety
+/// The images have passed [`check`]. In the call's place, `scores` has a float for each channel, and
+/// `scratch` has [`scratch_bytes`].
+pub(super) unsafe fn run(
+    call: Call,
+    metric: Metric,
+    images: [job::Image; 2],
+    scores: usize,
+    scratch: usize,
+) -> Result<()> {
+    let (measure, roi) = (Measure { metric, channels: images[0].pixel_bytes }, images[0].size());
+    let job = Job { measure, pairs: Pairs::One { images, scratch }, roi, scores: scores as _ };
+    // SAFETY: by this function's contract.
+    unsafe { call.run(&functions::quality, [job]) }
+}
