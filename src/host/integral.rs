@@ -1,15 +1,17 @@
-//! Integral images, and the deviations of rectangles.
+//! Integral images, and the standard deviations of rectangles that `nppiRectStdDev` computes from
+//! them.
 
 use super::reduce::results::Scalar;
 use crate::job::Image;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
 
 /// # Safety
-/// The job's images are host memory.
+/// The job's images must be host memory.
 pub unsafe fn integrate(job: &Job) {
     for &Target { image, integrand, start } in job.targets.iter().flatten() {
         let whole = |sum: u64| (start as i32).wrapping_add(sum as i32);
-        // SAFETY: each has its integrand's type, and the caller vouches for the rest.
+        // SAFETY: the images are host memory by this function's contract. Each arm writes the
+        // element type that its integrand names, which has at least four bytes.
         unsafe {
             match integrand {
                 Integrand::Sums32s => scan(job, image, 1, whole),
@@ -21,23 +23,26 @@ pub unsafe fn integrate(job: &Job) {
     }
 }
 
-/// The columns that are integrated at a time. Their sums lie on the stack.
+/// The width of a strip, which is the columns that are integrated in one pass down the image. It is
+/// fixed so that the column sums fit on the stack.
 const STRIP: usize = 1024;
 
-/// Writes `finish` of the exact sums of the pixels' powers, strip by strip.
+/// Writes one integral image, in vertical strips from left to right. The pixels are raised to
+/// `power` and summed exactly, and `finish` converts each sum to the output's type.
 ///
-/// The sum of a row so far waits for the next strip in that strip's first eight bytes of output.
-/// Only the first strip can be narrow, so they exist.
+/// A row's running sum must be carried from one strip to the next. To avoid an allocation, it is
+/// stored in the first eight bytes that the next strip will write in that row. Only the first strip
+/// can be narrower than `STRIP`, so there is always room for it.
 ///
 /// # Safety
-/// The source is host memory, and so is `output`, which holds `T`s of four bytes or more.
+/// The source and `output` must be host memory, and `output` must hold `T`s of at least four bytes.
 unsafe fn scan<T>(job: &Job, output: Image, power: u32, finish: impl Fn(u64) -> T) {
     let cell = |x: usize, y: usize| (output.row(y) as *mut T).wrapping_add(x);
     let mut left = 0;
     for right in ((job.source.width - 1) % STRIP + 1..=job.source.width).step_by(STRIP) {
         let sums = &mut [0; STRIP][..right - left];
-        // SAFETY: all cells lie in the output, which has one more row and column than the source.
-        // The eight bytes that are read were written by the strip before.
+        // SAFETY: every cell lies in the output, which has one more row and one more column than
+        // the source. The eight bytes of a carried sum were written by the previous strip.
         unsafe {
             for y in 1..=job.source.height {
                 let pixels = &job.source.elements::<u8>(y - 1)[left..right];
@@ -58,28 +63,31 @@ unsafe fn scan<T>(job: &Job, output: Image, power: u32, finish: impl Fn(u64) -> 
     let borders = (0..=job.source.width)
         .map(|x| cell(x, 0))
         .chain((1..=job.source.height).map(|y| cell(0, y)));
-    // SAFETY: they are the first row and the first column of the output.
+    // SAFETY: these cells are the first row and the first column of the output.
     borders.for_each(|cell| unsafe { cell.write(finish(0)) });
 }
 
-/// An element of an integral image or of its deviations.
+/// An element type of an integral image, or of the output of `nppiRectStdDev`.
 pub trait Cell: Copy + Into<f64> {
-    /// The sum in a rectangle, from its upper and then its lower corners.
+    /// Returns the sum inside a rectangle, given the integral at its top left, top right, bottom
+    /// left and bottom right corners.
     fn enclosed([a, b, c, d]: [Self; 4]) -> f64 {
         (d.into() - c.into()) - (b.into() - a.into())
     }
 
-    /// The deviation of `count` values, whose variance times `count` squared is `spread`.
+    /// Returns the standard deviation of `count` values. `spread` is their variance times the
+    /// square of `count`.
     fn deviation(spread: f64, count: f64, scale_factor: i32) -> Self;
 }
 
 impl Cell for i32 {
-    /// An integral that has wrapped around still gives each small rectangle's sum.
+    /// Wrapping arithmetic gives the right sum even if the integral has overflowed, as long as the
+    /// rectangle's own sum fits in an `i32`.
     fn enclosed([a, b, c, d]: [i32; 4]) -> f64 {
         d.wrapping_sub(c).wrapping_sub(b).wrapping_add(a).into()
     }
 
-    /// NPP truncates before it scales down.
+    /// As in NPP, the deviation is truncated first, unless the scale factor is negative.
     fn deviation(spread: f64, count: f64, scale_factor: i32) -> i32 {
         let exact = spread.sqrt() / count;
         let scaled =
@@ -101,12 +109,14 @@ impl Cell for f64 {
 }
 
 /// # Safety
-/// The job's images are host memory of these types.
+/// The job's images must be host memory, with elements of types `Sum`, `Square` and `Output`.
 pub unsafe fn deviations<Sum: Cell, Square: Cell, Output: Cell>(job: &Deviations) {
     let count = job.window[0] as f64 * job.window[1] as f64;
     for y in 0..job.output.height {
         for x in 0..job.output.width {
-            // SAFETY: the checks covered each corner, and the caller vouches for the images.
+            // SAFETY: the argument checks sized both integrals to include every rectangle's
+            // corners, and (`x`, `y`) is inside the output. By this function's contract, all three
+            // are host memory of these types.
             unsafe {
                 let sum = Sum::enclosed(corners(job.sums, x, y, job.window));
                 let squares = Square::enclosed(corners(job.squares, x, y, job.window));
@@ -119,9 +129,9 @@ pub unsafe fn deviations<Sum: Cell, Square: Cell, Output: Cell>(job: &Deviations
 }
 
 /// # Safety
-/// All four are host memory that holds `T`s.
+/// The rectangle's four corners must lie inside `image`, which must be host memory that holds `T`s.
 unsafe fn corners<T: Copy>(image: Image, x: usize, y: usize, [across, down]: [usize; 2]) -> [T; 4] {
     let places = [(x, y), (x + across, y), (x, y + down), (x + across, y + down)];
-    // SAFETY: the caller vouches for them.
+    // SAFETY: each corner is a readable `T` by this function's contract.
     places.map(|(x, y)| unsafe { *(image.row(y) as *const T).add(x) })
 }

@@ -1,5 +1,5 @@
-//! Every operation in plain Rust. It serves machines without a GPU, and it is the reference that
-//! the kernels are tested against.
+//! The host backend, which implements every operation in plain Rust. It serves machines without a
+//! GPU, and it is the reference that the kernels are tested against.
 //!
 //! Each kind of function has a module here and a folder of the same name in `cuda/`.
 

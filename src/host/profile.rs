@@ -1,4 +1,5 @@
-//! Radial profiles. `cuda/profile/kernel.cuh` finds the same pixels by the same arithmetic.
+//! Radial profiles. `cuda/profile/kernel.cuh` uses the same arithmetic, so both backends assign the
+//! same pixels to each ring.
 
 use super::reduce::moments::{Centred, Moments};
 use super::reduce::monoids::Monoid;
@@ -10,7 +11,7 @@ use rnpp_catalog::Statistic;
 use std::ops::Range;
 
 /// # Safety
-/// The source and the output are host memory.
+/// The job's source and output must be host memory.
 pub unsafe fn profile(job: &Job) {
     let Ellipse { y: centre, tall, .. } = job.ellipse;
     for ring in 0..job.ring_count {
@@ -24,7 +25,8 @@ pub unsafe fn profile(job: &Job) {
                 .into_iter()
                 .flat_map(|run| run.start.max(0)..run.end.min(job.source.width as i64))
             {
-                // SAFETY: the pixel is inside the source, which the caller vouches for.
+                // SAFETY: `x` and `y` were clamped to the source, which is host memory by this
+                // function's contract.
                 let a = unsafe { *(row as *const f32).add(x as usize) };
                 let sample = Sample { a, b: a, position: 0, scalars: Scalars::default() };
                 (total, count) =
@@ -36,17 +38,19 @@ pub unsafe fn profile(job: &Job) {
             nMeanIntensity: total.evaluate(Statistic::Mean) as f32,
             nStdDevIntensity: total.evaluate(Statistic::StdDev) as f32,
         };
-        // SAFETY: the caller vouches for the output.
+        // SAFETY: the output was checked for alignment, and by this function's contract it is a
+        // host array with an entry for each ring.
         unsafe { (job.rings as *mut NppiProfileData).add(ring as usize).write(data) };
     }
 }
 
-/// The columns of a ring in row `y`, on the left and on the right.
+/// Returns the two ranges of columns that a ring covers in row `y`, one on each side of the centre.
+/// Either may be empty, and they are not clipped to the image.
 fn runs(job: &Job, ring: u32, y: i32) -> [Range<i64>; 2] {
     let sides = |ring: u32| {
         crossings(&job.ellipse, ring as f32, y).map(|(a, b)| (i64::from(a), i64::from(b)))
     };
-    // The centre's ring is always filled.
+    // Ring 0 includes every pixel inside it, even if the other rings are only sampled.
     match (sides(ring).filter(|_| ring != 0), sides(ring + 1), job.filled || ring == 0) {
         (Some((left, right)), _, false) => [left..left + 1, right.max(left + 1)..right + 1],
         (Some((left, right)), Some((before, after)), true) => {
@@ -57,7 +61,8 @@ fn runs(job: &Job, ring: u32, y: i32) -> [Range<i64>; 2] {
     }
 }
 
-/// The first pixel on or outside a ring on each side, if it crosses row `y`.
+/// Returns the columns of the first pixel on or outside the ellipse of this radius, to the left and
+/// to the right, or `None` if the ellipse does not cross row `y`.
 fn crossings(ellipse: &Ellipse, radius: f32, y: i32) -> Option<(i32, i32)> {
     let dy = y as f32 - ellipse.y;
     let (middle, up) = (ellipse.x + ellipse.slant * dy, ellipse.flat * dy);

@@ -26,7 +26,7 @@ pub fn mul_exactly<T: Complex>(settings: &Settings, a: T, b: T) -> T {
     T::new(exact.map(|part| T::Part::finish_exactly(settings, part)))
 }
 
-/// NPP multiplies 16sc in floats, unless the scale factor is 0.
+/// As in NPP, 16sc values are multiplied in single precision, unless the scale factor is 0.
 pub fn mul_complex<T: Complex>(settings: &Settings, a: T, b: T) -> T {
     if !T::Part::IS_FLOAT && settings.scale == 0 {
         return mul_exactly(settings, a, b);
@@ -47,14 +47,16 @@ pub fn div_complex<T: Complex>(settings: &Settings, a: T, b: T) -> T {
     let (top, bottom) = (Balanced::new(a.parts()), Balanced::new(b.parts()));
     let above = product::<T::Part>([bottom.parts[0], -bottom.parts[1]], top.parts);
     let part = |above: f64| match rounded::<T::Part>(above / bottom.squares) {
-        // Factors that cancel are left out, since the first alone could leave the range.
+        // Equal scaling factors cancel and are skipped, because the multiplication alone could
+        // overflow or underflow.
         value if top.factor == bottom.factor => value,
         value => value * bottom.factor / top.factor,
     };
     finish(settings, above.map(part))
 }
 
-/// Unscaled, the quotient is exact and truncated. Division by zero gives 0.
+/// With a scale factor of 0, the quotient is computed exactly and then truncated. Otherwise it is
+/// computed in single precision. Division by zero gives 0.
 pub fn div_complex_integer<T: Complex>(settings: &Settings, a: T, b: T) -> T {
     if settings.scale != 0 {
         let [re, im] = reals(b);
@@ -66,7 +68,8 @@ pub fn div_complex_integer<T: Complex>(settings: &Settings, a: T, b: T) -> T {
     T::new(exact_product(integers(a), [re, -im]).map(|part| T::Part::saturating(part / below)))
 }
 
-/// The root whose parts are `larger` and `smaller` in size. As in NPP, -0 counts as positive.
+/// Returns the square root of `square`, given the magnitudes of the root's larger and smaller
+/// parts. As in NPP, -0 counts as positive.
 fn oriented(larger: f64, smaller: f64, square: [f64; 2]) -> [f64; 2] {
     let [re, im] = if square[0] < 0.0 { [smaller, larger] } else { [larger, smaller] };
     [re, if square[1] < 0.0 { -im } else { im }]
@@ -80,7 +83,8 @@ pub fn sqrt_complex<T: Complex>(settings: &Settings, a: T) -> T {
     finish(settings, oriented(larger, smaller, reals(a)))
 }
 
-/// NPP's smaller part comes from a difference, which is too coarse to be scaled up.
+/// NPP computes the smaller part of the root by a subtraction, which is too inaccurate to be scaled
+/// up. For a negative scale factor, that part is therefore computed by a division.
 pub fn sqrt_complex_integer<T: Complex>(settings: &Settings, a: T) -> T {
     let (size, [along, across]) = (integer_modulus(a.parts()), a.parts().map(|x| x.single().abs()));
     let larger = ((size + along) / 2.0).sqrt();

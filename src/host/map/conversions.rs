@@ -1,4 +1,4 @@
-//! Copies, and changes of type.
+//! Copies and type conversions.
 
 use super::elements::{Element, scaled};
 use crate::job::map::Settings;
@@ -13,12 +13,14 @@ pub fn convert<A: Element, D: Element>(settings: &Settings, a: A) -> D {
     if D::IS_FLOAT {
         return D::from_real(scaled(settings, value));
     }
-    // NaN gives 0, except from a double to 32 or 64 bits.
+    // NaN converts to 0, except from a double to a 32-bit or 64-bit integer, where it converts to
+    // the type's minimum.
     let saturates = A::BITS == 64 && D::BITS >= 32 && value.is_nan();
     D::finish(settings, if saturates { f64::NEG_INFINITY } else { value })
 }
 
-/// From 64s, where NPP's financial rounding takes ties upwards.
+/// Converts from 64s. For this source type, NPP's `NPP_RND_FINANCIAL` rounds ties towards +infinity
+/// instead of away from zero.
 pub fn convert_long<D: Element>(settings: &Settings, a: i64) -> D {
     let (a, scale) = (i128::from(a), settings.scale.min(100));
     match settings.rounding {

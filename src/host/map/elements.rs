@@ -4,11 +4,11 @@ use crate::job::map::Settings;
 use crate::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc};
 use rnpp_catalog::map::Rounding;
 
-/// A real element. Its conversions are those of `as`.
+/// A real element type. Its conversions behave like Rust's `as` casts.
 pub trait Element: Copy + PartialOrd {
     const IS_FLOAT: bool;
     const BITS: u32 = 8 * size_of::<Self>() as u32;
-    /// The least and the greatest integer.
+    /// The type's least and greatest values. They are meaningful only for integer types.
     const RANGE: (i128, i128);
 
     fn real(self) -> f64;
@@ -16,7 +16,7 @@ pub trait Element: Copy + PartialOrd {
     fn from_real(value: f64) -> Self;
     fn wrapping(value: i128) -> Self;
 
-    /// As a float, which NPP uses for most work.
+    /// Converts to single precision, in which NPP does most of its arithmetic.
     fn single(self) -> f32 {
         if Self::IS_FLOAT || Self::BITS < 64 { self.real() as f32 } else { self.integer() as f32 }
     }
@@ -25,8 +25,8 @@ pub trait Element: Copy + PartialOrd {
         Self::wrapping(value.clamp(Self::RANGE.0, Self::RANGE.1))
     }
 
-    /// A floating result takes the value as it is. An integer one is scaled, rounded and
-    /// saturated, and NaN gives 0.
+    /// Converts a computed value to a result of this type. A floating-point result is not scaled.
+    /// An integer result is scaled, rounded and saturated, and NaN becomes 0.
     fn finish(settings: &Settings, value: impl Into<f64>) -> Self {
         if Self::IS_FLOAT {
             return Self::from_real(value.into());
@@ -39,7 +39,8 @@ pub trait Element: Copy + PartialOrd {
         })
     }
 
-    /// Scales an exact result of at most 65 bits, with ties to even, and saturates it.
+    /// Applies the scale factor to an exact integer of at most 65 bits, rounds with ties to even,
+    /// and saturates the result.
     fn finish_exactly(settings: &Settings, value: i128) -> Self {
         Self::saturating(match settings.scale {
             1.. => scaled_down(value, settings.scale),
@@ -80,13 +81,13 @@ pub fn scaled(settings: &Settings, value: f64) -> f64 {
     value * settings.wide_factors[0] * settings.wide_factors[1]
 }
 
-/// `value` times 2^-scale for a scale above 0, with ties to even.
+/// Returns `value` times 2^-`scale`, rounded with ties to even. `scale` must be positive.
 pub fn scaled_down(value: i128, scale: i32) -> i128 {
     let scale = scale.min(100);
     (value + (1 << (scale - 1)) - 1 + (value >> scale & 1)) >> scale
 }
 
-/// The precision in which sums and products for a result are taken.
+/// The precision in which sums and products are computed.
 pub enum Working {
     Single,
     Double,
@@ -94,7 +95,8 @@ pub enum Working {
 }
 
 impl Working {
-    /// NPP uses floats for narrow integers.
+    /// Returns the precision for a result of type `D`. As in NPP, 8-bit and 16-bit integers are
+    /// computed in single precision.
     pub fn of<D: Element>() -> Working {
         match (D::IS_FLOAT, D::BITS) {
             (true, 64) => Working::Double,
@@ -129,14 +131,16 @@ macro_rules! complexes {
 
 complexes!(Npp16sc => i16, Npp32sc => i32, Npp32fc => f32, Npp64fc => f64);
 
-/// The element at the start of a setting's words.
+/// Reads the first element of [`Settings::constant`] or [`Settings::parameter`].
 pub fn first_of<T: Element>(words: &[u32; 4]) -> T {
-    // SAFETY: no element is longer than the words, and any bits make one.
+    // SAFETY: every `Element` is a primitive number of at most 16 bytes, so the read stays inside
+    // `words` and any bit pattern is valid.
     unsafe { words.as_ptr().cast::<T>().read_unaligned() }
 }
 
-/// The complex number at the start of a setting's words.
+/// Reads the first complex number of [`Settings::constant`] or [`Settings::parameter`].
 pub fn first_complex_of<T: Complex>(words: &[u32; 4]) -> T {
-    // SAFETY: as in `first_of`.
+    // SAFETY: every `Complex` is a pair of primitive numbers of at most 16 bytes in all, so the
+    // read stays inside `words` and any bit pattern is valid.
     unsafe { words.as_ptr().cast::<T>().read_unaligned() }
 }

@@ -1,14 +1,14 @@
-//! Arithmetic on pairs of floats. It is done in doubles, and rounded to the floats' type wherever
-//! the kernels round, which gives their bits.
+//! Floating-point helpers for complex arithmetic. Values are held in doubles and rounded to the
+//! element's precision wherever the kernels round, so the results are bit-identical to theirs.
 
 use super::elements::Element;
 
-/// Rounds to the precision of `F`. For integers that is a float's.
+/// Rounds `value` to the precision of `F`. Integer types round to single precision.
 pub fn rounded<F: Element>(value: f64) -> f64 {
     if F::IS_FLOAT && F::BITS == 64 { value } else { f64::from(value as f32) }
 }
 
-/// `a * b + c`, rounded once.
+/// A fused multiply-add: `a * b + c` with a single rounding, in the precision of `F`.
 fn fused<F: Element>(a: f64, b: f64, c: f64) -> f64 {
     if F::BITS == 64 { a.mul_add(b, c) } else { (a as f32).mul_add(b as f32, c as f32).into() }
 }
@@ -25,7 +25,8 @@ pub fn integer_modulus<P: Element>(parts: [P; 2]) -> f32 {
     squares::<f32>(parts.map(Element::real)).sqrt() as f32
 }
 
-/// Two numbers times a power of four, such that their squares neither overflow nor underflow.
+/// The two parts of a complex number, multiplied by `factor` so that the sum of their squares
+/// neither overflows nor underflows. `factor` is a power of four, so its square root is exact.
 pub struct Balanced {
     pub parts: [f64; 2],
     pub factor: f64,

@@ -16,7 +16,8 @@ pub fn xor<T: BitXor<Output = T>>(_: &Settings, a: T, b: T) -> T {
     a ^ b
 }
 
-/// A count past the element's bits, or below zero, shifts them all out.
+/// Returns the shift count, capped at 32. A count that is negative, or at least the element's
+/// width, shifts all of the bits out.
 fn count(settings: &Settings) -> u32 {
     settings.parameter[0].min(32)
 }

@@ -24,7 +24,7 @@ pub fn add_product<A: Element, B: Element, C: Element, D: Element>(
     }
 }
 
-/// The low bits of the scaled product.
+/// Returns the low bits of the scaled product, without saturating.
 pub fn mul_wrapping<T: Element>(settings: &Settings, a: T, b: T) -> T {
     let product = a.integer() * b.integer();
     T::wrapping(match settings.scale {
@@ -33,14 +33,16 @@ pub fn mul_wrapping<T: Element>(settings: &Settings, a: T, b: T) -> T {
     })
 }
 
-/// Unless it scales the product up, NPP first adds a half and truncates.
+/// As in NPP, the product is first rounded to an integer by adding a half and truncating, unless
+/// the scale factor is negative.
 pub fn mul_rounded<D: Element>(settings: &Settings, a: f32, b: f32) -> D {
     let product = a * b;
     let whole = (product + 0.5f32.copysign(product)).trunc();
     D::finish(settings, if settings.scale < 0 { product } else { whole })
 }
 
-/// Unscaled, NPP adds a half in a double and truncates.
+/// As in NPP, a scale factor of 0 rounds the product by adding a half in double precision and
+/// truncating. NaN gives the type's minimum.
 pub fn mul_long<D: Element>(settings: &Settings, a: D, b: f64) -> D {
     let value = match a.real() * b {
         product if product.is_nan() => f64::NEG_INFINITY,

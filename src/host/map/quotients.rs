@@ -1,4 +1,4 @@
-//! Quotients of real numbers. In integers x/0 saturates, and 0/0 is 0.
+//! Quotients of real numbers. With an integer result, x/0 saturates and 0/0 is 0.
 
 use super::elements::{Element, first_of, scaled};
 use super::floats::rounded;
@@ -8,7 +8,8 @@ pub fn div<T: Element>(settings: &Settings, a: T, b: T) -> T {
     T::finish(settings, rounded::<T>(a.real() / b.real()))
 }
 
-/// From a scale factor of 2 on NPP truncates, but at 2 it still rounds negative quotients.
+/// Divides 32-bit integers in double precision. As in NPP, the result is truncated if the scale
+/// factor is 2 or more, except that a scale factor of 2 still rounds negative quotients.
 pub fn div_wide<A: Element, B: Element, D: Element>(settings: &Settings, a: A, b: B) -> D {
     let value = a.real() / b.real();
     if settings.scale > 2 || settings.scale == 2 && value > 0.0 {
@@ -17,7 +18,8 @@ pub fn div_wide<A: Element, B: Element, D: Element>(settings: &Settings, a: A, b
     D::finish(settings, value)
 }
 
-/// NPP multiplies by the reciprocal, which is right only where that has its full precision.
+/// NPP multiplies by the divisor's reciprocal, which is accurate only if the divisor and its
+/// reciprocal are both normal numbers. This does the same in that range, and divides outside it.
 pub fn normalize<F: Element>(settings: &Settings, a: F, offset: F) -> F {
     let least = if F::BITS == 64 { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() };
     let divisor = first_of::<F>(&settings.parameter).real();
@@ -28,7 +30,8 @@ pub fn normalize<F: Element>(settings: &Settings, a: F, offset: F) -> F {
     F::from_real(difference / divisor)
 }
 
-/// NPP multiplies by the reciprocal if it scales up, and otherwise divides.
+/// As in NPP, this multiplies by the divisor's reciprocal if the scale factor is negative, and
+/// otherwise divides.
 fn normalized<T: Element>(settings: &Settings, a: T, offset: T) -> f32 {
     let difference = a.single() - offset.single();
     let divisor = first_of::<i32>(&settings.parameter).single();
@@ -39,7 +42,8 @@ pub fn normalize_integer<T: Element>(settings: &Settings, a: T, offset: T) -> T 
     T::finish(settings, normalized(settings, a, offset))
 }
 
-/// For the parts of a complex number, NPP scales down the truncated quotient with ties upwards.
+/// Normalises one part of a complex number. For a positive scale factor, NPP truncates the quotient
+/// and then scales it with ties towards +infinity. Adding 0.25 breaks the ties that way.
 pub fn normalize_part<T: Element>(settings: &Settings, a: T, offset: T) -> T {
     let value = normalized(settings, a, offset);
     T::finish(settings, if settings.scale > 0 { value.trunc() + 0.25 } else { value })

@@ -19,7 +19,7 @@ pub fn sub<A: Element, B: Element, D: Element>(settings: &Settings, a: A, b: B) 
     }
 }
 
-/// As in NPP, -0 stays as it is.
+/// As in NPP, -0 is left unchanged.
 pub fn abs<T: Element>(_: &Settings, a: T) -> T {
     if a.real() < 0.0 { T::from_real(-a.real()) } else { a }
 }

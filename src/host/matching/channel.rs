@@ -16,12 +16,14 @@ pub struct Channel {
 
 impl Channel {
     /// # Safety
-    /// For as long as it is used, `image` is host memory with elements of that type and channel.
+    /// For as long as the result is used, `image` must be host memory with elements of type
+    /// `element`, and its pixels must have a channel with index `channel`.
     pub unsafe fn new(image: Image, element: Type, channel: usize) -> Channel {
         Channel { image, element, channel, scale: 1.0 }
     }
 
-    /// With the scale that takes the largest sample of a rectangle near 1.
+    /// Returns this channel with a `scale` that brings the largest magnitude in a rectangle near 1,
+    /// so that its square neither overflows nor underflows.
     pub fn scaled(self, corner: [usize; 2], size: [usize; 2]) -> Channel {
         let mut peak = 0f64;
         self.rectangle(corner, size, |_, piece| {
@@ -30,7 +32,8 @@ impl Channel {
         Channel { scale: 2f64.powi(-(peak.log2() as i32).clamp(-1000, 1000)), ..self }
     }
 
-    /// The samples from (`x`, `y`) on, with zeros outside the image. Places before it have wrapped.
+    /// Fills `samples` from row `y`, starting at column `x`. Samples outside the image read as
+    /// zero. A negative coordinate is passed as its wrapped `usize` value.
     pub fn read(&self, x: usize, y: usize, samples: &mut [f64]) {
         match self.element {
             Type::U8 => self.read_as::<u8>(x, y, samples),
@@ -47,7 +50,8 @@ impl Channel {
             let x = x.wrapping_add(offset);
             *sample = if x < width && y < height {
                 let pixel = (image.row(y) + x * image.pixel_bytes) as *const T;
-                // SAFETY: the pixel is in the image, which is aligned host memory.
+                // SAFETY: the pixel was just checked to be inside the image, which is aligned. By
+                // the contract of `new`, it is host memory that has this channel.
                 self.scale * unsafe { pixel.add(self.channel).read() }.into()
             } else {
                 0.0
@@ -55,7 +59,8 @@ impl Channel {
         }
     }
 
-    /// Calls `visit` with each piece of each row, less `pivot`, and where it starts.
+    /// Calls `visit` for each run of up to `STRIP` samples in each row, with the run's starting
+    /// coordinates and its samples minus `pivot`.
     pub fn pieces(&self, pivot: f64, mut visit: impl FnMut([usize; 2], &[f64])) {
         self.rectangle([0, 0], [self.image.width, self.image.height], |start, piece| {
             piece.iter_mut().for_each(|sample| *sample -= pivot);

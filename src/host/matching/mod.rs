@@ -1,4 +1,4 @@
-//! Template matching in doubles, which hold the sums of bytes exactly.
+//! Template matching. It computes in doubles, which represent the sums of 8-bit samples exactly.
 
 mod channel;
 mod sums;
@@ -9,23 +9,26 @@ use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
 use sums::{Pattern, Strip};
 
-/// The windows that are summed side by side, and the most columns of the template at a time.
+/// The number of horizontally adjacent windows that are summed together. It is also the greatest
+/// number of the template's columns that are read at a time.
 const STRIP: usize = 64;
 
 /// Writes the job's scores.
 ///
 /// # Safety
-/// Its images are in host memory.
+/// The job's images must be host memory.
 pub unsafe fn score(job: &Job) {
     let Job { row, source, template, scores, .. } = *job;
     let size = [template.width, template.height];
     let [left, above] = size.map(|side| row.border.margin(side));
     for channel in 0..row.layout.results() {
-        // SAFETY: the caller says that both are in host memory.
+        // SAFETY: both images are host memory by this function's contract, and the element type and
+        // the channel come from the job's own catalog row.
         let [source, template] =
             [source, template].map(|image| unsafe { Channel::new(image, row.element, channel) });
         let pattern = Pattern::new(template, row.measure);
-        // The squares of other types stay far inside the range of doubles.
+        // Only 64f samples can have squares that overflow or underflow a double. A window where
+        // that may have happened is scored again with rescaled samples.
         let can_be_extreme = row.element == Type::F64 && row.measure != Measure::Products;
         let scaled =
             can_be_extreme.then(|| Pattern::new(template.scaled([0, 0], size), row.measure));
@@ -44,7 +47,8 @@ pub unsafe fn score(job: &Job) {
                         _ => strip.score(at, &pattern, job),
                     };
                     let index = (x + at) * row.layout.channels() + channel;
-                    // SAFETY: this is a sample of the scores, which the caller vouches for.
+                    // SAFETY: `y` and `index` are inside the scores, which are host memory by this
+                    // function's contract.
                     unsafe { store(job, scores.row(y), index, score) };
                 }
             }
@@ -53,16 +57,18 @@ pub unsafe fn score(job: &Job) {
 }
 
 /// # Safety
-/// `row` is a row of the job's scores in host memory, with a sample at `index`.
+/// `row` must be the address of a row of the job's scores in host memory, and `index` must be
+/// inside that row.
 unsafe fn store(job: &Job, row: usize, index: usize, score: f64) {
     let byte = || {
-        // A score is cut to a whole number unless it is scaled up. One that is within rounding of
-        // the next whole number counts as that.
+        // Unless the scale factor is negative, the score is truncated before it is scaled. A score
+        // within one part in 2^20 of the next integer counts as that integer.
         let scale = f64::from(job.byte_scale);
         let kept = if scale > 1.0 { score } else { (score + score / f64::from(1 << 20)).trunc() };
         (kept * scale).round_ties_even() as u8
     };
-    // SAFETY: the caller vouches for the place.
+    // SAFETY: the sample is writable by this function's contract, and each arm writes the job's
+    // score type.
     unsafe {
         match job.row.score {
             Type::U8 => (row as *mut u8).add(index).write(byte()),

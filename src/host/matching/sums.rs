@@ -1,12 +1,15 @@
-//! The sums of the template and of windows, and the scores that are made from them.
+//! Sums the samples of the template and of the windows, and computes the scores from those sums.
 
 use super::{Channel, STRIP};
 use crate::job::matching::Job;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
 
-/// A channel of the template, and its sums. For a coefficient it and each window are measured from
-/// their first samples, so that an offset costs no precision and a flat one has no variance at all.
+/// One channel of the template, with the sums of its samples and of their squares.
+///
+/// For the correlation coefficient, the template and each window have a pivot, their own first
+/// sample, subtracted before they are summed. A large common offset then costs no precision, and a
+/// flat template or window has a variance of exactly 0.
 pub struct Pattern {
     samples: Channel,
     pivot: f64,
@@ -20,7 +23,8 @@ impl Pattern {
         if measure == Measure::Coefficient {
             samples.read(0, 0, &mut pivot);
         }
-        // These are added in the order of a window's, so that a copy of the template scores 1.
+        // The samples are added in the same order as a window's, so that an exact copy of the
+        // template scores exactly 1.
         samples.pieces(pivot[0], |_, piece| {
             for value in piece {
                 values += value;
@@ -31,14 +35,15 @@ impl Pattern {
     }
 }
 
-/// The sums of windows that lie side by side.
+/// The sums of up to `STRIP` horizontally adjacent windows.
 pub struct Strip {
     pivots: [f64; STRIP],
-    /// Of the products with the template, or of the squared differences from it.
+    /// Each window's sum of products with the template, or for a distance its sum of squared
+    /// differences from the template.
     main: [f64; STRIP],
     values: [f64; STRIP],
     squares: [f64; STRIP],
-    /// The scale in which the source was read.
+    /// The factor by which the source's samples were multiplied as they were read.
     scale: f64,
 }
 
@@ -61,7 +66,8 @@ impl Strip {
         if measure == Measure::Coefficient {
             source.read(x, y, &mut strip.pivots[..count]);
         }
-        // A difference needs both in one scale: the smaller.
+        // The source and the template may have different scales. They are brought to the smaller
+        // one before they are subtracted.
         let common = source.scale.min(pattern.samples.scale);
         let [of_source, of_tap] = [source.scale, pattern.samples.scale].map(|scale| common / scale);
         let mut under = [0.0; 2 * STRIP];
@@ -88,14 +94,16 @@ impl Strip {
         }
     }
 
-    /// Whether the squares of a window or the template may have overflowed or underflowed.
+    /// Whether the sum of squares of window `at`, or that of the template, is so large or so small
+    /// that the score may be spoilt by overflow or underflow.
     pub fn may_be_out_of_range(&self, at: usize, pattern: &Pattern) -> bool {
         [self.squares[at], pattern.squares].iter().any(|squares| !(1e-120..1e120).contains(squares))
     }
 
     pub fn score(&self, at: usize, pattern: &Pattern, job: &Job) -> f64 {
         let (main, values, squares) = (self.main[at], self.values[at], self.squares[at]);
-        // NPP's formula in its precision, which makes the scores of bytes bit-identical to NPP's.
+        // For 8-bit sources this uses single precision, as NPP does, so that the scores are
+        // bit-identical to NPP's.
         let normalised = || match job.row.element.bytes() {
             1 => f64::from(main as f32 / (squares as f32 * pattern.squares as f32).sqrt()),
             _ => main / (squares * pattern.squares).sqrt(),
@@ -125,8 +133,9 @@ impl Strip {
     }
 }
 
-/// Whether NPP finds no variance in a flat window at this level. Where its mean is off by a
-/// rounding, its coefficient is near 0 instead of the greatest value.
+/// Whether NPP computes the exact mean, and thus a variance of 0, for a flat window whose samples
+/// all equal `level`. If it does, its coefficient is the type's greatest value. If its mean has a
+/// rounding error, its coefficient is near 0.
 fn has_exact_mean(job: &Job, level: f64) -> bool {
     let area = job.area() as f64;
     let mean = (level * area) as f32 * area.recip() as f32;

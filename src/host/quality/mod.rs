@@ -18,11 +18,13 @@ struct Pair {
 }
 
 /// # Safety
-/// The job's lists, images, scores and scratch are host memory that is its to use.
+/// The job's descriptor lists, images, scores and scratch must be host memory, and nothing else may
+/// use the scores or the scratch during the call.
 pub unsafe fn run(job: &Job) {
     let write = |index: usize, pair: Option<Pair>| {
         for channel in 0..job.measure.channels {
-            // SAFETY: the caller vouches for the pair's memory, and for a score for each channel.
+            // SAFETY: by this function's contract, the pair's images and scratch are host memory,
+            // and `scores` has a float for each channel of each pair.
             unsafe {
                 let score = pair.as_ref().map_or(f64::NAN, |pair| pair.score(job.measure, channel));
                 job.scores.add(index * job.measure.channels + channel).write(score as f32);
@@ -33,7 +35,8 @@ pub unsafe fn run(job: &Job) {
         Pairs::One { images, scratch } => write(0, Some(Pair { images, size: job.roi, scratch })),
         Pairs::Listed(lists) => {
             for index in 0..lists.count as usize {
-                // SAFETY: the lists have that many descriptors.
+                // SAFETY: `index` is below `count`, and by this function's contract each list is a
+                // host array of `count` descriptors.
                 write(index, unsafe { Pair::listed(job, lists, index) });
             }
         }
@@ -41,9 +44,14 @@ pub unsafe fn run(job: &Job) {
 }
 
 impl Pair {
-    /// None if its descriptors are bad.
+    /// Reads pair `index` of a batch. Returns `None` if one of its pointers is null, or if its size
+    /// is empty or exceeds the ROI.
+    ///
+    /// # Safety
+    /// Each list must be host memory with a descriptor at `index`.
     unsafe fn listed(job: &Job, lists: Lists, index: usize) -> Option<Pair> {
-        // SAFETY: the lists are aligned, and the caller vouches for their length.
+        // SAFETY: the lists were checked for alignment, and each has a descriptor at `index` by
+        // this function's contract.
         let (images, buffer) =
             unsafe { (lists.images.map(|list| *list.add(index)), *lists.buffers.add(index)) };
         let own_size = [images[0].oSize.width, images[0].oSize.height].map(|side| side as usize);
@@ -65,13 +73,15 @@ impl Pair {
     }
 
     unsafe fn score(&self, measure: Measure, channel: usize) -> f64 {
-        // SAFETY: the caller vouches for the images.
+        // SAFETY: by the contract of `run`, both images are host memory with `size` pixels of
+        // `measure.channels` bytes each.
         let sources =
             self.images.map(|plane| unsafe { Channel::of_source(plane, channel, self.size) });
         match measure.metric {
             Metric::Mse => mean_squared_error(sources),
             Metric::Psnr => 10.0 * (255.0 * 255.0 / mean_squared_error(sources)).log10(),
-            // SAFETY: the caller vouches for the scratch.
+            // SAFETY: by the contract of `run`, the scratch is host memory of the size that the
+            // metric's size query reports.
             _ => unsafe { self.similarity(measure, sources) },
         }
     }
@@ -82,8 +92,8 @@ impl Pair {
             if let Some(offset) = scale.planes {
                 let start = self.scratch.next_multiple_of(SCRATCH_ALIGNMENT) + offset;
                 let pixels = scale.size[0] * scale.size[1];
-                // SAFETY: each scale has its own aligned place in scratch, with room for two planes
-                // for each channel. Any bits are a float.
+                // SAFETY: `scratch::scales` gives each scale its own aligned region of scratch,
+                // with room for two planes per channel. Any bit pattern is a valid `f32`.
                 let planes = unsafe { slice::from_raw_parts_mut(start as *mut f32, 2 * pixels) };
                 for (image, plane) in images.iter_mut().zip(planes.chunks_mut(pixels)) {
                     *image = match metric {

@@ -1,4 +1,4 @@
-//! One channel of an image at some scale, and the ways to make the next scale from it.
+//! One channel of an image at one scale, and the filters that downsample it to the next scale.
 
 use crate::job::Image;
 use crate::job::quality::definition::{LOW_PASS, shrunk};
@@ -17,19 +17,21 @@ pub struct Channel<'a> {
 
 impl Channel<'_> {
     /// # Safety
-    /// For as long as it is used, the plane has `size` pixels of bytes, with that channel.
+    /// For as long as the result is used, `plane` must be 8-bit host memory of at least `size`
+    /// pixels, and its pixels must have a channel with index `channel`.
     pub unsafe fn of_source(plane: Image, channel: usize, size: [usize; 2]) -> Self {
         Channel { pixels: Pixels::Source { plane, channel }, size }
     }
 
-    /// Beyond the right and the bottom, the edges repeat.
+    /// Returns the pixel at (`x`, `y`). The right and bottom borders are replicated.
     pub fn at(&self, x: usize, y: usize) -> f32 {
         let [width, height] = self.size;
         let (x, y) = (x.min(width - 1), y.min(height - 1));
         match self.pixels {
             Pixels::Source { plane, channel } => {
                 let address = plane.row(y) + x * plane.pixel_bytes + channel;
-                // SAFETY: the pixel is inside the plane, which `of_source`'s caller vouched for.
+                // SAFETY: the coordinates were clamped to `size`, and those pixels are readable by
+                // the contract of `of_source`.
                 unsafe { *(address as *const u8) }.into()
             }
             Pixels::Stored(pixels) => pixels[y * width + x],
@@ -41,14 +43,16 @@ impl Channel<'_> {
         self.shrink(factor, factor, into, weight, |pixel, _, _| pixel.into())
     }
 
-    /// As in NPP, each product is rounded to a float.
+    /// Halves the image with MS-SSIM*'s 9x9 low-pass filter. As in NPP, each product is rounded to
+    /// single precision.
     pub fn low_pass<'a>(&self, into: &'a mut [f32]) -> Channel<'a> {
         let weight = |x: usize, y: usize| LOW_PASS[y.min(8 - y)][x.min(8 - x)];
         self.shrink(2, 9, into, 1.0, |pixel, x, y| (pixel * weight(x, y)).into())
     }
 
-    /// At every `factor`th pixel, `gain` times the sum of `term(pixel, x, y)` over a square of
-    /// `taps` around it. The edges are mirrors.
+    /// Downsamples the image by `factor`. Each result is `gain` times the sum of
+    /// `term(pixel, x, y)` over the `taps` by `taps` square around every `factor`th pixel, where
+    /// (`x`, `y`) is the position within that square. The image is mirrored at its borders.
     fn shrink<'a>(
         &self,
         factor: usize,

@@ -1,6 +1,7 @@
-//! The moments under a Gaussian window, and what each similarity makes of them.
+//! The moments under a Gaussian window, and the terms that each similarity metric computes from
+//! them.
 //!
-//! The moments are rounded step for step as in `cuda/quality/windows.cuh`.
+//! Every step of the moments is rounded exactly as in `cuda/quality/windows.cuh`.
 
 use super::planes::Channel;
 use crate::job::quality::definition::{margin, window};
@@ -10,12 +11,12 @@ use std::array;
 
 const TAPS: usize = quality::TAPS as usize;
 
-/// The columns that are worked on at a time.
+/// The number of columns that are buffered at a time.
 const COLUMNS: usize = 128;
 
 type Row = [f32; COLUMNS];
 
-/// What a scale multiplies the score by.
+/// Returns the factor that one scale contributes to the score, which is a product over the scales.
 pub fn factor(metric: Metric, images: [Channel; 2], exponent: f64, is_last: bool) -> f64 {
     let [width, height] = images[0].size.map(|side| side - 2 * margin(metric));
     let (half, overhang) = (window(metric), TAPS / 2 - margin(metric));
@@ -47,16 +48,19 @@ pub fn factor(metric: Metric, images: [Channel; 2], exponent: f64, is_last: bool
     }
 }
 
-/// A fused multiply-add, but for about one case in 2^29. Without the instruction, which not every
-/// x86-64 has, `mul_add` is a call.
+/// Emulates a fused multiply-add in double precision. Rounding twice makes it differ from a true
+/// one in about one case in 2^29. `mul_add` would be a library call, because not every x86-64 CPU
+/// has the FMA instruction.
 fn fma(a: f32, b: f32, c: f32) -> f32 {
     (f64::from(a) * f64::from(b) + f64::from(c)) as f32
 }
 
-/// For each of `count` columns, the sum of the products of `factors(tap, x)`.
+/// For each of `count` columns, sums over all taps the product of the two values that
+/// `factors(tap, x)` returns.
 fn fused_sums(count: usize, factors: impl Fn(usize, usize) -> (f32, f32)) -> Row {
     let mut sums = [0.0; COLUMNS];
-    // The second product is the one that is rounded.
+    // Tap 1 comes first because, as in NPP, only its product is rounded on its own. All other
+    // products are fused with their additions.
     for tap in [1, 0].into_iter().chain(2..TAPS) {
         for (x, sum) in sums[..count].iter_mut().enumerate() {
             let (factor, other) = factors(tap, x);
@@ -66,7 +70,8 @@ fn fused_sums(count: usize, factors: impl Fn(usize, usize) -> (f32, f32)) -> Row
     sums
 }
 
-/// The means of a, b, a a, b b and a b, in `across` windows side by side.
+/// Returns the weighted means of `a`, `b`, `a * a`, `b * b` and `a * b` for `across` horizontally
+/// adjacent windows, where `a` and `b` are the two images' pixels.
 fn moments(weights: &[f32; TAPS], rows: [&[Row; 2]; TAPS], across: usize) -> [Row; 5] {
     let count = across + TAPS - 1;
     let weighted = |image: usize, tap: usize, x: usize| weights[tap] * rows[tap][image][x];
@@ -76,8 +81,9 @@ fn moments(weights: &[f32; TAPS], rows: [&[Row; 2]; TAPS], across: usize) -> [Ro
         .map(|columns: Row| fused_sums(across, |tap, x| (weights[tap], columns[x + tap])))
 }
 
-/// What is summed over the windows. Only MS-SSIM* has more than the first. Luminance counts only at
-/// the last scale.
+/// Returns the terms of one window, which the caller averages over all windows. For MS-SSIM* they
+/// are the contrast, the structure and the luminance. The other metrics use only the first term.
+/// Luminance is included only at the last scale.
 fn terms(metric: Metric, [a, b, aa, bb, ab]: [f32; 5], exponent: f64, is_last: bool) -> [f64; 3] {
     let least = if metric == Metric::Ssim { f32::MIN } else { 0.0 };
     let [variance_a, variance_b] = [fma(-a, a, aa).max(least), fma(-b, b, bb).max(least)];

@@ -10,7 +10,7 @@ use crate::types::NppsZCType;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 
-/// Counts the values from one bound to the other, or with `STRICT` those between them.
+/// Counts the values in a range. The bounds are included unless `STRICT` is set.
 pub struct Count<T, const STRICT: bool>(PhantomData<T>);
 pub type CountInRange<T> = Count<T, false>;
 pub type CountBetween<T> = Count<T, true>;
@@ -30,7 +30,8 @@ impl<T: Bound + PartialOrd, const STRICT: bool> Operator for Count<T, STRICT> {
     }
 }
 
-/// Counts in halves, over each element and the next. A NaN counts as 0.
+/// Counts the zero crossings between each element and the next. The sum is kept in halves, because
+/// `nppZCC` counts a step to or from zero as half a crossing. A NaN is treated as zero.
 pub struct ZeroCrossing<T>(PhantomData<T>);
 
 impl<T: Ordered> Operator for ZeroCrossing<T> {

@@ -1,4 +1,4 @@
-//! Dot products. None conjugates.
+//! Dot products. Complex operands are never conjugated.
 
 use super::monoids::Add;
 use super::numbers::{Complex, Ordered, Real};

@@ -1,4 +1,4 @@
-//! The least and the greatest value, and where they first occur.
+//! The minimum and the maximum, and the position at which each first occurs.
 
 use super::monoids::{Monoid, already_wide};
 use super::numbers::{Number, Ordered, Real};
@@ -9,7 +9,8 @@ use rnpp_catalog::Statistic;
 use rnpp_catalog::Statistic::*;
 use std::marker::PhantomData;
 
-/// The first of the least values so far, or of the greatest, and its position.
+/// The minimum so far (or the maximum, if `LEAST` is false), and the position of its first
+/// occurrence.
 #[derive(Clone, Copy, Default)]
 pub struct Found<T, const LEAST: bool>(Option<(T, u64)>);
 
@@ -26,12 +27,13 @@ impl<T: Ordered, const LEAST: bool> Monoid for Found<T, LEAST> {
 }
 
 impl<T: Ordered, const LEAST: bool> Found<T, LEAST> {
-    /// A NaN is never found.
+    /// A NaN fails the comparison and gives an empty result, so it is ignored.
     fn new(value: T, position: u64) -> Self {
         Found((value <= T::TOP).then_some((value, position)))
     }
 
-    /// Where nothing was found, the values are those that NPP leaves.
+    /// If no element was found, because all were masked out or NaN, this gives the placeholder
+    /// values that NPP writes.
     fn evaluate(self, statistic: Statistic, results: &Results) -> Value {
         let nowhere = match statistic {
             MaxX | MaxY | MaxPoint => i32::MIN,
@@ -94,7 +96,8 @@ impl<T: Ordered> Operator for MinMaxIndx<T> {
     }
 }
 
-/// Of absolute values, where the most negative integer counts as the greatest.
+/// Finds the minimum and the maximum of the absolute values. The magnitude of the most negative
+/// integer saturates to the type's greatest value.
 pub struct AbsIndx<T>(PhantomData<T>);
 
 impl<T: Real> Operator for AbsIndx<T> {

@@ -1,4 +1,4 @@
-//! The least and the greatest value.
+//! The minimum and the maximum.
 
 use super::monoids::{Max, Min};
 use super::numbers::Ordered;
@@ -20,7 +20,8 @@ impl<T: Ordered> Operator for MinMax<T> {
     }
 
     fn evaluate((Min(min), Max(max)): Total<Self>, statistic: Statistic, _: &Results) -> Value {
-        // The ends are crossed only if every element was NaN. NPP then leaves the finite ends.
+        // The minimum exceeds the maximum only if every element was NaN. NPP then gives the
+        // greatest finite value as the minimum, and the lowest as the maximum.
         let (min, max) = if min > max { (T::FINITE.1, T::FINITE.0) } else { (min, max) };
         Value::One(if statistic == Statistic::Min { min } else { max }.scalar())
     }

@@ -1,5 +1,5 @@
-//! The reduce traversal on the host. It cuts each channel into strips, which an operator folds in
-//! a loop that the compiler can vectorise.
+//! Reductions on the host. Each row of each channel is cut into strips of up to `STRIP` pixels, and
+//! an operator reduces each strip in a loop that the compiler can vectorise.
 //!
 //! Each family of operators has a file here and one of the same name in `cuda/reduce/operators/`.
 
@@ -26,19 +26,22 @@ use rnpp_catalog::Statistic;
 use std::mem::MaybeUninit;
 use std::slice;
 
-/// The most pixels in a strip. `Real::Linear` and `Real::Product` rely on it.
+/// The greatest number of pixels in a strip. The accumulator types `Real::Linear` and
+/// `Real::Product` rely on this limit to avoid overflow.
 const STRIP: usize = 1024;
 
-/// Floats are folded in this many independent lanes, since the compiler may not reorder them.
+/// The number of independent accumulators for elements of 32 bits or more. The compiler may not
+/// reorder floating-point additions, so it cannot vectorise a loop with a single accumulator.
 const FLOAT_LANES: usize = 8;
 
-/// One element of each source, and what goes with it.
+/// The input to an operator: one element of each source, its position and the call's scalars.
 #[derive(Clone, Copy)]
 pub struct Sample<A, B = A> {
     pub a: A,
-    /// With one source, this is `a` again, or the next element if the job is adjacent.
+    /// The element of the second source. If there is only one source, this equals `a`, or is the
+    /// element after `a` if `Job::adjacent` is set.
     pub b: B,
-    /// The pixel's place in row-major order.
+    /// The pixel's index in row-major order.
     pub position: u64,
     pub scalars: Scalars,
 }
@@ -51,18 +54,18 @@ pub trait Operator {
     type B: Copy;
     type Partial: Monoid;
 
-    /// The partial result of one sample.
+    /// Converts one sample to a partial result.
     fn lift(sample: Sample<Self::A, Self::B>) -> Self::Partial;
 
-    /// One output's value, from a channel's total.
+    /// Computes the value of one output from the total of a channel.
     fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value;
 }
 
 /// Runs `job`.
 ///
 /// # Safety
-/// The job's sources are host memory with the operator's types, and its outputs are host memory
-/// with the types that it names.
+/// The job's sources must be host memory that holds the operator's element types. Its outputs must
+/// be host memory of the types that `job.results` names.
 pub unsafe fn reduce<O: Operator>(job: &Job) {
     let (sources, results) = (&job.sources, &job.results);
     let mut totals = [Total::<O>::default(); MAX_CHANNELS];
@@ -72,7 +75,9 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
     for y in 0..sources.first.height {
         for x in (0..sources.first.width).step_by(STRIP) {
             let pixels = STRIP.min(sources.first.width - x);
-            // SAFETY: the strip lies inside each image, which the caller vouches for.
+            // SAFETY: the strip lies inside each image, and the images are host memory by this
+            // function's contract. If `adjacent` is set, the width excludes the last element, so
+            // the strip that starts one element later is inside too.
             let (a, b, mask) = unsafe {
                 let b = strip(
                     sources.second.unwrap_or(sources.first),
@@ -96,20 +101,24 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
         }
     }
     for (channel, &total) in totals.iter().enumerate() {
-        // SAFETY: the caller vouches for the outputs, and the channel is one that has a result.
+        // SAFETY: the outputs are host memory by this function's contract, and `channel` is below
+        // `results.channels`, so each output has an element for it.
         unsafe { write(results, channel, &|statistic| O::evaluate(total, statistic, results)) }
     }
 }
 
 /// # Safety
-/// These pixels of `image` are host memory that holds `T`s.
+/// The `pixels` pixels that start at (`x`, `y`) must lie inside `image`, which must be host memory
+/// that holds `T`s.
 unsafe fn strip<'a, T>(image: Image, x: usize, y: usize, pixels: usize) -> &'a [T] {
     let start = image.row(y) + x * image.pixel_bytes;
-    // SAFETY: the image is aligned, and the caller vouches for the rest.
+    // SAFETY: an `Image` is aligned to its elements, and these pixels are readable by this
+    // function's contract.
     unsafe { slice::from_raw_parts(start as *const T, pixels * image.pixel_bytes / size_of::<T>()) }
 }
 
-/// The elements behind the job's nth result, copied to `buffer` unless they lie together.
+/// Returns the elements of the channel from which the job's `nth` result is computed. If the pixels
+/// have several channels, the elements are first gathered into `buffer`.
 #[inline(never)]
 fn channel<'a, T: Copy>(
     pixels: &'a [T],
@@ -124,11 +133,11 @@ fn channel<'a, T: Copy>(
     for (element, pixel) in buffer.iter_mut().zip(pixels.chunks_exact(job.channels)) {
         element.write(pixel[job.first_channel + nth]);
     }
-    // SAFETY: the loop wrote each of these elements.
+    // SAFETY: the loop above initialised every element of `buffer`.
     unsafe { slice::from_raw_parts(buffer.as_ptr().cast(), buffer.len()) }
 }
 
-// Out of line, so that its total stays in registers and the loops vectorise.
+// This is not inlined, so that the accumulator stays in registers and the loops are vectorised.
 #[inline(never)]
 fn fold<O: Operator>(
     a: &[O::A],
@@ -144,7 +153,8 @@ fn fold<O: Operator>(
         return (0..a.len()).filter(|&i| mask[i] != 0).map(lift).fold(identity, Monoid::join);
     }
     if size_of::<O::A>() < 4 {
-        // These are integers, whose plain fold the compiler may reorder.
+        // Elements this narrow are integers, so the compiler may reorder and vectorise a plain
+        // loop.
         let mut total = identity;
         for ((&a, &b), position) in a.iter().zip(b).zip(start..) {
             total = total.join(O::lift(Sample { a, b, position, scalars }));

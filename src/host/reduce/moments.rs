@@ -39,7 +39,7 @@ fn exactly(count: i128, sum: i128, squares: i128, statistic: Statistic, scale_fa
         Statistic::StdDev => deviation(count),
         _ if scale_factor < 0 => deviation(count - 1),
         _ => {
-            // NPP measures from the rounded mean, and truncates.
+            // NPP measures the deviations from the rounded mean, and truncates the result.
             let centre = mean.round_ties_even() as i128;
             let spread = squares - 2 * centre * sum + count * centre * centre;
             (spread as f64 / (count - 1) as f64).sqrt().floor()
@@ -47,8 +47,8 @@ fn exactly(count: i128, sum: i128, squares: i128, statistic: Statistic, scale_fa
     }
 }
 
-/// Sums of the distances from `centre`, and of their squares. The centre is one of the values, so
-/// a large offset that they share cancels before anything is squared.
+/// The sums of the values' offsets from `centre`, and of the squares of those offsets. The centre
+/// is one of the values, so a large common offset cancels before anything is squared.
 #[derive(Clone, Copy, Default)]
 pub struct Centred {
     count: f64,
@@ -90,20 +90,21 @@ macro_rules! of_floats {
 of_floats!(f32, f64);
 
 impl Centred {
-    /// The sums of one value. An infinite centre would turn every distance from it into NaN.
+    /// Returns the sums of a single value. A value that is not finite gets a centre of 0, because
+    /// an infinite centre would make the mean NaN.
     pub fn of(value: f64) -> Centred {
         let (centre, sum) = if value.is_finite() { (value, 0.0) } else { (0.0, value) };
         Centred { count: 1.0, centre, sum, squares: sum * sum }
     }
 
-    /// The sum of the squared distances from the mean.
+    /// Returns the sum of the squared deviations from the mean.
     pub fn spread(self) -> f64 {
         self.squares - self.sum * (self.sum / self.count.max(1.0))
     }
 
     pub fn evaluate(self, statistic: Statistic) -> f64 {
         let (count, spread) = (self.count.max(1.0), self.spread());
-        // Rounding can leave a spread of nothing just below 0.
+        // Rounding errors can make a spread that should be 0 slightly negative.
         let deviation = |divisor: f64| if spread < 0.0 { 0.0 } else { (spread / divisor).sqrt() };
         match statistic {
             Statistic::Mean => self.centre + self.sum / count,

@@ -1,17 +1,18 @@
-//! Partial results, and how two of them join.
+//! The types of partial results, and how two partial results are merged.
 
 use super::numbers::{Number, Ordered};
 
-/// A partial result. Its default is its identity.
+/// A partial result, which `join` merges with another. Its default value is the identity of `join`.
 pub trait Monoid: Copy + Default {
-    /// The type in which the partial results of whole strips are joined.
+    /// The accumulator type in which the partial results of whole strips are merged without
+    /// overflow.
     type Wide: Monoid;
 
     fn join(self, next: Self) -> Self;
     fn widen(self) -> Self::Wide;
 }
 
-/// The items of [`Monoid`] for a type that is wide enough as it is.
+/// Defines [`Monoid::Wide`] and [`Monoid::widen`] for a type that needs no wider accumulator.
 macro_rules! already_wide {
     () => {
         type Wide = Self;

@@ -9,10 +9,10 @@ use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
 
-/// A way to join the distances between elements.
+/// A norm, which defines how the distances between corresponding elements are accumulated.
 pub trait Norm<T> {
     type Partial: Monoid;
-    /// The statistic that is the norm itself.
+    /// The statistic that turns the accumulated total into the norm.
     const ITSELF: Statistic;
 
     fn of(a: T, b: T) -> Self::Partial;
@@ -40,7 +40,8 @@ impl<T: Measurable> Norm<T> for Inf {
     }
 }
 
-/// The greatest of some sizes. It is below 0 only if there were none, or all were NaN.
+/// Converts a maximum of magnitudes to a result. The maximum is negative only if there were no
+/// elements or all were NaN, and the result is then 0 or NaN, depending on `statistic`.
 pub(super) fn largest<N: Ordered>(Max(size): Max<N>, statistic: Statistic) -> Scalar {
     match statistic {
         _ if size >= N::default() => size.scalar(),
@@ -83,7 +84,7 @@ impl<T: Measurable> Norm<T> for L2 {
     }
 }
 
-/// A norm of the first source, or with `DIFFERENCE` of the first less the second.
+/// A norm of the first source or, if `DIFFERENCE` is set, of the first source minus the second.
 pub struct Absolute<N, T, const DIFFERENCE: bool>(PhantomData<(N, T)>);
 
 impl<N: Norm<T>, T: Measurable, const DIFFERENCE: bool> Operator for Absolute<N, T, DIFFERENCE> {
@@ -114,7 +115,7 @@ impl<N: Norm<T>, T: Measurable + Ordered> Operator for Relative<N, T> {
     fn evaluate(total: Total<Self>, _: Statistic, _: &Results) -> Value {
         let [difference, second] =
             [total.0, total.1].map(|total| N::summarise(total, N::ITSELF, 1).real());
-        // As in NPP, 0/0 is 0, and anything else over 0 is the type's greatest value.
+        // As in NPP, 0/0 gives 0, and x/0 gives the source type's greatest finite value.
         let by_zero = if difference > 0.0 { T::FINITE.1.real() } else { difference };
         if second == 0.0 { by_zero } else { difference / second }.into()
     }

@@ -4,11 +4,11 @@ use super::results::Scalar;
 use crate::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
 use std::ops::{Add, Mul, Neg, Sub};
 
-/// An ordered type and its ends.
+/// An ordered type, with its extreme values.
 pub trait Ordered: Copy + Default + PartialOrd {
-    /// No value is below it: minus infinity for floats.
+    /// The lowest value, which is minus infinity for floats.
     const BOTTOM: Self;
-    /// No value is above it: infinity for floats.
+    /// The greatest value, which is infinity for floats.
     const TOP: Self;
     /// The least and the greatest finite value.
     const FINITE: (Self, Self);
@@ -37,11 +37,11 @@ macro_rules! ordered {
 ordered!(Int, MIN, MAX: u8, i8, u16, i16, u32, i32, i64, i128);
 ordered!(Real, NEG_INFINITY, INFINITY: f32, f64);
 
-/// A type to compute in.
+/// A signed type in which sums and products are computed.
 pub trait Number:
     Ordered + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
 {
-    /// The type that holds the sum of any number of these.
+    /// A type that is wide enough for the sum of these over any input.
     type Wide: Number + From<Self>;
 
     fn magnitude(self) -> Self;
@@ -63,9 +63,9 @@ numbers!(i32 => i128, i64 => i128, i128 => i128, f64 => f64);
 
 /// A real element.
 pub trait Real: Ordered {
-    /// It holds the sum of a strip of elements, or of their differences.
+    /// A type that is wide enough for the sum of a strip's elements, or of their differences.
     type Linear: Number + From<Self>;
-    /// It holds the sum of a strip of products of two such.
+    /// A type that is wide enough for a strip's sum of products of two elements or two differences.
     type Product: Number + From<Self>;
 }
 

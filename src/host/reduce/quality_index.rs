@@ -1,6 +1,6 @@
 //! Wang and Bovik's universal quality index, with each image as one window.
 //!
-//! Twice the covariance is the two variances less that of the difference.
+//! The covariance comes from three variances: `2 cov(a, b) = var(a) + var(b) - var(a - b)`.
 
 use super::moments::Centred;
 use super::monoids::Add;
@@ -50,7 +50,8 @@ impl Operator for QualityIndex<f32> {
 
     fn evaluate(((a, b), difference): Total<Self>, _: Statistic, _: &Results) -> Value {
         let spread = a.spread() + b.spread();
-        // Beside a flat image the differences may be rounded, but the covariance is exactly 0.
+        // If either image is constant, the covariance is exactly 0, but rounding errors in the
+        // differences could make the formula give another value.
         let has_flat = a.spread() == 0.0 || b.spread() == 0.0;
         let together = if has_flat { 0.0 } else { spread - difference.spread() };
         let [a, b] = [a, b].map(|image| image.evaluate(Statistic::Mean));

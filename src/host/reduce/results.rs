@@ -3,7 +3,7 @@
 use crate::job::reduce::Results;
 use rnpp_catalog::{Statistic, Type};
 
-/// A result before it takes its output's type.
+/// A result before it is converted to its output's type.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Int(i128),
@@ -30,7 +30,7 @@ impl Scalar {
         }
     }
 
-    /// A statistic of this sum over `count` values.
+    /// Computes `statistic` from this value, which is a sum of `count` terms.
     pub fn summarise(self, statistic: Statistic, count: u64) -> Scalar {
         let mean = || self.real() / count.max(1) as f64;
         match statistic {
@@ -41,16 +41,17 @@ impl Scalar {
         }
     }
 
-    /// Times 2^-`scale_factor` with ties rounded to even, and saturated.
+    /// Multiplies by 2^-`scale_factor`, rounds with ties to even, and saturates to an `i64`.
     pub fn scaled(self, scale_factor: i32) -> i64 {
-        // Past 2^126 either way, every result is already 0 or saturated.
+        // With a scale factor beyond ±126, every result is already 0 or saturated.
         let shift = scale_factor.clamp(-126, 126);
         let whole = match self {
             Scalar::Int(value) => value,
             Scalar::Real(value) if shift < 0 => {
                 return (value * 2f64.powi(-shift)).round_ties_even() as i64;
             }
-            // NPP rounds a mean or a root before it scales it down, and again after.
+            // NPP rounds a mean or a root to an integer before it scales it down, and then rounds
+            // again.
             Scalar::Real(value) => value.round_ties_even() as i128,
         };
         let scaled = if shift > 0 {
@@ -62,16 +63,17 @@ impl Scalar {
     }
 }
 
-/// Writes one channel's value to each output that the call wants.
+/// Writes one channel's result to each output that is not null.
 ///
 /// # Safety
-/// The outputs are host memory with a place for `channel`, and `evaluate` gives a pair for just
-/// those whose elements are pairs.
+/// The outputs must be host memory with an element for `channel`. `evaluate` must return a pair for
+/// exactly those outputs whose elements are complex numbers or points.
 pub unsafe fn write(results: &Results, channel: usize, evaluate: &dyn Fn(Statistic) -> Value) {
     for (output, &address) in
         results.addresses.iter().enumerate().filter(|(_, address)| **address != 0)
     {
-        // SAFETY: the caller vouches for the place.
+        // SAFETY: the output was checked for alignment, and by this function's contract it has an
+        // element for `channel`, with two parts if the value is a pair.
         let store = |index, value| unsafe {
             store(address, index, results.parts[output], value, results.scale_factor)
         };
@@ -86,12 +88,13 @@ pub unsafe fn write(results: &Results, channel: usize, evaluate: &dyn Fn(Statist
 }
 
 /// # Safety
-/// `address` is an aligned host array of `part` with a place at `index`.
+/// `address` must be an aligned host array of type `part`, with an element at `index`.
 unsafe fn store(address: usize, index: usize, part: Type, value: Scalar, scale_factor: i32) {
     macro_rules! put {
         ($type:ty, $value:expr) => {{
             let value = $value as $type;
-            // SAFETY: the caller vouches for the place.
+            // SAFETY: the element is writable by this function's contract, and each arm below
+            // passes the Rust type that matches `part`.
             unsafe { (address as *mut $type).add(index).write(value) }
         }};
         ($type:ty) => {

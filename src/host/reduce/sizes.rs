@@ -1,4 +1,5 @@
-//! How far apart two elements are, and how large one is.
+//! The distance between two elements, from which norms and errors are computed. An element's
+//! magnitude is its distance from zero.
 
 use super::monoids::{Add, Monoid, already_wide};
 use super::numbers::{Complex, Number, Ordered, Real};
@@ -11,7 +12,7 @@ pub trait Measurable: Copy {
     type Size: Number;
     type Square: Monoid<Wide: SumOfSquares>;
 
-    /// The absolute value or the modulus of the difference. It is NaN if any part is.
+    /// Returns the absolute value, or the modulus, of the difference. It is NaN if any part is NaN.
     fn distance(self, other: Self) -> Self::Size;
     fn squared_distance(self, other: Self) -> Self::Square;
 }
@@ -78,8 +79,9 @@ macro_rules! complexes {
 complexes!(Add<f64> = |re, im| Add(re * re + im * im); Npp16sc, Npp32sc, Npp64sc, Npp32fc);
 complexes!(ScaledSquares = ScaledSquares::of; Npp64fc);
 
-/// A sum of squares of doubles, which needs more exponent than a double has. The values were
-/// multiplied by `scale` first: 1, or a power of two for tiny and for huge ones.
+/// A sum of squares of doubles, which can exceed the range of a double. The values were multiplied
+/// by `scale` before they were squared. It is 1, or a power of two that brings very small or very
+/// large values into range.
 #[derive(Clone, Copy)]
 pub struct ScaledSquares {
     scale: f64,
@@ -119,7 +121,7 @@ impl Monoid for ScaledSquares {
 }
 
 impl SumOfSquares for ScaledSquares {
-    /// Only the root is in range.
+    /// Always returns the square root, because the sum itself may not fit in a double.
     fn summarise(self, _: Statistic, _: u64) -> Scalar {
         Scalar::Real(self.sum.sqrt() / self.scale)
     }

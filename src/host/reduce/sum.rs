@@ -48,7 +48,7 @@ type Linear<C> = <<C as Complex>::Part as Real>::Linear;
 
 complex_sums!(Npp16sc, Npp32fc, Npp64fc);
 
-/// The mean of the pixels that a mask keeps, or 0 if it keeps none.
+/// The mean of the pixels that a mask selects, or 0 if it selects none.
 pub struct MaskedMean<T>(PhantomData<T>);
 
 impl<T: Real> Operator for MaskedMean<T> {
