@@ -1,16 +1,19 @@
-//! Gives each stream its own counter of blocks.
+//! Assigns each stream one of the atomic counters with which the blocks of a kernel synchronise.
 //!
-//! Every module has [`COUNTERS`] counters in each context, and a kernel leaves its counter at
-//! zero. Kernels of one stream use it one after another, so a stream can keep its counter. It
-//! keeps it for good: nothing says when a destroyed stream's last kernel has ended.
+//! Every module has [`COUNTERS`] counters in each context, and a kernel resets its counter to zero
+//! before it ends. The kernels of one stream run one after another, so they can all use the same
+//! counter. A counter is never reassigned, because there is no way to learn when the last kernel of
+//! a destroyed stream has ended.
 
 use super::params::COUNTERS;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// How many places are tried, which bounds the cost of a full pool.
+/// The number of slots that a lookup probes before it gives up, which bounds its cost when the pool
+/// is full.
 const PROBES: usize = 32;
 
-/// For each counter, its stream's id plus one, or 0 while it is free.
+/// An open-addressing hash table with a slot for each counter. A slot holds the id of the stream
+/// that owns the counter plus one, or 0 if the counter is free.
 pub struct Pool([AtomicU64; COUNTERS]);
 
 pub static POOL: Pool = Pool::new();
@@ -20,7 +23,8 @@ impl Pool {
         Pool([const { AtomicU64::new(0) }; COUNTERS])
     }
 
-    /// The counter of the stream with this id, unless too many streams came before it.
+    /// Returns the index of this stream's counter, and claims a free one at the stream's first
+    /// call. Returns `None` if all of the probed slots belong to other streams.
     pub fn counter(&self, stream_id: u64) -> Option<u32> {
         let key = stream_id.checked_add(1)?;
         let home = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;

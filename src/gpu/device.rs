@@ -12,7 +12,7 @@ use std::ffi::{CStr, c_int, c_uint};
 
 pub struct Device {
     pub ordinal: CUdevice,
-    /// It ends in a NUL.
+    /// The device's name, as a NUL-terminated string.
     pub name: [u8; 256],
     pub multiprocessors: c_int,
     pub multiprocessor_threads: c_int,
@@ -22,7 +22,7 @@ pub struct Device {
 }
 
 impl Device {
-    /// One whose numbers are all 0.
+    /// Returns a device with this name, whose other properties are all 0.
     pub const fn named(text: &CStr) -> Device {
         let mut name = [0; 256];
         name.split_at_mut(text.count_bytes()).0.copy_from_slice(text.to_bytes());
@@ -57,16 +57,17 @@ impl Device {
     }
 }
 
-/// The device of this thread's context.
+/// Returns the device of the calling thread's current context.
 pub fn current(driver: &Driver) -> Result<&'static Device> {
     numbered(driver, driver.current_device()?)
 }
 
-/// The context that describes `stream`.
+/// Returns the `NppStreamContext` that describes `stream` and its device.
 pub fn context(driver: &Driver, stream: CUstream) -> Result<NppStreamContext> {
     let ordinal = Stream::new(driver, stream, 0)?.device;
     let mut flags = 0;
-    // SAFETY: the handle is the caller's stream, and it writes one integer.
+    // SAFETY: `stream` is the application's stream handle, and the call only writes one integer to
+    // `flags`.
     unsafe { call!(driver, cuStreamGetFlags(stream, &mut flags))? };
     Ok(numbered(driver, ordinal)?.context(stream, flags))
 }
@@ -82,7 +83,8 @@ fn numbered(driver: &Driver, ordinal: CUdevice) -> Result<&'static Device> {
 fn describe(driver: &Driver, ordinal: CUdevice) -> Result<Device> {
     let attribute = |which| driver.attribute(which, ordinal);
     let mut name = [0u8; 256];
-    // SAFETY: it writes at most 255 bytes, so the last stays a NUL.
+    // SAFETY: the call writes at most 255 bytes to the 256-byte array, so the last byte stays a
+    // NUL.
     unsafe { call!(driver, cuDeviceGetName(name.as_mut_ptr().cast(), 255, ordinal))? };
     Ok(Device {
         ordinal,

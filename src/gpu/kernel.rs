@@ -1,4 +1,4 @@
-//! A kernel, what a device has room for of it, and its launch.
+//! Loads a kernel, estimates its occupancy on a device, and launches it.
 
 use super::Stream;
 use super::driver::{Driver, call};
@@ -16,15 +16,16 @@ use std::ptr::{self, null_mut};
 pub struct Kernel {
     module: &'static Module,
     name: &'static CStr,
-    /// By device, from its first use there.
+    /// The loaded kernel for each device ordinal. An entry is filled when the kernel is first
+    /// loaded on that device.
     loaded: OnceBox<Vec<OnceBox<Loaded>>>,
 }
 
-/// What each block of a launch has.
+/// The threads and the shared memory of each block in a launch.
 #[derive(Clone, Copy)]
 pub(super) struct Block {
     pub threads: u32,
-    /// Dynamic shared memory, up to [`Loaded::most_shared_bytes`].
+    /// The bytes of dynamic shared memory, at most [`Loaded::most_shared_bytes`].
     pub shared_bytes: u32,
 }
 
@@ -34,7 +35,7 @@ impl Block {
     }
 }
 
-/// A kernel as one device runs it.
+/// A kernel that has been loaded on one device, with its resource limits there.
 pub(super) struct Loaded {
     /// The `CUkernel`.
     handle: usize,
@@ -42,9 +43,10 @@ pub(super) struct Loaded {
     /// The most dynamic shared memory that a block can have.
     pub most_shared_bytes: u32,
     static_shared_bytes: u32,
-    /// What the driver keeps of shared memory for each block.
+    /// The shared memory that the driver reserves in each block for its own use.
     reserved_shared_bytes: u32,
-    /// The threads and the shared memory that a multiprocessor has room for.
+    /// The capacity of one multiprocessor: how many threads of this kernel it can hold, given their
+    /// registers, and how much shared memory it has.
     room: Block,
 }
 
@@ -53,7 +55,7 @@ impl Kernel {
         Kernel { module, name, loaded: OnceBox::new() }
     }
 
-    /// The kernel on the stream's device.
+    /// Returns this kernel on the stream's device, and loads it first if necessary.
     pub(super) fn on(&self, stream: &Stream) -> Result<&Loaded> {
         let (Stream { driver, device, .. }, library) = (*stream, self.module.library);
         if self.loaded(device).is_none() || library.is_due(driver, device) {
@@ -66,7 +68,8 @@ impl Kernel {
         self.loaded.get()?[device as usize].get()
     }
 
-    /// Does all that could wait for running kernels, so that no later call has to.
+    /// Loads the kernel on `device` and queries its limits. Every step that could wait for running
+    /// kernels happens here, so that no later call has to wait.
     pub(super) fn load(&self, driver: &Driver, device: CUdevice) -> Result<()> {
         let empty = || heap::listed(driver.multiprocessors.len(), |_| Ok(OnceBox::new()));
         let by_device = self.loaded.get_or_try_init(|| heap::boxed(empty()?))?;
@@ -76,11 +79,12 @@ impl Kernel {
 
     fn prepare(&self, driver: &Driver, device: CUdevice) -> Result<Loaded> {
         let (library, mut kernel) = (self.module.handle(driver)?, null_mut());
-        // SAFETY: the library is loaded, the name is a C string, and it writes one handle.
+        // SAFETY: the library is loaded and never unloaded, the name is NUL-terminated, and the
+        // call only writes one handle to `kernel`.
         unsafe { call!(driver, cuLibraryGetKernel(&mut kernel, library, self.name.as_ptr()))? };
         let of_kernel = |attribute| {
             let mut value = 0;
-            // SAFETY: the kernel is loaded, and it writes one integer.
+            // SAFETY: `kernel` is a valid handle, and the call only writes one integer to `value`.
             unsafe { call!(driver, cuKernelGetAttribute(&mut value, attribute, kernel, device))? };
             Ok(value as u32)
         };
@@ -92,7 +96,7 @@ impl Kernel {
         let most_shared_bytes = of_device(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?
             .saturating_sub(static_shared_bytes);
         let limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-        // SAFETY: the kernel is loaded, and the value is the device's own limit.
+        // SAFETY: `kernel` is a valid handle, and the value is within the device's own limit.
         unsafe {
             call!(driver, cuKernelSetAttribute(limit, most_shared_bytes as i32, kernel, device))?
         };
@@ -112,8 +116,9 @@ impl Kernel {
 }
 
 impl Loaded {
-    /// How many such blocks the device holds at once. The driver's own query needs a current
-    /// context, which the caller may lack.
+    /// Estimates how many blocks of this size can be resident on the whole device at once. The
+    /// driver's occupancy query is not used because it needs a current context, which the calling
+    /// thread may lack.
     pub fn resident_blocks(&self, block: Block) -> u32 {
         let shared_bytes =
             block.shared_bytes + self.static_shared_bytes + self.reserved_shared_bytes;
@@ -121,14 +126,16 @@ impl Loaded {
         (self.room.threads / block.threads).min(by_shared).max(1) * self.multiprocessors
     }
 
-    /// Enqueues the kernel on a stream of its device, in plain stream order.
+    /// Enqueues the kernel on a stream of its device, in ordinary stream order.
     ///
-    /// Programmatic dependent launch must not be used, nor triggered by a kernel. A caller's next
-    /// kernel may ask to start early and never wait, and a launch that waits on the GPU takes the
-    /// multiprocessors from other streams.
+    /// Programmatic dependent launch must not be used here, and no kernel may trigger it. The
+    /// application's next kernel may be allowed to start early and never wait for our results.
+    /// Also, a kernel that starts early and waits on the GPU takes multiprocessors from other
+    /// streams.
     ///
     /// # Safety
-    /// `params` is the kernel's one parameter, and the memory that it names is the kernel's to use.
+    /// `params` must have the type of the kernel's only parameter, and the memory that it points to
+    /// must be device memory that the kernel may access.
     pub unsafe fn launch<P>(
         &self,
         stream: &Stream,
@@ -148,7 +155,8 @@ impl Loaded {
             attrs: null_mut(),
             numAttrs: 0,
         };
-        // The driver takes them as one buffer in less time than one by one.
+        // The driver accepts the parameters faster as one packed buffer than as an array of
+        // pointers.
         let mut bytes = size_of::<P>();
         let mut buffer: [*mut c_void; 5] = [
             CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT as usize as _,
@@ -158,8 +166,9 @@ impl Loaded {
             CU_LAUNCH_PARAM_END_AS_INT as usize as _,
         ];
         let (kernel, buffer) = (self.handle as CUfunction, buffer.as_mut_ptr());
-        // SAFETY: the driver takes a CUkernel as a CUfunction and only reads the parameter, which
-        // the caller vouches for.
+        // SAFETY: the driver accepts a CUkernel in place of a CUfunction, and it only reads
+        // `params`, which outlives the call. By this function's contract, `params` matches the
+        // kernel and points to memory that it may access.
         unsafe { call!(stream.driver, cuLaunchKernelEx(&config, kernel, null_mut(), buffer)) }
     }
 }

@@ -1,4 +1,5 @@
-//! Plans and launches a histogram. It reads its source as a reduction does.
+//! Plans and launches a histogram. Its kernel traverses the source in the same way as a
+//! reduction's.
 
 mod params;
 mod tuning;
@@ -12,7 +13,7 @@ use crate::job::histogram::{Channel, Edges, Job};
 use params::*;
 use tuning::*;
 
-/// `cuda/histogram/kernel.cuh` has the same struct.
+/// The kernel's parameter. `cuda/histogram/kernel.cuh` declares the same struct.
 #[repr(C)]
 struct Params(Reading, Counting);
 
@@ -38,22 +39,27 @@ impl Launch for Job {
                 let blocks = outputs.div_ceil(u64::from(4 * THREADS)).min(resident.into()) as u32;
                 let params =
                     Params(reading, Counting { clearing: Clearing::ThisLaunch, ..counting });
-                // SAFETY: it writes only the outputs, which the caller vouches for.
+                // SAFETY: this launch only clears the outputs, which are device memory by this
+                // function's contract.
                 unsafe { kernel.launch(stream, [blocks, 1, 1], Block::of(THREADS), &params)? };
                 counting.clearing = Clearing::LaunchBefore;
             }
         }
-        // SAFETY: the cover stays inside the source, and the caller vouches for the memory.
+        // SAFETY: `plan::cover` keeps every load inside the source. The source, the levels and the
+        // outputs are device memory by this function's contract.
         unsafe { kernel.launch(stream, [blocks, 1, 1], block, &Params(reading, counting)) }
     }
 }
 
-/// Lays out the counters of a block that sees about `values`, in at most `most_bytes`.
+/// Lays out a block's private histogram in at most `most_bytes` of shared memory. `values` is
+/// roughly how many values the block will count, which limits how many copies of each counter are
+/// worth keeping.
 fn counters(job: &Job, values: u64, most_bytes: u32) -> Counting {
     let of_bytes = job.sources.first.pixel_bytes == job.stored;
     let mut channels = [Bins::default(); COUNTED_CHANNELS];
     channels.iter_mut().zip(job.channels()).for_each(|(own, channel)| *own = bins(channel));
-    // Channels of few bins leave their room to the others.
+    // The channels with the fewest bins are placed first, so that the others can use whatever part
+    // of their share of the memory is left over.
     let order = &mut [0, 1, 2, 3][..job.channels().len()];
     order.sort_unstable_by_key(|&index| (channels[index].open, index));
     let uneven = channels.iter().filter(|bins| bins.levels != 0);
@@ -87,8 +93,10 @@ fn bins(&Channel { counts, bins, edges }: &Channel) -> Bins {
         Edges::Range(levels) => Bins { levels, open: bins, ..none },
         Edges::Even { span: 0, .. } => none,
         Edges::Even { lower, span } => {
-            // Each is rounded up by less than a factor below `span` can turn into one part in `span`.
-            // So the whole part of such a product is exact.
+            // The kernel finds a bin by multiplying a value's offset, which is below `span`, by
+            // `bins / span` in fixed point. That ratio is rounded up, and has enough fraction bits
+            // that the product's error is below `1 / span`. The product's integer part is therefore
+            // exact.
             let with_bits = |bits: u32| (u128::from(bins) << bits).div_ceil(span.into());
             let density =
                 Fixed { whole: (with_bits(64) >> 64) as u32, fraction: with_bits(64) as u64 };

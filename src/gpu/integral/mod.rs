@@ -1,4 +1,4 @@
-//! Launches the kernels of integral images.
+//! Launches the kernels of integral images and of `nppiRectStdDev`.
 
 mod params;
 mod tuning;
@@ -35,7 +35,8 @@ impl Launch for Job {
             (kernels::rnpp_IntegralColumns.on(stream)?, kernels::rnpp_IntegralBands.on(stream)?);
         let (block, grid) =
             (Block::of(INTEGRAL_THREADS), |pieces: u32| [pieces * table_count, 1, 1]);
-        // SAFETY: the kernels stay inside the images, which the caller vouches for.
+        // SAFETY: both kernels take `IntegralParams` and stay inside the images, which are device
+        // memory by this function's contract.
         unsafe {
             if height > BAND_ROWS {
                 columns.launch(stream, grid(width.div_ceil(STRIP_COLUMNS)), block, &params)?;
@@ -64,9 +65,10 @@ impl Launch for Deviations {
             scale: 2f64.powi(-self.scale_factor.clamp(-126, 126)),
             blocks_in_row: width.div_ceil(DEVIATION_COLUMNS),
         };
-        // An output holds at most 2^38 pixels, so the blocks can be counted.
+        // An output has at most 2^38 pixels, so the number of blocks fits in a `u32`.
         let grid = [params.blocks_in_row * height.div_ceil(DEVIATION_ROWS), 1, 1];
-        // SAFETY: the kernel stays inside the images, which the caller vouches for.
+        // SAFETY: the argument checks sized both integrals to include every rectangle's corners,
+        // and the images are device memory by this function's contract.
         unsafe { kernel.on(stream)?.launch(stream, grid, Block::of(DEVIATION_COLUMNS), &params) }
     }
 }

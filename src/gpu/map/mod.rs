@@ -15,7 +15,8 @@ impl Launch for Job {
 
     unsafe fn launch(&self, kernel: &Self::Kernels, stream: &Stream) -> Result<()> {
         let (params, blocks) = plan::plan(self);
-        // SAFETY: the cover stays inside the images, and the caller vouches for them.
+        // SAFETY: the plan keeps every access inside the job's images, which are device memory by
+        // this function's contract.
         unsafe {
             kernel.on(stream)?.launch(
                 stream,

@@ -1,4 +1,5 @@
-//! Launches the running sum.
+//! Launches the running sum, a single-pass prefix sum with decoupled look-back. Each tile publishes
+//! its sum in a descriptor in scratch, which the code calls a post.
 
 use super::params::{POST_BYTES, RunningSumParams};
 use super::tuning::{SCAN_THREADS, SCAN_VECTORS};
@@ -17,12 +18,14 @@ const ELEMENT_BYTES: usize = size_of::<i32>();
 const VECTOR: usize = VECTOR_BYTES / ELEMENT_BYTES;
 const TILE: usize = (SCAN_THREADS * SCAN_VECTORS) as usize * VECTOR;
 
-/// Enough for `length` elements, wherever they and the scratch start.
+/// Returns the bytes of scratch for `length` elements, at any alignment of the signal and of the
+/// scratch.
 pub fn scratch_bytes(length: usize) -> usize {
     (length / TILE + 3) * POST_BYTES
 }
 
-/// A tag that looks random, so that no earlier call and no data in the scratch has it.
+/// Returns a new pseudo-random tag, which distinguishes this call's tile descriptors from those of
+/// earlier calls and from any other data that is left in the scratch.
 fn fresh_tag() -> Result<[u64; 2]> {
     static KEY: OnceBox<RandomState> = OnceBox::new();
     static CALLS: AtomicU64 = AtomicU64::new(0);
@@ -48,12 +51,15 @@ impl Launch for RunningSumJob {
             tag: fresh_tag()?,
         };
         let launch = |kernel: &crate::gpu::Kernel, blocks| {
-            // SAFETY: both kernels take these parameters, and the caller vouches for the memory.
+            // SAFETY: both kernels take `RunningSumParams`. By this function's contract, the
+            // signals and the scratch are device memory, and the scratch has room for every tile's
+            // descriptor.
             unsafe {
                 kernel.on(stream)?.launch(stream, [blocks, 1, 1], Block::of(SCAN_THREADS), &params)
             }
         };
-        // Every replay of a graph has the same tag, so each must wipe the posts of the one before.
+        // Every replay of a graph uses the same tag, so it must first clear the descriptors that
+        // the previous replay left.
         if stream.capturing && params.tiles > 1 {
             launch(&kernels::rnpp_RunningSumReset, params.tiles.div_ceil(SCAN_THREADS))?;
         }

@@ -13,7 +13,7 @@ use params::MatchParams;
 use plan::Shape;
 use rnpp_catalog::matching::Measure;
 
-/// A function's kernel of each [`Shape`].
+/// The three kernels of one function, one for each [`Shape`].
 pub struct Kernels {
     pub tall: &'static Kernel,
     pub short: &'static Kernel,
@@ -64,7 +64,8 @@ impl Launch for Job {
             writes_bytes: row.is_scaled(),
             byte_scale: self.byte_scale,
         };
-        // SAFETY: the kernel stays inside the three images, and the caller vouches for them.
+        // SAFETY: the kernel stays inside the source, the template and the scores, which are device
+        // memory by this function's contract.
         unsafe { kernel.launch(stream, grid, block, &params) }
     }
 }

@@ -4,22 +4,23 @@ use super::tuning::*;
 use crate::job::matching::Job;
 use rnpp_catalog::matching::Measure;
 
-/// 32 bits hold a sum of this many products of bytes.
+/// The greatest number of 8-bit products whose sum is sure to fit in 32 bits.
 const MOST_WORD_TERMS: usize = 1 << 16;
 
 const MOST_GRID_ROWS: u32 = 65_535;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
-    /// Tiles with as many rows as registers hold.
+    /// Each block scores a tile with as many rows as its threads can accumulate in registers.
     Tall,
-    /// Tiles of few rows, and so more blocks. Their sums of bytes are 64 bits wide.
+    /// Each block scores a tile of only a few rows, which makes for more blocks. Products of 8-bit
+    /// samples are accumulated in 64 bits.
     Short,
-    /// A block for each window.
+    /// Each block scores one channel of one window.
     Single,
 }
 
-/// The tiles across and down.
+/// Returns the number of tiles in x and in y, for tiles of `rows` rows.
 fn tiles(job: &Job, rows: u32) -> [u32; 2] {
     let samples = (job.scores.width * job.row.layout.channels()) as u32;
     [samples.div_ceil(TILE_WIDTH), (job.scores.height as u32).div_ceil(rows)]
@@ -32,7 +33,8 @@ fn count([across, down]: [u32; 2]) -> u64 {
 fn suits_single(job: &Job, multiprocessors: u32) -> bool {
     let Job { row, template, scores, .. } = job;
     let sides = LEAST_SINGLE_SIDE..=MOST_WORD_TERMS;
-    // A block reads whole pixels from the cache, for the sake of one channel.
+    // With interleaved channels, a block fetches whole pixels from the cache but uses only one
+    // channel, so it is counted as two blocks.
     let spread = if row.layout.channels() == 1 { 1 } else { 2 };
     let blocks = scores.width * scores.height * row.layout.results();
     let most_each = MOST_SINGLE_BLOCKS[usize::from(job.area() >= LARGE_AREA)];
@@ -42,13 +44,14 @@ fn suits_single(job: &Job, multiprocessors: u32) -> bool {
         && blocks * spread <= most_each * multiprocessors as usize
 }
 
-/// The kernel, and the rows of scores that a block has at a time.
+/// Chooses the kernel, and returns it with the number of rows of scores in each of its tiles.
 pub fn shape(job: &Job, multiprocessors: u32) -> (Shape, u32) {
     if suits_single(job, multiprocessors) {
         return (Shape::Single, 1);
     }
     let of_bytes = job.row.element.bytes() == 1;
-    // A thread's windows share a pivot, which must lie in them all.
+    // The vertically adjacent windows of a thread all subtract the same pivot, which is taken from
+    // a row that they have in common. A tile can thus be no taller than the template.
     let pivoted = job.row.measure == Measure::Coefficient && !of_bytes;
     let most_rows = if pivoted { job.template.height as u32 } else { u32::MAX };
     let rows = TALL_BYTES / job.row.score.bytes().max(size_of::<f32>()) as u32;
@@ -62,7 +65,8 @@ pub fn shape(job: &Job, multiprocessors: u32) -> (Shape, u32) {
     }
 }
 
-/// The grid of a kernel with tiles of these rows.
+/// Returns the grid of a tiled kernel whose tiles have `rows` rows. With a small template, each
+/// block takes several tiles to amortise its start-up cost.
 pub fn grid(job: &Job, rows: u32, resident_blocks: u32) -> [u32; 3] {
     let [across, down] = tiles(job, rows);
     let waves = count([across, down]) / u64::from(resident_blocks);
@@ -71,16 +75,18 @@ pub fn grid(job: &Job, rows: u32, resident_blocks: u32) -> [u32; 3] {
     [across, down.div_ceil(each).min(MOST_GRID_ROWS), 1]
 }
 
-/// Enough warps that each has one batch of the template's rows.
+/// Returns the threads in a block of [`Shape::Single`]: a warp for every `SINGLE_BATCH` rows of the
+/// template, up to `MOST_SINGLE_WARPS`.
 pub fn single_threads(job: &Job) -> u32 {
     32 * (job.template.height as u32).div_ceil(SINGLE_BATCH).min(MOST_SINGLE_WARPS)
 }
 
-/// A bound on the roundings that a term of a tile's sum of floats passes through: those within its
-/// piece of the template, one for each piece, and a few for the pivot and the score.
+/// Returns an upper bound on the number of roundings that affect one term of a tile's
+/// floating-point sum. It counts the additions within one staged piece of the template, one
+/// addition for each piece, and a few operations for the pivot and the score.
 pub fn longest_sum(job: &Job) -> usize {
     let (columns, rows) = (PIECE_COLUMNS as usize, TALL_BYTES as usize / job.row.score.bytes());
-    // The last rows pass in up to three lower pieces.
+    // The rows that are left over after the full-height pieces take up to three shorter pieces.
     let pieces = job.template.width.div_ceil(columns) * (job.template.height / rows + 3);
     job.area().min(columns * rows) + pieces + 8
 }

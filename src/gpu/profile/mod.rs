@@ -21,7 +21,8 @@ impl Launch for Job {
         let params =
             ProfileParams { origin, step, width, height, ellipse, filled, rings, ring_count };
         let (grid, block) = ([ring_count.div_ceil(BLOCK_RINGS), 1, 1], Block::of(PROFILE_THREADS));
-        // SAFETY: the kernel stays inside the source and the output, which the GPU can use.
+        // SAFETY: the kernel stays inside the source and the output, which are device memory by
+        // this function's contract.
         unsafe { kernels::rnpp_RadialProfile.on(stream)?.launch(stream, grid, block, &params) }
     }
 }

@@ -23,11 +23,13 @@ pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
         stream.counter()?.map_or((Handover::ToNextLaunch, 0), |own| (Handover::ToLastBlock, own))
     };
     let params = ErrorParams { batch, blocks, handover, counter };
-    // SAFETY: each block that has pixels has a place in scratch, and the caller vouches for the memory.
+    // SAFETY: `blocks` is capped so that each block that has pixels has a slot in its pair's
+    // scratch. The job's memory is device memory by this function's contract.
     unsafe { kernel.launch(stream, batch.grid(blocks), block, &params)? };
     if handover == Handover::ToNextLaunch {
         let params = ErrorParams { handover: Handover::FromScratch, ..params };
-        // SAFETY: as above; it reads only what the first launch wrote.
+        // SAFETY: the memory is the same as above. This launch only merges the partial sums that
+        // the first one wrote, and writes the scores.
         unsafe { kernel.launch(stream, [1; 3], block, &params)? };
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Launches the quality metrics. A lone pair is a batch of one, so both take the same launches.
+//! Launches the quality metrics. A single pair of images is run as a batch of one.
 
 mod errors;
 mod params;
@@ -18,7 +18,7 @@ impl Launch for Job {
     type Kernels = ();
 
     unsafe fn launch(&self, _: &Self::Kernels, stream: &Stream) -> Result<()> {
-        // SAFETY: the caller vouches for the memory.
+        // SAFETY: both callees have the same contract as this function.
         unsafe {
             match self.measure.metric {
                 Metric::Mse | Metric::Psnr => errors::run(stream, self),
@@ -58,7 +58,8 @@ impl Batch {
         batch
     }
 
-    /// A grid with `blocks` for each pair. The pairs go along y, and on along z where y is full.
+    /// Returns a grid with `blocks` blocks along x for each pair. The pairs are laid out along y,
+    /// and also along z if there are more than the 65,535 that y allows.
     fn grid(&self, blocks: u32) -> [u32; 3] {
         let layers = self.count.div_ceil(u16::MAX.into());
         [blocks, self.count.div_ceil(layers), layers]

@@ -1,4 +1,5 @@
-//! Launches the similarities: what makes each scale, what scores it, and what combines the scores.
+//! Launches the kernels of SSIM and its multi-scale forms. They downsample the images to each
+//! scale, score each scale, and combine the partial sums into the final scores.
 
 use super::params::*;
 use super::tuning::*;
@@ -18,10 +19,12 @@ const WARP: u32 = 32;
 pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
     let (batch, mut tilings) = (Batch::of(job), [Tiling::default(); MOST_SCALES]);
     let scales = || (0..).zip(scratch::scales(job.measure, job.roi));
-    // SAFETY: each kernel stays within the sources and the scales' places in scratch, and reads
-    // there only what those before it wrote. The caller vouches for the memory.
+    // SAFETY: the job's memory is device memory by this function's contract. Each kernel stays
+    // inside the sources, the scores and the scales' regions of scratch, and reads from scratch
+    // only what an earlier kernel wrote.
     unsafe {
-        // WMSSSIM's next scale is written while the one before it is scored.
+        // WMSSSIM needs no downsampling launch, because the kernel that scores one scale also
+        // writes the next.
         for (index, scale) in scales() {
             match batch.metric {
                 Metric::Ssim if batch.first_factor > 1 => shrink(stream, batch, scale)?,
@@ -40,7 +43,9 @@ pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
 
 unsafe fn shrink(stream: &Stream, batch: Batch, to: Scale) -> Result<()> {
     let [width, height] = to.size.map(|side| side as u32);
-    // A thread for each result, and a word for each thread, less two for a strip's ragged ends.
+    // The width of a strip is limited in two ways. Each output sample needs a thread. Each thread
+    // also loads one word of a source row, and two threads are set aside for the partial words at
+    // the strip's ends.
     let by_words = 4 * (SHRINK_THREADS - 2) / batch.first_factor;
     let columns = (by_words.min(SHRINK_THREADS) / batch.channels).max(1);
     let (kernel, block) = (kernels::rnpp_shrink.on(stream)?, Block::of(SHRINK_THREADS));
@@ -54,7 +59,8 @@ unsafe fn shrink(stream: &Stream, batch: Batch, to: Scale) -> Result<()> {
         work.best_band(kernel.resident_blocks(block), SHRINK_SOURCE_ROWS / batch.first_factor);
     let params = ShrinkParams { batch, tiling: Tiling { strips, rows }, columns };
     let grid = batch.grid(2 * strips * height.div_ceil(rows));
-    // SAFETY: the caller vouches for the memory.
+    // SAFETY: the kernel takes `ShrinkParams`, and the batch is device memory by the contract of
+    // `run`, the only caller.
     unsafe { kernel.launch(stream, grid, block, &params) }
 }
 
@@ -74,7 +80,8 @@ unsafe fn low_pass(stream: &Stream, batch: Batch, from: u32, to: Scale) -> Resul
     let params =
         LowPassParams { batch, scale: from, tiling: Tiling { strips, rows }, filter: filter() };
     let grid = batch.grid(2 * strips * height.div_ceil(rows));
-    // SAFETY: the caller vouches for the memory.
+    // SAFETY: all four kernels take `LowPassParams`, and the batch is device memory by the contract
+    // of `run`, the only caller.
     unsafe { kernel.launch(stream, grid, block, &params) }
 }
 
@@ -109,21 +116,25 @@ unsafe fn score(stream: &Stream, batch: Batch, index: u32, scale: Scale) -> Resu
         exponent: EXPONENTS[index as usize],
     };
     let grid = batch.grid(batch.channels * strips * height.div_ceil(rows));
-    // SAFETY: the caller vouches for the memory.
+    // SAFETY: both kernels take `ScoreParams`, and the batch is device memory by the contract of
+    // `run`, the only caller.
     unsafe { kernel.launch(stream, grid, block, &params)? };
     Ok(params.tiling)
 }
 
-/// Columns of work that blocks walk down, each through one band of steps.
+/// A cost model for a kernel whose blocks move down vertical strips of an image. There are
+/// `columns` strips of `steps` steps each. Each strip is cut into bands of consecutive steps, and
+/// one block processes each band.
 struct Work {
     columns: u64,
     steps: u32,
-    /// The steps that starting a band is worth.
+    /// The cost of starting a block, measured in steps.
     start_cost: u32,
 }
 
 impl Work {
-    /// The steps in a band, from 1 to `most`, with which the last wave of blocks ends soonest.
+    /// Returns the number of steps per band, from 1 to `most`, that minimises the estimated run
+    /// time. The estimate is the number of waves of blocks times the cost of one block.
     fn best_band(&self, resident_blocks: u32, most: u32) -> u32 {
         let duration = |band: &u32| {
             let blocks = self.columns.saturating_mul(self.steps.div_ceil(*band).into());

@@ -14,7 +14,8 @@ use rnpp_catalog::Statistic;
 
 const BLOCK: Block = Block::of(tuning::THREADS);
 
-/// As many blocks as have a place in scratch, wherever it starts.
+/// Returns the greatest number of blocks whose partial results fit in the scratch, at any alignment
+/// of the scratch.
 fn most_blocks(job: &Job) -> u32 {
     let is_quality = job.results.statistics[0] == Statistic::Quality;
     let partial_bytes = if is_quality { QUALITY_PARTIAL_BYTES } else { MAX_PARTIAL_BYTES };
@@ -42,13 +43,15 @@ impl Launch for Job {
             ending,
             counter,
         };
-        // SAFETY: the cover stays inside the sources, each block has a place in scratch, and the caller
-        // vouches for the memory.
+        // SAFETY: `plan::cover` keeps every load inside the sources, and launches no more blocks
+        // than have a slot in scratch. The job's memory is device memory by this function's
+        // contract.
         unsafe { kernel.launch(stream, [blocks, 1, 1], BLOCK, &params)? };
         if let Ending::Deposit = ending {
             let params =
                 ReduceParams { reading: Reading::default(), ending: Ending::Collect, ..params };
-            // SAFETY: as above; it reads only what the first launch wrote.
+            // SAFETY: the memory is the same as above. This launch only merges the partial results
+            // that the first one wrote, and writes the outputs.
             unsafe { kernel.launch(stream, [1; 3], BLOCK, &params)? };
         }
         Ok(())

@@ -1,4 +1,9 @@
-//! Splits the sources into bodies and edges, and shares them among blocks.
+//! Divides the sources of a reduction among blocks.
+//!
+//! A chunk is the fewest pixels that fill whole 16-byte vectors. Each row has a body of whole
+//! chunks, which starts at an aligned pixel of the first source and is read with vector loads. The
+//! edge pixels before and after the body are read one by one. The pixels before a row's first
+//! aligned pixel are called its head.
 
 use super::params::{Cover, Place, Rows, Walk};
 use super::tuning::*;
@@ -10,22 +15,24 @@ const THREADS: u64 = super::tuning::THREADS as u64;
 const WARP: u64 = 32;
 const WORD_BYTES: usize = 4;
 
-/// A lone row's body is folded to this many chunks a row, so that 32 bits count both ways.
+/// The body of a single-row input is reshaped into rows of this many chunks, so that both the row
+/// index and the column index fit in 32 bits.
 const FOLD: u64 = 1 << 20;
 
-/// The cover of `sources`, and its count of blocks. The GPU holds `resident` blocks at once.
+/// Returns the plan by which blocks traverse `sources`, and the number of blocks to launch, which
+/// is at most `most_blocks`. `resident` is the number of blocks that the GPU can hold at once.
 pub fn cover(sources: &Sources, resident: u32, most_blocks: u32) -> (Cover, u32) {
     let first @ Image { width, height, .. } = sources.first;
     let chunk_pixels = chunk_pixels(first.pixel_bytes);
-    // A image whose chunks are not aligned is read in whole words, which can reach a little past
-    // a chunk. Bodies then keep away from both ends of the row.
+    // An image whose chunks are misaligned is loaded as whole 32-bit words, which can reach a
+    // little past either end of a chunk. The body then leaves a margin at both ends of the row.
     let overreaches = |image: Image| {
         !is_aligned(&image, sources) && !image.pixel_bytes.is_multiple_of(WORD_BYTES)
     };
     let (margin, tail) =
         if sources.images().any(overreaches) { (chunk_pixels, WORD_BYTES) } else { (0, 0) };
-    // Where rows differ in alignment, each keeps room for the longest head. All rows then have
-    // as many chunks and as many edge pixels as each other.
+    // If the rows differ in alignment, each one reserves room for the longest possible head. All
+    // rows then have the same number of chunks and the same number of edge pixels.
     let alike = height == 1 || first.step % VECTOR_BYTES as i32 == 0;
     let reserved = margin
         + tail
@@ -73,11 +80,12 @@ fn pixels_in_flight(sources: &Sources) -> u32 {
     if is_light { LIGHT_PIXELS_IN_FLIGHT } else { EDGE_PIXELS_IN_FLIGHT }
 }
 
-/// Whether every chunk of `image` is aligned for the widest loads that it can fill.
+/// Whether every chunk of `image` is aligned for the widest load that the chunk's size allows.
 fn is_aligned(image: &Image, sources: &Sources) -> bool {
     let first = &sources.first;
     let load_bytes = (chunk_pixels(first.pixel_bytes) * image.pixel_bytes).min(VECTOR_BYTES);
-    // Both a row's head and its alignment are linear in its number, so two rows tell of all.
+    // A row's address and the length of its head are both linear in the row index (modulo the
+    // alignment), so if the first two rows are aligned, all rows are.
     (0..sources.first.height.min(2) as isize).all(|row| {
         let start = |image: &Image| image.origin.wrapping_add_signed(row * image.step as isize);
         let head = head_pixels(start(first), first.pixel_bytes);
@@ -85,7 +93,8 @@ fn is_aligned(image: &Image, sources: &Sources) -> bool {
     })
 }
 
-/// The blocks of the bodies and those of the edges. The edges' come first.
+/// Returns the range of block indices that read the bodies, and the range that read the edges. The
+/// edge blocks have the lower indices.
 fn share_blocks(
     chunks: u64,
     vectors: u64,
@@ -96,10 +105,11 @@ fn share_blocks(
     let for_bodies = vectors.div_ceil(VECTORS_PER_THREAD).min(chunks).div_ceil(THREADS);
     let for_edges = edges.div_ceil(THREADS * EDGE_PIXELS_PER_THREAD);
     if most == 1 || vectors.max(edges) <= THREADS * LONE_BLOCK_LOADS_PER_THREAD {
-        // One block does both, which spares the merge.
+        // A single block reads both the bodies and the edges, so no merge between blocks is needed.
         return (0..for_bodies.min(1), 0..for_edges.min(1));
     }
-    // A large input gets several waves of blocks, so that faster multiprocessors take more of it.
+    // A large input gets several waves of blocks, which balances the load: faster multiprocessors
+    // run more of them.
     let per_thread = vectors / (resident * THREADS);
     let limit = ((per_thread / WAVE_VECTORS_PER_THREAD).min(most / resident).max(1) * resident)
         .clamp(2, most);
@@ -120,8 +130,10 @@ fn walk(blocks: Range<u64>, items: u64, columns: u64, in_flight: u64) -> Walk {
     }
     let threads = (blocks.end - blocks.start) * THREADS;
     let round = threads * in_flight;
-    // In a long walk warps drift apart, and memory is read twice where two of them share a line.
-    // So a warp takes each round in one piece, once there is a whole round for every warp.
+    // A round is the `in_flight` loads that a thread issues together. In a long loop the warps
+    // drift apart, and a cache line that two of them share is then fetched twice. So if there is a
+    // whole round of items for every warp, each warp takes a contiguous range of items in each
+    // round.
     let (warp_spacing, within_round) =
         if items >= round { (WARP * in_flight, WARP) } else { (WARP, threads) };
     let place = |items| Place { row: (items / columns) as u32, column: (items % columns) as u32 };
@@ -136,13 +148,14 @@ fn walk(blocks: Range<u64>, items: u64, columns: u64, in_flight: u64) -> Walk {
     }
 }
 
-/// The fewest pixels that fill whole vectors.
+/// Returns the number of pixels in a chunk, which is the fewest that fill whole vectors.
 fn chunk_pixels(pixel_bytes: usize) -> usize {
     (VECTOR_BYTES >> pixel_bytes.trailing_zeros()).max(1)
 }
 
-/// The pixels from `address` to the first one that starts a vector. A pixel is a power of two
-/// bytes times 1 or 3, and 11 is 1/3 modulo 16.
+/// Returns the number of pixels from `address` to the first pixel that is aligned to a vector. A
+/// pixel's size is a power of two times 1 or 3. In the second case, multiplying by 11 divides by 3,
+/// because 11 is the inverse of 3 modulo 16.
 fn head_pixels(address: usize, pixel_bytes: usize) -> usize {
     let units = (address.wrapping_neg() % VECTOR_BYTES) >> pixel_bytes.trailing_zeros();
     (units * if pixel_bytes.is_power_of_two() { 1 } else { 11 }) & (chunk_pixels(pixel_bytes) - 1)

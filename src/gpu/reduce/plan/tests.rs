@@ -1,4 +1,4 @@
-//! Follows a plan as `cuda/reduce/walk.cuh` does, and checks every address.
+//! Simulates the loop of `cuda/reduce/walk.cuh` on a plan, and checks every address that it visits.
 
 use super::*;
 use fastrand::Rng;
