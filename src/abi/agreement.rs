@@ -1,5 +1,5 @@
-//! Refuses every call from a program that was built for another ABI, whose lengths may have
-//! another width and whose statuses other numbers.
+//! Rejects every call from a program that was built for a different NPP ABI. Such a program may
+//! pass lengths as a different integer type, and may expect different numbers for the statuses.
 
 use super::NAME;
 use super::log::say;
@@ -14,7 +14,8 @@ use std::mem;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Looks at the process in the first call. Later ones only read the verdict.
+/// Returns an error if the program's ABI differs from this library's. The first call inspects the
+/// process, and later calls use the cached answer.
 #[inline]
 pub fn check() -> Result<()> {
     static AGREED: OnceBool = OnceBool::new();
@@ -42,11 +43,12 @@ fn judge() -> bool {
     false
 }
 
-/// What shows the program to be of another ABI, and that ABI.
+/// If the program was built for a different ABI, returns a description of the evidence, and that
+/// ABI if rnpp knows it.
 fn disagreement() -> Option<(Line, Option<Abi>)> {
     let ours = super::current();
     if let Some(address) = linked!(rnppProgramAbi) {
-        // SAFETY: rnpp_abi.h defines the symbol as a constant int.
+        // SAFETY: `rnpp_abi.h` defines this symbol as a constant `int`.
         let number = unsafe { address.cast::<c_int>().read() } as u32;
         let theirs = Abi::ALL.into_iter().find(|abi| abi.number() == number);
         let evidence = Line::new(format_args!("the program was compiled with RNPP_ABI={number}"));
@@ -60,31 +62,35 @@ fn disagreement() -> Option<(Line, Option<Abi>)> {
     })
 }
 
-/// Tries `nppGetLibVersion` of each libnppc whose callers can end up in this library.
+/// Calls `test` with the `nppGetLibVersion` of each libnppc whose users' calls can reach this
+/// library, and returns the first result. Which ones those are depends on how rnpp was loaded.
 fn find_among_version_getters<T>(test: impl Fn(NonNull<c_void>) -> Option<T>) -> Option<T> {
     let getter = |library: Library| library.symbol(c"nppGetLibVersion");
     let linked = linked!(nppGetLibVersion);
     if platform::own_file_is_called("npp") {
-        // Under NVIDIA's soname the loader has matched the major version. Where that leaves two
-        // ABIs, ask the libnppc that NVIDIA's own library would have brought in.
+        // This library was loaded under NVIDIA's soname, so the dynamic loader has already matched
+        // the major version. If two ABIs share that version, ask the libnppc that NVIDIA's own
+        // library would have loaded.
         let ambiguous = Abi::of_soname(super::current().soname_version()).count() > 1;
         let found = || super::core_library().and_then(getter).or(linked);
         return ambiguous.then(found).flatten().and_then(test);
     }
     let first = Library::program().and_then(|program| program.symbol(c"rnppGetAbiName"));
     if first.is_some_and(platform::is_in_own_file) {
-        // Preloaded, it also takes the calls of plug-ins, whose libnppc the program does not see.
+        // This library is in the global scope, as it is when preloaded. It then also receives the
+        // calls of plug-ins, whose libnppc may not be visible to the main program.
         let loaded = platform::loaded_core_libraries().filter_map(getter);
         return loaded.chain(linked).find_map(test);
     }
-    // A librnpp.so that was opened with RTLD_LOCAL takes none of NPP's calls. Anything else is a
-    // file that rnpp was linked into statically.
+    // A librnpp.so that was opened with RTLD_LOCAL intercepts no calls to NPP, so it needs no
+    // check. In the remaining case, rnpp was linked statically into this file.
     linked.filter(|_| !platform::own_file_is_called("rnpp")).and_then(test)
 }
 
 fn release(getter: NonNull<c_void>) -> Option<(u32, u32, u32)> {
     type Getter = unsafe extern "C" fn() -> *const NppLibraryVersion;
-    // SAFETY: this is nppGetLibVersion's signature in every release, and its result is static.
+    // SAFETY: `nppGetLibVersion` has this signature in every release, and it returns a pointer to
+    // static data.
     let version = unsafe { mem::transmute::<NonNull<c_void>, Getter>(getter)().as_ref()? };
     Some((version.major as u32, version.minor as u32, version.build as u32))
 }

@@ -1,4 +1,4 @@
-//! The checks on single arguments.
+//! Checks of individual arguments: pointers, steps and sizes.
 
 use crate::error::{Error, Fault, Result};
 use crate::job::{Image, Signal};
@@ -10,12 +10,12 @@ use rnpp_catalog::{Param, Type};
 pub struct Pointer {
     pub name: &'static str,
     pub address: usize,
-    /// What the address must be a multiple of: a power of two.
+    /// The required alignment in bytes, which is a power of two.
     pub alignment: usize,
 }
 
 impl Pointer {
-    /// Checks that it is not null, and then that it is aligned. It gives the address.
+    /// Checks that the pointer is not null and then that it is aligned, and returns its address.
     pub fn check(&self) -> Result<usize> {
         self.check_not_null()?;
         self.check_aligned().and(Ok(self.address))
@@ -53,7 +53,8 @@ impl RawImage {
     pub fn new(param: &Param, address: usize, (step_name, step): (&'static str, i32)) -> RawImage {
         let element_bytes = param.number_type().map_or(1, Type::bytes);
         let pixel_bytes = element_bytes * param.channels;
-        // NPP wants pixels aligned whole, but those of three channels only to the element.
+        // NPP requires alignment to a whole pixel, except that three-channel images need only be
+        // aligned to an element.
         let alignment = if param.channels == 3 { element_bytes } else { pixel_bytes };
         RawImage {
             pointer: Pointer { name: param.name, address, alignment },
@@ -63,7 +64,7 @@ impl RawImage {
         }
     }
 
-    /// Checks the pointer, the step and the alignment, in NPP's order.
+    /// Checks for a null pointer, then the step, and then the alignment, which is NPP's order.
     pub fn check(&self, width: usize) -> Result<()> {
         let RawImage { pointer, step_name, step, .. } = *self;
         pointer.check_not_null()?;
@@ -81,12 +82,13 @@ impl RawImage {
         pointer.check_aligned()
     }
 
-    /// The view of an image that is not empty and has passed [`RawImage::check`].
+    /// Makes the [`Image`] view. `size` must not be empty, and [`RawImage::check`] must have
+    /// passed.
     pub fn view(&self, size: [usize; 2]) -> Result<Image> {
         Image::new(self.pointer.address, self.step, self.pixel_bytes, size)
     }
 
-    /// Both of those steps.
+    /// Runs [`RawImage::check`] and then [`RawImage::view`].
     pub fn checked(&self, size: [usize; 2]) -> Result<Image> {
         self.check(size[0])?;
         self.view(size)
@@ -96,14 +98,15 @@ impl RawImage {
         Signal::new(self.pointer.address, self.pixel_bytes, length)
     }
 
-    /// NPP looks at an image function's first source before its size. An empty ROI gives none.
+    /// Checks that this image's pointer is not null, and then checks the ROI. NPP starts with these
+    /// two checks, on the first source of an image function. Returns `None` if the ROI is empty.
     pub fn then_size(&self, roi: NppiSize) -> Result<Option<[usize; 2]>> {
         self.pointer.check_not_null()?;
         sides(roi).map(|size| Some(size).filter(|size| !size.contains(&0)))
     }
 }
 
-/// A ROI's width and height, neither of them negative.
+/// Returns the ROI's width and height, or an error if either is negative.
 pub fn sides(NppiSize { width, height }: NppiSize) -> Result<[usize; 2]> {
     if width < 0 || height < 0 {
         return Err(Error::new(Fault::Size, format_args!("oSizeROI is {width}x{height}")));
@@ -111,14 +114,14 @@ pub fn sides(NppiSize { width, height }: NppiSize) -> Result<[usize; 2]> {
     Ok([width as usize, height as usize])
 }
 
-/// A length that is not negative.
+/// Converts a signal's length to a `usize`, or returns an error if it is negative.
 #[allow(clippy::useless_conversion, reason = "RnppSize is int in some ABIs")]
 pub fn length(length: RnppSize) -> Result<usize> {
     usize::try_from(length)
         .map_err(|_| Error::new(Fault::Size, format_args!("the length is {length}")))
 }
 
-/// Refuses a signal of fewer than `least` elements.
+/// Rejects a signal of fewer than `least` elements.
 pub fn at_least(length: usize, least: usize) -> Result<usize> {
     if length < least {
         return Err(Error::new(

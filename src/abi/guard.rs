@@ -6,7 +6,8 @@ use super::status::NppStatus::{self, *};
 use crate::error::{Error, Fault, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Runs the body of the export named `symbol`.
+/// Runs the body of the exported function `symbol`, logs the outcome, and returns its status. A
+/// panic is caught here, so that it never unwinds into the C caller.
 pub fn guard(symbol: &str, body: &mut dyn FnMut() -> Result<()>) -> NppStatus {
     let outcome = catch_unwind(AssertUnwindSafe(|| agreement::check().and_then(|()| body())))
         .unwrap_or_else(|_| Err(Error::new(Fault::Other, "a bug in rnpp (it panicked)")));

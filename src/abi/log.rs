@@ -1,4 +1,4 @@
-//! What the library writes to stderr, as `RNPP_LOG` asks.
+//! Logging to stderr, which the `RNPP_LOG` environment variable controls.
 
 use crate::line::Line;
 use crate::platform;
@@ -6,7 +6,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::{fmt, io};
 
-/// The values of `RNPP_LOG`. Each prints what those before it print.
+/// The values of `RNPP_LOG`. Each level also prints the messages of the levels before it.
 #[derive(Clone, Copy)]
 pub enum Level {
     Silent = 1,
@@ -14,7 +14,7 @@ pub enum Level {
     Trace,
 }
 
-/// The wanted level, or 0 until the variable has been read.
+/// The level that `RNPP_LOG` selects, or 0 until the variable has been read.
 static WANTED: AtomicU8 = AtomicU8::new(0);
 
 impl Level {
@@ -25,7 +25,8 @@ impl Level {
     }
 }
 
-/// Whoever sets an unknown value wants a log, so it counts as `error`.
+/// Reads and caches `RNPP_LOG`. Someone who sets an unknown value evidently wants a log, so it is
+/// reported once and treated as `error`.
 #[cold]
 fn read_variable() -> Level {
     let value = platform::variable(c"RNPP_LOG");
@@ -51,6 +52,7 @@ pub fn log(level: Level, message: fmt::Arguments) {
 
 #[cold]
 pub fn say(message: fmt::Arguments) {
-    // One write keeps threads' lines apart. A closed stderr must not fail the call.
+    // The line is written in one call, so that the lines of different threads do not interleave.
+    // Errors are ignored, because a closed stderr must not make the NPP call fail.
     let _ = io::stderr().write_all(Line::new(format_args!("rnpp: {message}")).with_newline());
 }

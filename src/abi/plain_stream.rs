@@ -1,4 +1,5 @@
-//! The stream of a plain call, which the program sets in libnppc with `nppSetStream`.
+//! Finds the stream for functions without the `_Ctx` suffix, which the program sets by calling
+//! libnppc's `nppSetStream`.
 
 use crate::error::{Error, Fault, Result};
 use crate::platform::{self, Library, linked};
@@ -13,12 +14,13 @@ type Getter = unsafe extern "C" fn(*mut NppStreamContext) -> c_int;
 
 fn getter() -> Option<Getter> {
     let address = linked!(nppGetStreamContext).or_else(loaded_getter)?;
-    // SAFETY: this is nppGetStreamContext's signature in every release.
+    // SAFETY: `nppGetStreamContext` has this signature in every release.
     Some(unsafe { mem::transmute::<NonNull<c_void>, Getter>(address) })
 }
 
-/// The getter of a libnppc that the program does not link. The program may open one at any time,
-/// so while there is none, each newly loaded library calls for another look.
+/// Finds `nppGetStreamContext` in a libnppc that the program was not linked with. The program may
+/// `dlopen` one at any time, so a failed search is repeated whenever another library has been
+/// loaded.
 fn loaded_getter() -> Option<NonNull<c_void>> {
     static FOUND: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
     static LOADS_AT_LAST_MISS: AtomicU64 = AtomicU64::new(0);
@@ -29,7 +31,8 @@ fn loaded_getter() -> Option<NonNull<c_void>> {
     if loads == missed {
         return None;
     }
-    // Opening a library waits for the loader, so only the first look does that on a chance.
+    // `dlopen` takes the dynamic loader's lock, so only the first search calls it speculatively.
+    // Later searches call it only if some libnppc is already loaded.
     let may_exist = missed == 0 || platform::loaded_core_libraries().next().is_some();
     let getter = |library: Library| library.symbol(c"nppGetStreamContext");
     let found = may_exist.then(super::core_library).flatten().and_then(getter);
@@ -40,11 +43,11 @@ fn loaded_getter() -> Option<NonNull<c_void>> {
     found
 }
 
-/// libnppc's context. Without a libnppc it is the null stream on the first device.
+/// Returns libnppc's stream context. Without a libnppc, it returns the null stream on device 0.
 pub fn context() -> Result<NppStreamContext> {
-    // SAFETY: the struct holds only integers and a raw pointer.
+    // SAFETY: the struct holds only integers and a raw pointer, for which zero is a valid value.
     let mut context: NppStreamContext = unsafe { mem::zeroed() };
-    // SAFETY: the getter writes one context.
+    // SAFETY: the getter only writes one `NppStreamContext` through its argument.
     match getter().map_or(0, |getter| unsafe { getter(&mut context) }) {
         0.. => Ok(context),
         status => Err(Error::new(

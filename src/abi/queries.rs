@@ -1,4 +1,4 @@
-//! Size queries.
+//! The size queries, which report how much scratch a function needs.
 
 use super::arguments::Arguments;
 use super::call::{Call, Entry};
@@ -23,15 +23,18 @@ impl Entry for Query {
             let answer = RnppSize::try_from(bytes).map_err(|_| {
                 Error::new(Fault::Size, format_args!("an int cannot hold {bytes} bytes"))
             })?;
-            // SAFETY: it is not null, so by NPP's contract it points at a host RnppSize.
+            // SAFETY: `place` is not null, so by NPP's contract it points to an `RnppSize` in host
+            // memory.
             unsafe { (place as *mut RnppSize).write_unaligned(answer) };
             Ok(())
         })
     }
 }
 
-/// Histograms and template matching use no scratch. Programs pass the same buffer on to reductions,
-/// so they report the size that every reduction reports for every input.
+/// Checks a query's arguments, and returns the size in bytes.
+///
+/// Every reduction reports the same size for every input. Histograms and template matching use no
+/// scratch but report that size too, because programs reuse their buffers for reductions.
 fn bytes(query: Query, arguments: &Arguments) -> Result<usize> {
     let roi = || arguments.get(Role::Roi).size();
     match query {

@@ -1,4 +1,4 @@
-//! Checks the arguments of a histogram, and computes even levels.
+//! Checks the arguments of a histogram, and implements `nppiEvenLevelsHost_32s`.
 
 use crate::abi::arguments::Arguments;
 use crate::abi::call::{Call, Check, Entry};
@@ -23,7 +23,8 @@ impl Check for Histogram {
         let (stored, counted) = (self.layout.channels(), self.layout.results());
         let mut channels = [Channel { counts: 0, bins: 0, edges: Edges::Range(0) }; 4];
         for (index, each) in channels[..counted].iter_mut().enumerate() {
-            // SAFETY: by this function's contract, each array has an item for each counted channel.
+            // SAFETY: by this function's contract, each host array is null or has an item for each
+            // counted channel.
             *each = unsafe { channel(self.levels, arguments, index)? };
         }
         Ok(Some(Job { sources: Sources::new(source, None, None), stored, channels, counted }))
@@ -31,9 +32,9 @@ impl Check for Histogram {
 }
 
 /// # Safety
-/// The host arrays are null or have an item at `index`.
+/// Each argument that is a host array must be null or have an item at `index`.
 unsafe fn channel(levels: Levels, arguments: &Arguments, index: usize) -> Result<Channel> {
-    // SAFETY: by this function's contract.
+    // SAFETY: `of_channel` has the same contract as this function.
     let item = |role| unsafe { arguments.get(role).of_channel(index) };
     let words = |role| {
         let (name, address) = (arguments.get(role).param.name, item(role)?.address());
@@ -46,7 +47,8 @@ unsafe fn channel(levels: Levels, arguments: &Arguments, index: usize) -> Result
         Levels::Even => {
             let (lower, upper) = (item(Role::LowerLevel)?.int(), item(Role::UpperLevel)?.int());
             let span = upper.max(lower).abs_diff(lower);
-            // Before 13.2, NPP rounds the width down, and drops what lies past the last bin.
+            // Before NPP 13.2, the bins' width is rounded down to an integer, and values beyond the
+            // last bin are not counted.
             Edges::Even { lower, span: span - if cfg!(exact_bins) { 0 } else { span % bins()? } }
         }
     };
@@ -68,19 +70,21 @@ pub fn nonempty(roi: NppiSize) -> Result<[usize; 2]> {
     if size.contains(&0) { Err(Error::new(Fault::Size, "oSizeROI is empty")) } else { Ok(size) }
 }
 
-/// It runs on the host, whichever the backend.
+/// This function runs on the host with either backend.
 impl Entry for EvenLevels {
     unsafe fn call(&self, call: &Call, arguments: &Arguments) -> NppStatus {
         guard(call.symbol, &mut || {
             let levels = arguments.get(Role::Levels).pointer().check()? as *mut i32;
             let [count, lower, upper] = [Role::LevelCount, Role::LowerLevel, Role::UpperLevel]
                 .map(|role| arguments.get(role).bits.int());
-            // As in NPP, an upper level below the lower one is reached by wrapping around.
+            // As in NPP, if the upper level is below the lower one, the levels rise and wrap around
+            // at 32 bits to reach it.
             let (bins, range) = (bins(count)?, upper.wrapping_sub(lower) as u32);
             for index in 0..=bins {
                 let level =
                     lower.wrapping_add_unsigned(index * (range / bins) + index.min(range % bins));
-                // SAFETY: it is not null, so by NPP's contract it is a host array of `count`.
+                // SAFETY: `levels` is not null, so by NPP's contract it is a host array of `count`
+                // integers, and `index` is below `count`.
                 unsafe { levels.add(index as usize).write_unaligned(level) };
             }
             Ok(())

@@ -45,7 +45,7 @@ impl Check for RectStdDev {
     unsafe fn check(&self, arguments: &Arguments) -> Result<Option<Deviations>> {
         let [sums, squares] = arguments.several(Role::Source).map(|source| source.image());
         let Some(size) = sums.then_size(arguments.get(Role::Roi).size())? else { return Ok(None) };
-        // SAFETY: a rectangle is four integers.
+        // SAFETY: `NppiRect` is four integers, 16 bytes in all, so any bit pattern is valid.
         let NppiRect { x, y, width, height } = unsafe { arguments.get(Role::Rect).bits.read() };
         if x < 0 || y < 0 || width < 1 || height < 1 {
             return Err(Error::new(
@@ -55,7 +55,8 @@ impl Check for RectStdDev {
         }
         let [x, y, across, down] = [x, y, width, height].map(|value| value as usize);
         let integral = |raw: RawImage| {
-            // NPP holds the step only to the ROI, so those faults come first.
+            // NPP checks the step only against the ROI's width. That check comes first, so that a
+            // call which NPP rejects gets the same status here.
             raw.check(size[0])?;
             let whole = raw.checked([size[0] + x + across, size[1] + y + down])?;
             if whole.step < 0 {

@@ -10,13 +10,13 @@ use crate::types::{NppCmpOp, NppiSize};
 use rnpp_catalog::map::{Checks, Form, Input, Rounding, RunningSum};
 use rnpp_catalog::{ModeUse, Role};
 
-/// The arguments, sorted by their roles in one pass.
+/// The arguments of a call, sorted by role in one pass over them.
 struct Sorted<'a> {
-    /// The operands and then the targets, as in a job.
+    /// The operands and then the destinations, in the order of [`Job::images`].
     images: [Option<RawImage>; MOST_OPERANDS + MOST_TARGETS],
     /// The length or the ROI.
     size: Option<Argument<'a>>,
-    /// The level of a threshold of complex numbers.
+    /// The level of a complex threshold, which is compared with the modulus.
     modulus: Option<f64>,
     round_mode: Option<(ModeUse, i32)>,
     settings: Settings,
@@ -58,10 +58,11 @@ impl<'a> Sorted<'a> {
                 Role::Level if form.is_complex => {
                     (settings.parameter, sorted.modulus) = (words(), Some(argument.number()))
                 }
-                // The level is also what a threshold writes, unless a replacement follows.
+                // A threshold writes its level in place of the values beyond it, unless a later
+                // argument gives a replacement value.
                 Role::Level => (settings.parameter, settings.constant) = (words(), words()),
                 Role::Replacement => (settings.constant, settings.replaces) = (words(), true),
-                // NPP takes all but NPP_CMP_LESS for NPP_CMP_GREATER.
+                // NPP treats every value other than NPP_CMP_LESS as NPP_CMP_GREATER.
                 Role::Comparison => {
                     settings.above = argument.bits.int() != NppCmpOp::NPP_CMP_LESS as i32
                 }
@@ -100,7 +101,8 @@ impl<'a> Sorted<'a> {
             if source_first || index != 1 {
                 image.check(size[0])?;
             } else {
-                // NPP lets these rows overlap or run upwards, so a step of 0 repeats one row.
+                // This is `pSrc` of `nppiMinEvery` or `nppiMaxEvery`. NPP accepts a step that is
+                // negative or shorter than a row here, so a step of 0 repeats one row.
                 let mut forwards = *image;
                 forwards.step = image.step.wrapping_abs() & i32::MAX;
                 forwards.check(0)?;

@@ -20,18 +20,18 @@ impl Check for Matching {
         let Some(source) = image(Role::Source, source)? else { return nothing() };
         let Some(scores) = image(Role::Destination, scores)? else { return nothing() };
         let Some(template) = image(Role::Template, template)? else { return Ok(None) };
-        // Scratch must be there, but is not used.
+        // The scratch is never used, but its pointers must not be null.
         arguments.all(Role::Scratch).try_for_each(|scratch| scratch.pointer().check_not_null())?;
         if template.width > source.width || template.height > source.height {
             return Err(Error::new(Fault::Size, "the template is wider or taller than the source"));
         }
-        // Past 2^100 either way, every byte is already 0 or saturated.
+        // With a scale factor beyond ±100, every 8u score is already 0 or saturated.
         let byte_scale = 2f32.powi(-arguments.scale_factor().clamp(-100, 100));
         Ok(Some(Job { row: *self, source, template, scores, byte_scale }))
     }
 }
 
-/// Checks the size query of the `Advanced` forms.
+/// Checks the arguments of the size query of the `Advanced` functions.
 pub fn check_query(border: Border, arguments: &Arguments) -> Result<()> {
     for role in [Role::Roi, Role::TemplateRoi] {
         checks::sides(arguments.get(role).size())?;
@@ -53,7 +53,7 @@ fn no_window() -> Error {
     Error::new(Fault::Size, "there is no window")
 }
 
-/// Checks one image. There is none if it is empty.
+/// Checks one image's pointer, size, step and alignment. Returns `None` if the image is empty.
 fn image(raw: RawImage, size @ [width, height]: [i64; 2]) -> Result<Option<Image>> {
     raw.pointer.check_not_null()?;
     if size.iter().any(|side| !(0..=i32::MAX.into()).contains(side)) {
@@ -63,7 +63,7 @@ fn image(raw: RawImage, size @ [width, height]: [i64; 2]) -> Result<Option<Image
     (!size.contains(&0)).then(|| raw.checked(size.map(|side| side as usize))).transpose()
 }
 
-/// The sides of the source, of the template and of the scores.
+/// Returns the width and height of the source, of the template and of the destination.
 fn sizes(border: Border, arguments: &Arguments) -> [[i64; 2]; 3] {
     let rois = [Role::Roi, Role::TemplateRoi].map(|role| arguments.get(role).size());
     let [source, template] = rois.map(|roi| [roi.width, roi.height].map(i64::from));

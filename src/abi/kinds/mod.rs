@@ -1,5 +1,5 @@
-//! Each kind's argument checks. They go in NPP's order, since a call with several faults gets the
-//! status of the first.
+//! The argument checks of each kind of function. They run in the same order as NPP's, because a
+//! call with several bad arguments returns the status of the first check that fails.
 
 pub mod histogram;
 mod integral;

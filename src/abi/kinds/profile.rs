@@ -11,7 +11,7 @@ use rnpp_catalog::profile::Profile;
 impl Check for Profile {
     type Job = Job;
 
-    /// An empty ROI has empty rings.
+    /// An empty ROI still gives a job, which writes every ring as empty.
     unsafe fn check(&self, arguments: &Arguments) -> Result<Option<Job>> {
         let (source, rings) =
             (arguments.get(Role::Source).image(), arguments.get(Role::Rings).pointer());
@@ -24,7 +24,7 @@ impl Check for Profile {
                 format_args!("nAstigmatismRatio is {}, not a number from 1 up", ratio as f32);
             return Err(Error::new(Fault::Range, reason));
         }
-        // SAFETY: the centre is two floats.
+        // SAFETY: the centre is two floats, for which any bit pattern is valid.
         let centre = unsafe { arguments.get(Role::Centre).bits.read() };
         Ok(Some(Job {
             rings: rings.check()?,

@@ -68,7 +68,8 @@ fn check_least_side(measure: Measure, NppiSize { width, height }: NppiSize) -> R
     Ok(())
 }
 
-/// Refuses a size that no image has, whatever its address and step.
+/// Returns the ROI's width and height. It rejects a size that no image can have, whatever its
+/// address and step: a negative one, a row of 2^31 bytes or more, or more than 1 TiB in all.
 pub fn addressable(measure: Measure, roi: NppiSize) -> Result<[usize; 2]> {
     let [width, height] = checks::sides(roi)?;
     let step = i32::try_from(width * measure.channels).map_err(|_| {

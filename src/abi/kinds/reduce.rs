@@ -10,7 +10,7 @@ use crate::types::NppsZCType;
 use rnpp_catalog::reduce::Form;
 use rnpp_catalog::{Output, Role, Statistic};
 
-/// The arguments, sorted by their roles in one pass.
+/// The arguments of a call, sorted by role in one pass over them.
 #[derive(Default)]
 struct Sorted<'a> {
     /// The first source, the second and the mask.
@@ -19,7 +19,8 @@ struct Sorted<'a> {
     channel: Option<i32>,
     crossing_type: Option<i32>,
     has_bounds: bool,
-    /// The scratch, and then the outputs that the caller must pass, or did.
+    /// The pointers that must be checked: the scratch, and then the outputs. An optional output
+    /// that is null is left out.
     pointers: [Option<Pointer>; 1 + MAX_OUTPUTS],
     results: Results,
 }
@@ -90,10 +91,11 @@ impl<'a> Sorted<'a> {
     }
 }
 
-/// The range of each channel. Only an image function refuses one whose ends are reversed.
+/// Reads each channel's lower and upper bound into `scalars`. Only the image functions reject a
+/// lower bound that is above the upper one.
 ///
 /// # Safety
-/// The arrays of bounds are null, or have a value for each of `scalars`.
+/// If the bounds are host arrays, each must be null or have as many items as `scalars`.
 unsafe fn read_bounds(
     arguments: &Arguments,
     is_image: bool,
@@ -102,7 +104,8 @@ unsafe fn read_bounds(
     let ends = [Role::LowerBound, Role::UpperBound].map(|role| arguments.get(role));
     let element = ends[0].param.number_type().expect("a bound is a number");
     for (channel, scalars) in scalars.iter_mut().enumerate() {
-        // SAFETY: by this function's contract.
+        // SAFETY: `channel` is an index of `scalars`, so by this function's contract each array is
+        // null or has that item.
         let ends = unsafe { [ends[0].of_channel(channel)?, ends[1].of_channel(channel)?] };
         let [lower, upper] = ends.map(|end| end.number(element));
         if is_image && lower > upper {
@@ -128,13 +131,15 @@ impl Check for Form {
             sorted.check_images(size[0], stored).and(Ok(size))?
         };
 
-        // Pooled channels are a wider image of one channel.
+        // If all channels contribute to one result, the image is treated as a wider image with a
+        // single channel.
         let (channels, parts, results) =
             if self.pooled { (1, stored, 1) } else { (stored, 1, self.layout.results()) };
         let mut scalars = [Scalars::default(); MAX_CHANNELS];
         scalars[0].lower = sorted.crossing_type.unwrap_or(0) as u32;
         if sorted.has_bounds {
-            // SAFETY: by this function's contract, each array has a value for each result.
+            // SAFETY: by this function's contract, each host array is null or has an item for each
+            // result.
             unsafe { read_bounds(arguments, sorted.length.is_none(), &mut scalars[..results])? };
         }
         let view = |raw: &RawImage| raw.view(size).map(|image| Image::split(image, parts));
