@@ -51,7 +51,7 @@ impl Abi {
         Abi::ALL.into_iter().filter(move |abi| abi.soname_version() == version)
     }
 
-    /// The value of the headers' `RNPP_ABI` macro, spelt like `CUDART_VERSION`.
+    /// The value of the headers' `RNPP_ABI` macro, encoded like `CUDART_VERSION`.
     pub fn number(self) -> u32 {
         self.toolkit.0 * 1000 + self.toolkit.1 * 10
     }
@@ -66,17 +66,19 @@ impl Abi {
         self.toolkit >= (12, 0)
     }
 
-    /// Whether the `Advanced` forms of template matching refuse a call with no window to score.
+    /// Whether the `Advanced` forms of template matching reject a call with no window to score.
     pub fn refuses_no_window(self) -> bool {
         self.toolkit >= (12, 0)
     }
 
-    /// Whether even histogram bins share their range exactly, rather than have one whole width.
+    /// Whether the bins of `HistogramEven` cover the whole range. Otherwise their width is rounded
+    /// down to an integer, and values beyond the last bin are not counted.
     pub fn has_exact_bins(self) -> bool {
         self.toolkit >= (13, 4)
     }
 
-    /// Whether it has the second numbering of status codes, where `NPP_STEP_ERROR` is -16.
+    /// Whether this ABI uses NPP's newer numbering of status codes, in which `NPP_STEP_ERROR` is
+    /// -16.
     pub fn has_renumbered_statuses(self) -> bool {
         self.toolkit >= (13, 4)
     }

@@ -3,7 +3,7 @@
 use crate::{Direction, Element, Extent, Param, Role, Signature, Space, Statistic};
 
 impl Signature {
-    /// One sentence on what `param`, which is one of this function's, is.
+    /// Returns a sentence that describes `param`, which must be one of this function's parameters.
     pub fn describe(&self, param: &Param) -> String {
         let name = |role| self.param(role).map_or("", |other| other.name);
         let (roi, levels) = (name(Role::Roi), name(Role::LevelCount));
@@ -45,7 +45,7 @@ impl Signature {
 }
 
 impl Direction {
-    /// As Doxygen spells it.
+    /// The direction as Doxygen spells it.
     pub fn word(self) -> &'static str {
         match self {
             Direction::In => "in",

@@ -2,10 +2,10 @@
 
 use crate::{Domain, Extent, Layout, Param, Role, Signature, Space, Type};
 
-/// How the bins' edges are given.
+/// How the caller specifies the levels, which are the boundaries of the bins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Levels {
-    /// By their count and their two ends.
+    /// By their number, the lowest level and the highest level. They are evenly spaced.
     Even,
     /// As an array in device memory.
     Range,
@@ -54,7 +54,7 @@ pub fn even_levels() -> Signature {
 }
 
 impl Histogram {
-    /// The type of an array of levels.
+    /// The element type of the array of levels.
     pub fn level(self) -> Type {
         if self.element.is_float() { Type::F32 } else { Type::S32 }
     }

@@ -15,7 +15,7 @@ macro_rules! kinds {
         impl Kind {
             pub const ALL: [Kind; [$($title),*].len()] = [$(Kind::$name),*];
 
-            /// The name of its modules and of its folder in `cuda/`.
+            /// The name of this kind's Rust modules, and of its folder in `cuda/`.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Kind::$name => stringify!($module),)*
@@ -28,7 +28,7 @@ macro_rules! kinds {
                 }
             }
 
-            /// Its functions and their size queries.
+            /// The signatures of this kind's functions and of their size queries.
             pub fn signatures(self) -> Vec<Signature> {
                 match self {
                     $(Kind::$name => $module::signatures(),)*
@@ -50,15 +50,16 @@ kinds! {
     Quality: quality, "Quality metrics";
 }
 
-/// The rule by which a size query checks its arguments and finds its answer.
+/// How a size query checks its arguments and computes the scratch size.
 #[derive(Clone, Copy, Debug)]
 pub enum Query {
-    /// It accepts any size that is not negative, and gives the size that all reductions share.
+    /// Accepts any length or ROI that is not negative, and reports the fixed size that all
+    /// reductions use.
     Shared,
-    /// It gives the same size, but refuses an empty ROI.
+    /// Reports the same fixed size, but rejects an empty ROI.
     SharedUnlessEmpty,
     RunningSum,
     OfQuality(Measure),
-    /// The second buffer of the `Advanced` forms of template matching.
+    /// The query for the second scratch buffer of the `Advanced` forms of template matching.
     AdvancedMatching(Border),
 }

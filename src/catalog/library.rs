@@ -9,7 +9,8 @@ pub enum Library {
     Npps,
     /// The image statistics.
     Nppist,
-    /// The stream of the functions without `_Ctx`, the version and the device getters.
+    /// The core library, which holds the stream for functions without `_Ctx`, and reports NPP's
+    /// version and the device's properties.
     Nppc,
     /// The image allocators.
     Nppisu,
@@ -33,7 +34,7 @@ impl Library {
     /// All of them.
     pub const ALL: [Library; 4] = [Library::Npps, Library::Nppist, Library::Nppc, Library::Nppisu];
 
-    /// The functions of rnpp's own that every library exports.
+    /// The functions that rnpp adds to the exports of every library.
     pub const COMMON_SYMBOLS: [&str; 2] = ["rnppGetAbiName", "rnppGetBackendName"];
 
     /// The name without a platform's prefix and suffix, such as `npps`.
@@ -46,7 +47,8 @@ impl Library {
         }
     }
 
-    /// Whether it is only for machines without NVIDIA's NPP, and is therefore installed apart.
+    /// Whether this library is only for machines without NVIDIA's NPP, and is therefore installed
+    /// separately.
     pub fn is_standalone(self) -> bool {
         matches!(self, Library::Nppc | Library::Nppisu)
     }
@@ -73,8 +75,9 @@ impl Library {
         symbols
     }
 
-    /// The name under which the crate defines an exported symbol. The functions of libnppc have a
-    /// prefix there, because the other libraries look for NVIDIA's under the real names.
+    /// The name under which the crate defines an exported symbol. The functions of libnppc are
+    /// defined with a prefix, because rnpp's other libraries use the real names to find NVIDIA's
+    /// libnppc.
     pub fn definition_of(symbol: &str) -> String {
         let prefix = if CORE.contains(&symbol) { "rnpp_standalone_" } else { "" };
         format!("{prefix}{symbol}")

@@ -5,34 +5,35 @@ use crate::{Domain, Element, Extent, Forms, Layout, Param, Role, Signature, Type
 const SOURCE_ROI: Param = Param::ROI.named("oSrcRoiSize");
 const TEMPLATE_ROI: Param = Param::value("oTplRoiSize", Role::TemplateRoi, Element::NppiSize);
 
-/// What a window of the source is scored by.
+/// How a window of the source is scored against the template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
-    /// The sum of its products with the template.
+    /// The sum of the products of the window's and the template's samples.
     Products,
-    /// That sum over the root of the product of both energies.
+    /// The sum of products, divided by the square root of the product of the two energies. An
+    /// energy is the sum of the squared samples of the window or of the template.
     Correlation,
-    /// The sum of the squared differences, over the same root.
+    /// The sum of the squared differences, divided by the same square root as for `Correlation`.
     Distance,
-    /// The correlation after each has lost its mean.
+    /// The correlation after the window and the template have each had their mean subtracted.
     Coefficient,
 }
 
-/// Which windows are scored. Outside the source they hold zeros.
+/// Which windows are scored. Samples outside the source count as zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Border {
-    /// All that touch the source.
+    /// Every window that overlaps the source.
     Full,
-    /// Those whose centre is in it.
+    /// Every window whose centre is inside the source.
     Same,
-    /// Those that lie in it whole.
+    /// Every window that lies wholly inside the source.
     Valid,
 }
 
 impl Border {
     pub const ALL: [Border; 3] = [Border::Full, Border::Same, Border::Valid];
 
-    /// How many windows lie along a side.
+    /// The number of windows along one axis, given the sizes of the source and the template on it.
     pub fn windows(self, source: i64, template: i64) -> i64 {
         match self {
             Border::Full => source + template - 1,
@@ -41,7 +42,7 @@ impl Border {
         }
     }
 
-    /// How far before the source the first of them starts.
+    /// The number of pixels by which the first window starts before the source, along one axis.
     pub fn margin(self, template: usize) -> usize {
         match self {
             Border::Full => template - 1,
@@ -50,7 +51,7 @@ impl Border {
         }
     }
 
-    /// The query for the second scratch of the `Advanced` functions.
+    /// The size query for the second scratch buffer of the `Advanced` functions.
     pub fn advanced_query(self) -> Signature {
         let name = format!("nppiCrossCorr{self:?}_NormLevel_GetAdvancedScratchBufferSize");
         let params = [
@@ -64,14 +65,14 @@ impl Border {
     }
 }
 
-/// One function.
+/// One template matching function.
 #[derive(Clone, Copy, Debug)]
 pub struct Matching {
     pub measure: Measure,
     pub border: Border,
-    /// Whether it is the form of the coefficient that takes a second scratch.
+    /// Whether this is a `NormLevelAdvanced` function, which takes a second scratch buffer.
     pub advanced: bool,
-    /// Of the source and the template.
+    /// The element type of the source and the template.
     pub element: Type,
     pub score: Type,
     pub layout: Layout,
@@ -82,7 +83,7 @@ impl Matching {
         self.score == Type::U8
     }
 
-    /// Such as `8u32f_C1R`.
+    /// The end of the function's name, such as `8u32f_C1R`.
     fn suffix(&self) -> String {
         let Matching { element, score, layout, .. } = self;
         let score = if score == element { String::new() } else { score.to_string() };
@@ -130,7 +131,8 @@ impl Matching {
             .in_forms(if self.advanced { Forms::Ctx } else { Forms::Both })
     }
 
-    /// The query for `pDeviceBuffer`. An `Advanced` function shares that of its sibling.
+    /// The size query for `pDeviceBuffer`, if the function has that parameter. An `Advanced`
+    /// function uses the query of the corresponding `NormLevel` function.
     pub fn query(&self) -> Option<Signature> {
         let name = format!("nppi{:?}NormLevelGetBufferHostSize_{}", self.border, self.suffix());
         let user = Matching { advanced: false, ..*self }.name();

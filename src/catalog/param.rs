@@ -4,7 +4,7 @@ use crate::matching::Border;
 use crate::{Role, Type};
 use std::fmt;
 
-/// The type of a value, or of what a pointer leads to.
+/// The type of a value, or for a pointer the type that it points to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Element {
     Int,
@@ -29,18 +29,19 @@ pub enum Direction {
     InOut,
 }
 
-/// Where a parameter's elements are. On the host backend, device memory is host memory.
+/// The memory space that holds a parameter's elements. On the host backend, `Device` also means
+/// host memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
-    /// The one element is passed by value.
+    /// The parameter is a single element that is passed by value.
     Value,
     Host,
     Device,
-    /// A host array holds one device pointer for each channel.
+    /// The parameter is a host array that holds one device pointer for each channel.
     DeviceByChannel,
 }
 
-/// How many pixels a parameter has. Each pixel is [`Param::channels`] elements.
+/// How many pixels a parameter points to. Each pixel has [`Param::channels`] elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     Single,
@@ -48,17 +49,17 @@ pub enum Extent {
     OfRoi,
     /// One more row and one more column than the ROI.
     OfRoiPlusOne,
-    /// The ROI, extended by the far corner of the rectangle.
+    /// The ROI, enlarged by the rectangle's offset plus its size.
     OfRoiPlusRect,
     OfTemplate,
-    /// One for each window that is scored.
+    /// One pixel for each window that template matching scores.
     OfWindows(Border),
-    /// One fewer than the levels.
+    /// One for each bin of a histogram, which is one fewer than the number of levels.
     OfBins,
     OfLevels,
     OfRings,
     OfBatch,
-    /// What the function's size query reports.
+    /// As many bytes as the function's size query reports.
     OfQuery,
 }
 
@@ -113,7 +114,8 @@ impl Param {
         Param { channels, ..self }
     }
 
-    /// The form that a function of several channels takes: a host array with one item for each.
+    /// The per-channel form of this parameter. With several channels, it becomes a host array with
+    /// one item for each.
     pub const fn for_each_of(self, channels: usize) -> Param {
         let space = match self.space {
             _ if channels == 1 => self.space,
@@ -123,7 +125,8 @@ impl Param {
         Param { space, channels, ..self }
     }
 
-    /// This pointer to an image, and its step. NPP calls the step of `pSrc` `nSrcStep`.
+    /// This image pointer, followed by its step parameter. As in NPP, the step of `pSrc` is named
+    /// `nSrcStep`.
     pub fn with_step(self) -> [Param; 2] {
         [self, Param::int(format!("n{}Step", &self.name[1..]).leak(), Role::Step)]
     }
@@ -137,7 +140,8 @@ impl Param {
         if let Element::Number(element) = self.element { Some(element) } else { None }
     }
 
-    /// Its type as Rust spells it. NPP declares no host pointer `const`.
+    /// The parameter's type in Rust syntax. Host pointers are always `*mut`, because NPP declares
+    /// none of them `const`.
     pub fn rust_type(&self) -> String {
         let device = if self.direction == Direction::In { "*const " } else { "*mut " };
         match self.space {

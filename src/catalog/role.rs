@@ -2,8 +2,8 @@
 
 use crate::Statistic;
 
-/// What a parameter means. The argument checks, the headers and the tests go by this, never by the
-/// parameter's name.
+/// What a parameter means. The argument checks, the headers and the tests identify a parameter by
+/// its role, never by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// A signal or an image that is read.
@@ -14,7 +14,7 @@ pub enum Role {
     Mask,
     /// A signal or an image that is written.
     Destination,
-    /// The bytes from one row to the next, of the image in the parameter before it.
+    /// The row pitch in bytes of the image in the preceding parameter.
     Step,
     /// The number of elements in a signal.
     Length,
@@ -22,7 +22,7 @@ pub enum Role {
     Roi,
     /// The width and height of the template, in pixels.
     TemplateRoi,
-    /// Integer results are multiplied by two to the minus this.
+    /// Integer results are multiplied by 2^-n, where n is this parameter.
     ScaleFactor,
     /// Working memory, of the size that the function's size query reports.
     Scratch,
@@ -44,7 +44,8 @@ pub enum Role {
 
     /// An operand that is the same for every element.
     Constant,
-    /// A divisor, a count of bits or a width, which the operator reads beside its operands.
+    /// A scalar that configures the operator and is not an operand: a divisor, a shift count or the
+    /// width of a Cauchy function.
     Parameter,
     /// The level of a threshold. For complex numbers it applies to the modulus.
     Level,
@@ -57,13 +58,13 @@ pub enum Role {
 
     /// The counts of a histogram.
     Counts,
-    /// The edges of a histogram's bins.
+    /// The boundaries of a histogram's bins, which NPP calls levels.
     Levels,
-    /// The number of those edges.
+    /// The number of levels, which is one more than the number of bins.
     LevelCount,
-    /// The first edge of evenly spaced bins.
+    /// The lowest level of evenly spaced bins.
     LowerLevel,
-    /// The last edge of evenly spaced bins.
+    /// The highest level of evenly spaced bins.
     UpperLevel,
 
     /// The value that an integral image starts from.
@@ -73,37 +74,37 @@ pub enum Role {
 
     /// The centre of a radial profile.
     Centre,
-    /// The length of an ellipse over its width.
+    /// The ratio of an ellipse's long axis to its short axis.
     Ratio,
     /// The angle of an ellipse's long axis, clockwise from the vertical.
     Angle,
     /// The statistics of each ring of a radial profile.
     Rings,
-    /// The number of those rings.
+    /// The number of rings in a radial profile.
     RingCount,
 
     /// The scores of an image quality metric.
     Scores,
-    /// The descriptors of one image of each pair in a batch.
+    /// The list of descriptors of either the first or the second image of each pair in a batch.
     ImageList,
     /// The descriptors of each pair's scratch.
     ScratchList,
     /// The number of pairs in a batch.
     BatchSize,
 
-    /// The bytes of one score, in a size query of template matching.
+    /// The size in bytes of one score, in a size query of template matching.
     ScoreBytes,
-    /// The channels of the source, in such a query.
+    /// The number of channels in the source, in a size query of template matching.
     ChannelCount,
 }
 
-/// When NPP follows a rounding mode.
+/// When a function honours its rounding-mode argument, and how it treats an unknown mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModeUse {
-    /// With every scale factor. An unknown mode is an error.
+    /// The mode applies with every scale factor. An unknown mode is an error.
     Always,
-    /// Only when an integer is scaled down. Otherwise the mode is ignored.
+    /// The mode applies only with a positive scale factor, and is otherwise ignored.
     WhenScaledDown,
-    /// With every scale factor. An unknown mode counts as `NPP_RND_FINANCIAL`.
+    /// The mode applies with every scale factor. An unknown mode is treated as `NPP_RND_FINANCIAL`.
     Lenient,
 }

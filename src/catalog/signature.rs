@@ -22,11 +22,11 @@ pub enum Forms {
 /// A function that returns a status.
 #[derive(Clone, Debug)]
 pub struct Signature {
-    /// Without `_Ctx`.
+    /// The function's name, without the `_Ctx` suffix.
     pub name: String,
-    /// Its line of documentation, without the full stop.
+    /// A one-line description for the documentation, without the full stop.
     pub summary: String,
-    /// In C's order, without the stream context.
+    /// The parameters in the order of the C prototype, without the stream context.
     pub params: Vec<Param>,
     /// The library that exports it.
     pub domain: Domain,
@@ -36,7 +36,8 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// In both forms, among the statistics functions of its library, and with no parameters yet.
+    /// Starts a signature with no parameters. By default it is exported with and without `_Ctx`,
+    /// and is declared in its library's header of statistics functions.
     pub fn new(domain: Domain, name: impl Into<String>, summary: impl Into<String>) -> Signature {
         let header = match domain {
             Domain::Signal => "npps_statistics_functions.h",
@@ -46,8 +47,8 @@ impl Signature {
         Signature { name, summary, params: Vec::new(), domain, forms: Forms::Both, header }
     }
 
-    /// The query called `name` for the scratch of `user`. Its parameters are `params` and then
-    /// `hpBufferSize`.
+    /// The size query `name`, which reports how much scratch the function `user` needs. Its
+    /// parameters are `params` and then `hpBufferSize`.
     pub fn size_query(
         domain: Domain,
         name: impl Into<String>,
@@ -60,7 +61,7 @@ impl Signature {
         Signature::new(domain, name, summary).with_all(params.iter().copied()).with(size)
     }
 
-    /// With one more parameter.
+    /// Appends a parameter.
     pub fn with(self, param: Param) -> Signature {
         self.with_all([param])
     }
@@ -70,7 +71,7 @@ impl Signature {
         self
     }
 
-    /// With the pointer to an image, and then its step.
+    /// Appends an image pointer and its step.
     pub fn with_image(self, image: Param) -> Signature {
         self.with_all(image.with_step())
     }
@@ -80,7 +81,7 @@ impl Signature {
         self.params.iter().filter(move |param| param.role == role)
     }
 
-    /// The first of them.
+    /// The first parameter that has this role.
     pub fn param(&self, role: Role) -> Option<&Param> {
         self.all(role).next()
     }
@@ -89,7 +90,7 @@ impl Signature {
         self.param(role).is_some()
     }
 
-    /// Each image, with its step.
+    /// Each image parameter, paired with its step.
     pub fn images(&self) -> impl Iterator<Item = (&Param, &Param)> {
         self.params.iter().zip(&self.params[1..]).filter(|(_, next)| next.role == Role::Step)
     }
@@ -102,14 +103,14 @@ impl Signature {
         Signature { header, ..self }
     }
 
-    /// The plain symbol and then the `_Ctx` one, where they exist.
+    /// The exported symbols: the name without `_Ctx` and then the name with it, if each exists.
     pub fn symbols(&self) -> impl Iterator<Item = String> + use<> {
         let plain = (self.forms != Forms::Ctx).then(|| self.name.clone());
         plain.into_iter().chain((self.forms != Forms::Plain).then(|| format!("{}_Ctx", self.name)))
     }
 }
 
-/// A symbol without its types, layout and form, such as `nppiMinMax`.
+/// Strips the types, the layout and `_Ctx` from a symbol, which leaves a name such as `nppiMinMax`.
 pub fn family_of(symbol: &str) -> &str {
     let starts_types = |at: &usize| symbol[at + 1..].starts_with(|c: char| c.is_ascii_digit());
     let types = symbol.match_indices('_').map(|(at, _)| at).find(starts_types);

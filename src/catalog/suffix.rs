@@ -58,7 +58,7 @@ impl Suffix {
     }
 }
 
-/// The types alone, such as `16s32s`.
+/// Writes only the types, such as `16s32s`, without `_Sfs`.
 impl fmt::Display for Suffix {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let all = [Some(self.source), self.second, self.result];

@@ -60,13 +60,14 @@ impl Type {
         }
     }
 
-    /// What NPP wants its address to be a multiple of.
+    /// The alignment in bytes that NPP requires of this type.
     pub fn alignment(self) -> usize {
         if self == Type::Point { self.part().bytes() } else { self.bytes() }
     }
 }
 
-/// NPP's suffix, such as `8u` or `32fc`. The type's name is `Npp` and this in C, CUDA and Rust.
+/// Writes NPP's suffix, such as `8u` or `32fc`. In C, CUDA and Rust alike, the type's name is `Npp`
+/// followed by this suffix.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if *self == Type::Point {
@@ -82,20 +83,20 @@ impl fmt::Display for Type {
     }
 }
 
-/// The channels of a pixel, and which of them count. A signal is [`Layout::C1`].
+/// The channels of a pixel, and which of them a function processes. A signal is [`Layout::C1`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     C1,
     C2,
     C3,
     C4,
-    /// Four channels, of which the last is ignored.
+    /// Four channels, of which the last (alpha) is ignored.
     AC4,
     /// One channel, with a mask.
     C1M,
-    /// One channel of three.
+    /// Three channels, of which only the channel of interest is processed.
     C3C,
-    /// One channel of three, with a mask.
+    /// Three channels, of which only the channel of interest is processed, with a mask.
     C3CM,
 }
 
@@ -105,7 +106,7 @@ impl Layout {
     pub(crate) const ONE_CHANNEL: [Layout; 4] =
         [Layout::C1, Layout::C1M, Layout::C3C, Layout::C3CM];
 
-    /// Channels stored in a pixel.
+    /// The number of channels that are stored in a pixel.
     pub fn channels(self) -> usize {
         match self {
             Layout::C1 | Layout::C1M => 1,
@@ -115,7 +116,7 @@ impl Layout {
         }
     }
 
-    /// Channels that have a result.
+    /// The number of channels for which a result is computed.
     pub fn results(self) -> usize {
         if self.picks_a_channel() { 1 } else { self.channels() - usize::from(self == Layout::AC4) }
     }

@@ -5,17 +5,17 @@ use super::{Checks, Operand, Operator, Rounding, Row};
 use crate::suffix::Suffix;
 use crate::{Direction, Domain, Extent, Layout, Param, Role, Signature};
 
-/// What an operator is given, in terms of a shape's parameters.
+/// Where one of an operator's operands comes from, in terms of the parameters of a [`Shape`].
 #[derive(Clone, Copy)]
 pub enum Term {
     /// The parameter at this index.
     At(usize),
-    /// Elements that have this value in every byte.
+    /// A constant that has this value in every byte.
     Filled(u8),
 }
 
-/// The parameters of a function that is not in place, without steps and `nScaleFactor`, and the
-/// operands that they give.
+/// A pattern for a family's parameters, and the operands that its operator takes from them. It
+/// lists the parameters of the out-of-place function, without the steps and `nScaleFactor`.
 #[derive(Clone, Copy)]
 pub struct Shape {
     pub params: &'static [Slot],
@@ -26,28 +26,33 @@ pub const fn shape(params: &'static [Slot], operands: &'static [Term]) -> Shape 
     Shape { params, operands }
 }
 
-/// The functions that share a name, up to their types and forms.
+/// A group of functions whose names differ only in their types, their layout and whether they work
+/// in place.
 #[derive(Clone, Copy)]
 pub struct Family {
-    /// What the names start with.
+    /// The prefix of the names, such as `npps`.
     pub prefix: &'static str,
-    /// The header that declares them, unless it is that of their library's statistics functions.
+    /// The header that declares the functions, or `None` for their library's header of statistics
+    /// functions.
     pub header: Option<&'static str>,
     pub name: &'static str,
-    /// What is written. `{0}` and so on stand for the parameters.
+    /// The formula of the result, for the documentation. `{0}`, `{1}` and so on stand for the names
+    /// of the parameters.
     pub formula: &'static str,
     pub shape: Shape,
-    /// For each form that exists, whether it is the one in place.
+    /// The forms that exist: `false` for the out-of-place function, and `true` for the in-place
+    /// one.
     pub in_place: &'static [bool],
-    /// Signals have none.
+    /// The channel layouts of the image functions. This is empty for signal functions.
     pub layouts: &'static [Layout],
     pub rounding: [Rounding; 3],
     pub checks: Checks,
-    /// Whether a threshold acts on what is above its level, unless a parameter says otherwise.
+    /// Whether a threshold acts on values above its level, unless an argument chooses the
+    /// direction.
     pub above: bool,
 }
 
-/// A family of arithmetic on signals, each in its plain and its in-place form.
+/// Starts a family of arithmetic functions on signals, with an out-of-place and an in-place form.
 pub const fn family(name: &'static str, shape: Shape, formula: &'static str) -> Family {
     Family {
         prefix: "npps",
@@ -72,17 +77,17 @@ impl Family {
         Family { shape: Shape { params, ..self.shape }, ..self }
     }
 
-    /// Only the form whose destination is apart from its sources.
+    /// Keeps only the out-of-place form.
     pub fn apart(self) -> Family {
         Family { in_place: &[false], ..self }
     }
 
-    /// Only the form in place.
+    /// Keeps only the in-place form.
     pub fn in_place(self) -> Family {
         Family { in_place: &[true], ..self }
     }
 
-    /// NPP often rounds otherwise when the scale factor is 0.
+    /// Sets the rounding for a scale factor of 0, for which NPP often departs from ties to even.
     pub fn unscaled(self, rounding: Rounding) -> Family {
         self.rounding([Rounding::Even, rounding, Rounding::Even])
     }
@@ -95,7 +100,7 @@ impl Family {
         Family { checks, ..self }
     }
 
-    /// Its functions of these types, which `operator` computes.
+    /// Returns the family's functions for the types in `suffixes`, all computed by `operator`.
     pub fn by(self, operator: Operator, suffixes: &[Suffix]) -> Vec<Row> {
         let images = self.layouts.iter().copied().map(Some);
         let layouts: Vec<_> = images.chain(self.layouts.is_empty().then_some(None)).collect();
@@ -154,7 +159,8 @@ impl Family {
         }
     }
 
-    /// The shape's parameters. In place, the last source is the destination, and its index is given.
+    /// Returns the shape's parameters for these types. If the in-place form merges the last source
+    /// with the destination, this also returns that source's index.
     fn params(
         &self,
         suffix: Suffix,

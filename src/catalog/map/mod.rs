@@ -10,28 +10,29 @@ pub use rounding::Rounding;
 
 use crate::{Domain, Extent, Forms, Layout, Param, Role, Signature, Type};
 
-/// What is done to each element. `cuda/map/operators/FAMILY.cuh` defines it as `name`, and
-/// `src/host/map/FAMILY.rs` as the same in snake case.
+/// The operation that is applied to each element. `cuda/map/operators/FAMILY.cuh` defines it under
+/// `name`, and `src/host/map/FAMILY.rs` under the same name in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operator {
     pub family: &'static str,
     pub name: &'static str,
-    /// Whether its type arguments are those of each operand and the result, or the result's alone.
+    /// Whether the operator has a type argument for each operand as well as for the result.
+    /// Otherwise it has one only for the result.
     pub mixes_types: bool,
-    /// Whether it takes a complex number as two real ones.
+    /// Whether it processes the two parts of a complex number as independent real numbers.
     pub by_parts: bool,
-    /// Whether it sees only bits, so that types of one size share a kernel.
+    /// Whether it treats elements as plain bits, so that all types of one size share a kernel.
     pub moves_bits: bool,
 }
 
-/// What an operator is given.
+/// One input of an operator.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Operand {
-    /// The elements that this parameter points at.
+    /// The elements that the named parameter points to.
     Source(&'static str, Type),
-    /// This parameter, for every element.
+    /// The value of the named parameter, which is the same for every element.
     Constant(&'static str, Type),
-    /// Elements that have this in every byte.
+    /// A constant that has this value in every byte.
     Bytes(u8, Type),
 }
 
@@ -48,16 +49,17 @@ impl Operand {
     }
 }
 
-/// NPP's functions differ in how they check their arguments.
+/// The order in which a function checks its arguments and how it reports a failure, which vary
+/// among NPP's functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Checks {
-    /// Null pointers, and then the size.
+    /// Checks for null pointers, and then checks the size.
     Usual,
-    /// A signal's length, and then null pointers.
+    /// Checks the signal's length, and then checks for null pointers.
     LengthFirst,
-    /// A refused call reports success.
+    /// Checks as usual, but a rejected call returns success.
     Silent,
-    /// An image's source, its size, and then the destination.
+    /// Checks the source image for null, then the ROI, and only then the destination.
     SourceFirst,
 }
 
@@ -65,36 +67,39 @@ pub enum Checks {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub signature: Signature,
-    /// Its name without library, types and form, such as `SubCRev`.
+    /// The function's name without its prefix, types and form, such as `SubCRev`.
     pub family: &'static str,
     pub operator: Operator,
-    /// In the operator's order.
+    /// The operands, in the order in which the operator takes them.
     pub operands: Vec<Operand>,
     pub result: Type,
-    /// A signal has none.
+    /// The channel layout of an image function, or `None` for a signal function.
     pub layout: Option<Layout>,
-    /// For scale factors below, at and above zero, unless a parameter says otherwise.
+    /// The rounding for a negative, a zero and a positive scale factor, unless an argument chooses
+    /// the mode.
     pub rounding: [Rounding; 3],
     pub checks: Checks,
-    /// Whether a threshold acts on what is above its level, unless a parameter says otherwise.
+    /// Whether a threshold acts on values above its level, unless an argument chooses the
+    /// direction.
     pub above: bool,
 }
 
-/// Where an operand comes from, in a call.
+/// Where an operand comes from at run time.
 #[derive(Clone, Copy, Debug)]
 pub enum Input {
     /// The argument at this index.
     Argument(usize),
-    /// Elements that have this value in every byte.
+    /// A constant that has this value in every byte.
     Fill(u8),
 }
 
-/// What the argument checks need to know of a function, beside its parameters.
+/// What the argument checks need to know about a function, in addition to its parameters.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
-    /// In the operator's order.
+    /// The operands, in the order in which the operator takes them.
     pub operands: [Option<Input>; 3],
-    /// How many of the operator's elements make one of the caller's pixels.
+    /// The number of elements into which each of the caller's pixels or complex numbers is split
+    /// for the operator.
     pub lanes: usize,
     pub rounding: [Rounding; 3],
     pub checks: Checks,

@@ -10,7 +10,8 @@ enum Of {
     First,
     /// The last type in the name.
     Last,
-    /// The parts of the first type, if it is complex, and otherwise that type.
+    /// The type of the real and imaginary parts of the first type, or that type itself if it is
+    /// real.
     Part,
     Fixed(Element),
 }
@@ -56,7 +57,8 @@ impl Slot {
         Slot { of: Of::Fixed(element), ..self }
     }
 
-    /// The parameter in a function of these types, whose signals or images have this extent.
+    /// Makes the concrete parameter for a function of these types, whose signals or images have
+    /// this extent.
     pub fn param(self, suffix: Suffix, extent: Extent, channels: usize) -> Param {
         let number = |element: Type| Element::Number(element);
         let value = Param::value(

@@ -18,7 +18,7 @@ const BINARY: Shape = shape(&[SRC1, SRC2, DST, LENGTH], &[At(0), At(1)]);
 const REVERSED: Shape = shape(BINARY.params, &[At(1), At(0)]);
 const CONSTANT: Shape = shape(&[SRC, VALUE, DST, LENGTH], BINARY.operands);
 const CONSTANT_FIRST: Shape = shape(CONSTANT.params, REVERSED.operands);
-/// The second source has the type of the result.
+/// The parameters of a function whose second source has the type of the result.
 const MIXED: &[Slot] = &[SRC1, SRC2.of_last_type(), DST, LENGTH];
 
 const REAL: &[Suffix] = types![F32, F64];

@@ -6,7 +6,7 @@ use crate::{Direction, Domain, Element, Extent, Forms, Param, Role, Signature, T
 pub use metric::Metric;
 
 impl Metric {
-    /// Its part of a symbol, and what it means.
+    /// The metric's name as it appears in a symbol, and its description for the documentation.
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Metric::Mse => ("MSE", "the mean squared error"),
@@ -18,7 +18,7 @@ impl Metric {
     }
 }
 
-/// A metric on 8u pixels of some channels.
+/// A metric, and the number of channels in the 8u images that it compares.
 #[derive(Clone, Copy, Debug)]
 pub struct Measure {
     pub metric: Metric,
@@ -29,9 +29,9 @@ pub struct Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairs {
     One,
-    /// Lists of descriptors, and one ROI for all.
+    /// As lists of descriptors, with one ROI for all pairs.
     Batch,
-    /// Lists of descriptors, each with its own size.
+    /// As lists of descriptors, which give each pair its own size.
     Advanced,
 }
 
@@ -121,7 +121,8 @@ impl Quality {
         ])
     }
 
-    /// An `_Advanced` function uses the query of the plain batch.
+    /// Whether the function has a size query of its own. An `_Advanced` function uses that of the
+    /// corresponding `Batch` function.
     pub fn has_own_query(self) -> bool {
         self.pairs != Pairs::Advanced
     }
@@ -137,7 +138,8 @@ impl Quality {
         format!("nppi{}{batch}{infix}_8u_C{}R", self.metric.words().0, self.channels)
     }
 
-    /// NPP gained the four-channel functions after it dropped the plain API.
+    /// The four-channel functions exist only with `_Ctx`, because NPP added them after it had
+    /// dropped the functions without that suffix.
     fn forms(self) -> Forms {
         if self.channels == 4 { Forms::Ctx } else { Forms::Both }
     }

@@ -8,12 +8,13 @@ use crate::{Extent, Layout, Operator, Param, Reduction, Role, Statistic, Type};
 pub struct Family {
     name: String,
     operator: Operator,
-    /// What the function writes, to follow "Writes".
+    /// A phrase for the documentation, which completes the sentence "Writes ...".
     writes: String,
     sources: usize,
-    /// Each with its name after the `p` or `a`, and its type if that is fixed.
+    /// For each output, its name without the `p` or `a` prefix, its statistic, and its type if that
+    /// is the same in every function of the family.
     outputs: Vec<(&'static str, Statistic, Option<Type>)>,
-    /// Parameters between the outputs and the scratch.
+    /// Makes the parameters that come between the outputs and the scratch.
     trailing: Option<fn(Type, Layout) -> Vec<Param>>,
     scratch_first: bool,
     optional_outputs: bool,
@@ -39,7 +40,7 @@ impl Family {
         Family { sources, ..self }
     }
 
-    /// An output of the row's result type.
+    /// Adds an output whose type is the last one in the function's name.
     pub fn output(mut self, name: &'static str, statistic: Statistic) -> Family {
         self.outputs.push((name, statistic, None));
         self
@@ -54,7 +55,7 @@ impl Family {
         Family { trailing: Some(params), ..self }
     }
 
-    /// The scratch comes before the outputs, not last.
+    /// Puts the scratch parameter before the outputs instead of last.
     pub fn scratch_first(self) -> Family {
         Family { scratch_first: true, ..self }
     }
@@ -113,7 +114,7 @@ impl Family {
         }
     }
 
-    /// The sources, the mask, their size and the channel of interest.
+    /// The leading parameters: the sources, the mask, their size and the channel of interest.
     fn inputs(&self, suffix: Suffix, image: Option<Layout>) -> Vec<Param> {
         let names: &[_] = if self.sources == 1 { &["pSrc"] } else { &["pSrc1", "pSrc2"] };
         let types = [suffix.source, suffix.second.unwrap_or(suffix.source)];

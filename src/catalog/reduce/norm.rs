@@ -22,7 +22,8 @@ pub fn rows() -> Vec<Reduction> {
     let largest = of_one("Norm_Inf", "NormInf", "the largest magnitude");
     let mut rows =
         largest.clone().output_of("Norm", TotalOrZero, F64).images(types![S32], &[Layout::C1]);
-    // Each with the name of an image's output, and the statistics of a signal and of an image.
+    // Each entry has a family, the name of its image functions' output, the statistics of its
+    // signal and its image functions, and the types of its signal functions.
     for (family, output, [of_signal, of_image], suffixes) in [
         (largest, "Norm", [Total, TotalOrZero], INF),
         (of_one("Norm_L1", "NormL1", "the sum of the magnitudes"), "Norm", [Total; 2], L1),

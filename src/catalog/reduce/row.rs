@@ -2,11 +2,11 @@
 
 use crate::{Domain, Layout, Param, Role, Signature, Statistic, Type};
 
-/// What the argument checks need to know of a reduction, beside its parameters.
+/// What the argument checks need to know about a reduction, in addition to its parameters.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
     pub layout: Layout,
-    /// Whether all channels count towards one result.
+    /// Whether all channels contribute to a single result, instead of one result each.
     pub pooled: bool,
 }
 
@@ -41,17 +41,17 @@ pub struct Operator {
 /// A function that reduces one or two signals or images to a few values.
 #[derive(Clone, Debug)]
 pub struct Reduction {
-    /// The plain symbol.
+    /// The function's name, without `_Ctx`.
     pub name: String,
-    /// The plain symbol of its size query.
+    /// The name of its size query, without `_Ctx`.
     pub size_query: String,
-    /// Its line of documentation.
+    /// A one-line description for the documentation.
     pub summary: String,
     pub operator: Operator,
     pub layout: Layout,
-    /// Whether all channels count towards one result.
+    /// Whether all channels contribute to a single result, instead of one result each.
     pub pooled: bool,
-    /// In C's order, without the stream context.
+    /// The parameters in the order of the C prototype, without the stream context.
     pub params: Vec<Param>,
 }
 
@@ -75,7 +75,8 @@ impl Reduction {
         self.sources().next().expect("a reduction has a source")
     }
 
-    /// The operator's type arguments: the sources' types, or one where they are the same.
+    /// The operator's type arguments: the type of each source, or a single type if both are the
+    /// same.
     pub fn operator_types(&self) -> String {
         let mut names: Vec<_> = self.sources().map(|element| format!("Npp{element}")).collect();
         names.dedup();
@@ -88,7 +89,7 @@ impl Reduction {
         sources.chain(self.has(Role::Mask).then_some((Type::U8, 1))).collect()
     }
 
-    /// In C's order.
+    /// The outputs, in the order of the C prototype.
     pub fn outputs(&self) -> impl Iterator<Item = Output> {
         self.params.iter().filter_map(Output::of)
     }

@@ -5,12 +5,12 @@
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Statistic {
-    /// The total itself. A maximum of nothing but NaN is NaN.
+    /// The total itself. A maximum over elements that are all NaN is NaN.
     #[default]
     Total,
-    /// The same, but such a maximum is 0.
+    /// The total itself, except that a maximum over no elements, or over only NaNs, is 0.
     TotalOrZero,
-    /// The total over the count of pixels.
+    /// The total divided by the number of pixels.
     Mean,
     /// The total's square root.
     Root,
@@ -24,10 +24,10 @@ pub enum Statistic {
     Quality,
     Min,
     Max,
-    /// Where a signal's first minimum is.
+    /// The index of the first occurrence of a signal's minimum.
     MinIndex,
     MaxIndex,
-    /// Where an image's first minimum is, in row-major order.
+    /// The x coordinate of the first occurrence of an image's minimum, in row-major order.
     MinX,
     MinY,
     MinPoint,
