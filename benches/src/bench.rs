@@ -1,4 +1,5 @@
-//! Stages a case on the GPU, and gives the calls that contend on it.
+//! Sets up a case's buffers on the GPU, and builds the calls that are timed on them. Each
+//! implementation that is compared is called a contender.
 
 use crate::floor::{Floor, Rows};
 use crate::timing::{Call, MOST_CALLS, Timer};
@@ -13,29 +14,30 @@ use std::collections::BTreeMap;
 
 type Places = BTreeMap<String, Place>;
 
-/// Inputs rotate through a pool of this size.
+/// The size of the device allocation that holds all copies of a case's inputs and outputs.
 const POOL_BYTES: u64 = 11 << 30;
 const SCRATCH_BYTES: u64 = 8 << 30;
-/// More than any GPU's cache.
+/// The bytes that are read to flush the L2 cache, which is more than any GPU's cache holds.
 const FLUSH_BYTES: usize = 256 << 20;
-/// A case has as many copies as fit in this, so that not even what a kernel prefetches of each
-/// stays in the cache.
+/// Successive calls rotate through as many copies of a case's buffers as fit in this many bytes. It
+/// is so large that not even the part of each copy that a kernel prefetches stays in the cache.
 const ROTATED_BYTES: u64 = 4 << 30;
 
-/// The contender that has CUB's way to some functions, on dense data, under NPP's symbols.
+/// The name of the contender that implements some of NPP's functions with CUB. It exports NPP's
+/// symbols, and handles only data without row padding.
 pub const CUB: &str = "cub";
 
 pub struct Bench {
     pub card: String,
     stream: Stream,
     floor: Floor,
-    /// Each with its name in the results.
+    /// The libraries that are timed, each with its name in the results.
     libraries: Vec<(String, Npp)>,
     pool: Allocation,
     scratch: Allocation,
 }
 
-/// The bytes that a case reads, and those that it writes.
+/// Returns the number of bytes that a case reads, and the number that it writes.
 pub fn traffic(case: &Case) -> [u64; 2] {
     let total = |counts: fn(&Buffer) -> bool| {
         let counted = case.buffers.iter().map(|(_, buffer)| buffer).filter(|buffer| counts(buffer));
@@ -67,7 +69,8 @@ impl Bench {
         Timer::new(&self.stream, self.reader(vec![vec![flush]], 0))
     }
 
-    /// Stages the case in the pool, and gives each library that has the function, and the floor.
+    /// Sets up the case's buffers, and returns a named call for each library that has the function,
+    /// and for each variant of the floor.
     pub fn contenders(&self, signature: &Signature, case: &Case) -> Result<Vec<(&str, Call<'_>)>> {
         let is_dense = case.buffers.iter().all(|(_, buffer)| buffer.placement.padding == 0);
         let libraries = self.libraries.iter().map(|(name, npp)| (&**name, npp));
@@ -80,11 +83,13 @@ impl Bench {
             let callable = |places| Callable::new(npp, signature, false, case, places);
             let calls = copies.iter().map(callable).collect::<Result<Vec<_>>>()?;
             let mut context = self.stream.context;
-            // It waits for its own work there, so the events still enclose all but its last kernel.
+            // This NPP function is correct only on the null stream. It synchronises there, so the
+            // timing events still enclose all of its work except the last kernel.
             if npp.is_nvidia() && reduction::needs_null_stream(&signature.name) {
                 context.stream = Stream::NULL;
             }
-            // SAFETY: the arguments follow the signature, and name this benchmark's memory.
+            // SAFETY: the arguments were built from the function's signature, and their pointers
+            // lead to this benchmark's own allocations.
             let call = move |index: usize| unsafe { calls[index % calls.len()].call(&context) };
             contenders.push((name, Box::new(call)));
         }
@@ -92,8 +97,13 @@ impl Bench {
         Ok(contenders)
     }
 
-    /// For a case that writes much, a copy of as many bytes, if the pool has room. For the others,
-    /// reading with a block for each tile and with a grid that stays resident.
+    /// Returns the calls that measure the floor, which is the time that the memory traffic alone
+    /// takes.
+    ///
+    /// If the case writes at least an eighth of what it reads, the floor is a device copy with the
+    /// same total traffic, provided that the pool has room for it. Otherwise it is a kernel that
+    /// only reads, launched in two ways: with a block for each tile, and with a grid that is fully
+    /// resident.
     fn floors(&self, case: &Case, copies: &[Places], stride: u64) -> Vec<Call<'_>> {
         let ([read, written], count) = (traffic(case), copies.len() as u64);
         if written < read / 8 {
@@ -109,11 +119,12 @@ impl Bench {
                 .map(|most| self.reader(copies.iter().map(planes).collect(), most))
                 .into();
         }
-        // The copy lands past the case's buffers, whose values it would change.
+        // The copy's destination lies beyond the case's buffers, so that their contents stay
+        // intact.
         let (bytes, beyond) = ((read + written) as usize / 2, count * stride);
         let copy = move |index: usize| {
             let from = self.pool.address + index as u64 % count * stride;
-            // SAFETY: both ranges lie in the pool.
+            // SAFETY: the closure is returned only if the pool is large enough for both ranges.
             unsafe {
                 sys::cuMemcpyDtoDAsync_v2(from + beyond, from, bytes, self.stream.handle()) as i32
             }
@@ -124,13 +135,15 @@ impl Bench {
     fn reader(&self, copies: Vec<Vec<Rows>>, most_blocks: u32) -> Call<'_> {
         Box::new(move |index| {
             let planes = &copies[index % copies.len()];
-            // SAFETY: the planes are this benchmark's memory.
+            // SAFETY: the planes lie in the pool or in the scratch, which are this benchmark's own
+            // device allocations.
             unsafe { self.floor.read(planes, most_blocks, self.scratch.address, &self.stream) }
         })
     }
 
-    /// Lays out enough copies of the buffers to outlast the cache, and gives the bytes between
-    /// them. They share their scratch.
+    /// Lays out and fills enough copies of the case's buffers that calls which rotate through them
+    /// miss the cache. Returns each copy's addresses, and the stride in bytes between copies. All
+    /// copies share one scratch.
     fn stage(&self, case: &Case, libraries: &[(&str, &Npp)]) -> Result<(Vec<Places>, u64)> {
         let (mut first, mut stride, mut scratch_end) = (Places::new(), 0, 0);
         for (name, buffer) in &case.buffers {
@@ -188,7 +201,8 @@ impl Bench {
     }
 
     fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: `stage` made room for them, and the driver has taken them when it returns.
+        // SAFETY: `stage` reserved room for the bytes at `address`. They are in pageable memory, so
+        // the driver has finished reading them when the call returns.
         unsafe {
             cu!(cuMemcpyHtoDAsync_v2(
                 address,
@@ -200,11 +214,11 @@ impl Bench {
         Ok(())
     }
 
-    /// Repeats the `filled` bytes at `start` until there are `total`.
+    /// Repeats the first `filled` bytes at `start` until they fill `total` bytes.
     fn repeat(&self, start: u64, mut filled: u64, total: u64) -> Result<()> {
         while filled < total {
             let bytes = filled.min(total - filled);
-            // SAFETY: `stage` made room for them all.
+            // SAFETY: `stage` reserved `total` bytes at `start`, and the two ranges do not overlap.
             unsafe {
                 cu!(cuMemcpyDtoDAsync_v2(
                     start + filled,

@@ -1,4 +1,4 @@
-//! Draws each group's speed-up on NPP as a bar.
+//! Draws a bar chart of the speed-up over NPP for each group of functions.
 
 use crate::results::{Case, geometric_mean, grouped};
 use anyhow::Result;

@@ -1,4 +1,5 @@
-//! The time from dlopen to the first result, with a context in place.
+//! Measures the time from `dlopen` to the first result, in a process that already has a CUDA
+//! context.
 
 use crate::kinds::Timed;
 use crate::timing::median;
@@ -37,7 +38,7 @@ fn in_new_process(library: &str, function: &str) -> Result<f64> {
     Ok(String::from_utf8(output.stdout)?.trim().parse()?)
 }
 
-/// Prints the milliseconds that this process takes.
+/// Measures one cold start in this process, and prints it in milliseconds.
 pub fn first_result(library: &str, function: &str) -> Result<()> {
     let timed = Timed::named(function)?;
     let case = timed.of_size([256, 256]);
@@ -51,7 +52,7 @@ pub fn first_result(library: &str, function: &str) -> Result<()> {
     let start = Instant::now();
     let npp = if library == "rnpp" { Npp::rnpp(&rnpp)? } else { Npp::nvidia(&nvidia, &[domain])? };
     let loaded = start.elapsed();
-    // Copying the input to the GPU is no part of the library's time.
+    // The time to copy the input to the GPU is not counted.
     let staged = Staged::new(&npp, &timed.signature, &case, Default::default(), &mut device)?;
     device.stream.wait()?;
     let start = Instant::now();
@@ -63,7 +64,8 @@ pub fn first_result(library: &str, function: &str) -> Result<()> {
         "it returned {status}, or wrote nothing"
     );
     if !npp.is_nvidia() {
-        // The conformance tests judge a later call, and rnpp's results repeat bit for bit.
+        // The conformance tests do not check a process's first call. rnpp's results are
+        // reproducible, so the first result must be bit-identical to a later one.
         let first = staged.collect(status, &device)?;
         staged.wipe_outputs(&device)?;
         ensure!(first == staged.run(&device)?, "the first result is not that of a later call");

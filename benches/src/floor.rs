@@ -1,4 +1,5 @@
-//! The kernel of `floor.cu`, which only reads.
+//! Loads the kernel of `floor.cu`, which only reads its input. Its time is the floor: what a
+//! function would take if it were limited only by reading memory.
 
 use anyhow::{Context, Result};
 use libloading::Library;
@@ -6,7 +7,8 @@ use rnpp_harness::cuda::Stream;
 use std::env;
 use std::path::PathBuf;
 
-/// Where a plane's pixels lie, in bytes. `floor.cu` has the same struct.
+/// The layout of one source or mask in device memory, in bytes. `floor.cu` declares the same
+/// struct.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Rows {
@@ -25,7 +27,8 @@ impl Rows {
     }
 }
 
-/// The library with the floor and CUB's functions, which lies beside this program.
+/// The path of the library that holds the floor kernel and the CUB baselines. It is in the same
+/// folder as this program.
 pub fn baselines() -> Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name("libbaselines.so"))
 }
@@ -34,7 +37,8 @@ pub struct Floor(unsafe extern "C" fn(*const Rows, usize, u32, u64, usize) -> i3
 
 impl Floor {
     pub fn load() -> Result<Floor> {
-        // SAFETY: the library is built from this folder, and this is the function's signature.
+        // SAFETY: the library is built from this benchmark's own sources, and `floor_read` has this
+        // signature. The library is leaked, so the function pointer stays valid.
         unsafe {
             let library =
                 Library::new(baselines()?).context("run the benchmark from `make gpu-bundle`")?;
@@ -43,9 +47,11 @@ impl Floor {
     }
 
     /// # Safety
-    /// The planes, at most three, are device memory, and so are four bytes at `spare`.
+    /// There must be at most three planes. They and the four bytes at `spare` must be device
+    /// memory.
     pub unsafe fn read(&self, planes: &[Rows], most_blocks: u32, spare: u64, on: &Stream) -> i32 {
-        // SAFETY: the caller vouches for the memory.
+        // SAFETY: the pointer and the length come from one slice, and the planes and `spare` are
+        // device memory by this function's contract.
         unsafe { self.0(planes.as_ptr(), planes.len(), most_blocks, spare, on.context.stream) }
     }
 }

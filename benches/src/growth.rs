@@ -1,4 +1,4 @@
-//! How each traversal's time grows from 8192x8192 to ten times as many pixels.
+//! Measures how each traversal's time grows from 8192x8192 to ten times as many pixels.
 
 use crate::bench::Bench;
 use crate::kinds::Timed;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-/// The functions whose every time is listed.
+/// The functions for which the report lists every measurement.
 const SAMPLES: [&str; 12] = [
     "nppsNorm_Inf_32f",
     "nppiMinMax_8u_C3R",

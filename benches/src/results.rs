@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// One line of the file. Times are microseconds a call.
+/// One line of the file. Times are in microseconds per call.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Measurement {
     pub function: String,
@@ -19,7 +19,7 @@ pub struct Measurement {
     pub graph: Option<f64>,
 }
 
-/// All contenders on one function and shape.
+/// The measurements of all contenders for one function and shape.
 pub struct Case {
     pub rnpp: Measurement,
     pub npp: Measurement,
@@ -27,7 +27,7 @@ pub struct Case {
     pub cub: Option<Measurement>,
 }
 
-/// NPP's elliptical profile skips pixels that rnpp's counts, so their times are not compared.
+/// NPP's elliptical profile skips pixels that rnpp's includes, so their times are not compared.
 const OTHER_WORK: &str = "nppiEllipticalRadialProfile_32f_C1R";
 
 pub fn read(path: &Path) -> Result<Vec<Case>> {
@@ -43,7 +43,8 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
         Ok(Case { rnpp: need("rnpp")?, npp: need("npp")?, floor: need("floor")?, cub: find("cub") })
     };
     let cases = lines.chunk_by(|a, b| (&a.function, &a.shape) == (&b.function, &b.shape));
-    // A function that this NPP lacks has nothing to be held against.
+    // Skip the functions that this version of NPP lacks, since there is nothing to compare them
+    // with.
     let cases = cases.filter(|lines| lines.iter().any(|line| line.contender == "npp"));
     cases.filter(|lines| lines[0].function != OTHER_WORK).map(case).collect()
 }
@@ -58,12 +59,12 @@ impl Case {
         GROUPS.get(&self.rnpp.function).unwrap_or(&REDUCTIONS)
     }
 
-    /// How many times as fast as NPP, queued.
+    /// NPP's time divided by rnpp's, for queued calls.
     pub fn speedup(&self) -> f64 {
         self.npp.queued / self.rnpp.queued
     }
 
-    /// How many times as long as the floor, queued.
+    /// rnpp's time divided by the floor's, for queued calls.
     pub fn over_floor(&self) -> f64 {
         self.rnpp.queued / self.floor.queued
     }
@@ -73,7 +74,7 @@ impl Case {
     }
 }
 
-/// The cases with each key, in the order of the run.
+/// Groups the cases by `key`, keeping the order in which they were run.
 pub fn grouped<'a>(
     cases: impl IntoIterator<Item = &'a Case>,
     key: fn(&'a Case) -> &'a str,
@@ -92,10 +93,10 @@ pub const REDUCTIONS: &str = Kind::Reduce.title();
 pub const ELEMENTWISE: &str = Kind::Map.title();
 pub const MATCHING: &str = Kind::Matching.title();
 
-/// Each function's group.
+/// Maps each function's name to the title of its group in the report.
 static GROUPS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     let members = |kind: Kind| {
-        // The other profile is `OTHER_WORK`.
+        // The elliptical profile is left out (see `OTHER_WORK`), so only the circular one remains.
         let title = if kind == Kind::Profile { "Circular radial profile" } else { kind.title() };
         kind.signatures().into_iter().map(move |signature| (signature.name, title))
     };

@@ -67,7 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
             let measured = bench.contenders(&signature, case).and_then(|contenders| {
                 compare(&timer, &contenders, subject, every_way || options.every_shape, options)
             });
-            // A run is long, so it goes on past a case that fails.
+            // A run takes a long time, so a failed case is reported and the run continues.
             match measured {
                 Ok(lines) => lines.into_iter().try_for_each(|line| results.serialize(line))?,
                 Err(error) => {
@@ -82,7 +82,8 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Times the contenders on one function and shape. Those of one name count with their best time.
+/// Times the contenders on one function and shape. If several have the same name, as the variants
+/// of the floor do, the best of their times is reported.
 fn compare(
     timer: &Timer,
     contenders: &[(&str, Call)],

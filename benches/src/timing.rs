@@ -1,4 +1,4 @@
-//! The three ways to time a call.
+//! Times a call in three ways: queued, with a wait after each call, and in a CUDA graph.
 
 use anyhow::{Result, ensure};
 use rnpp_harness::cu;
@@ -7,28 +7,30 @@ use rnpp_harness::cuda::{Graph, Stream};
 use std::ptr::null_mut;
 use std::time::Instant;
 
-/// A sample is as many calls as take about this many microseconds, within these limits.
+/// One sample times as many calls as take about this many microseconds, but no fewer than
+/// `FEWEST_CALLS` and no more than `MOST_CALLS`.
 const SAMPLE_MICROSECONDS: f64 = 3000.0;
 const FEWEST_CALLS: u64 = 3;
 pub const MOST_CALLS: u64 = 200;
 
-/// Enqueues the nth call, on the nth buffer in rotation, and returns its status.
+/// A function that enqueues call number n and returns its status. The number selects which copy of
+/// the buffers the call uses.
 pub type Call<'a> = Box<dyn Fn(usize) -> i32 + 'a>;
 
 #[derive(Clone, Copy)]
 pub enum Mode {
-    /// Calls back to back, with one wait at the end.
+    /// The calls are enqueued back to back, with one synchronisation at the end.
     Queued,
-    /// A wait after each call.
+    /// The stream is synchronised after each call.
     Waited,
-    /// The queued calls, captured once and replayed.
+    /// The calls are captured once in a CUDA graph, which is then replayed.
     Graph,
 }
 
 pub struct Timer<'a> {
     stream: &'a Stream,
     events: [CUevent; 2],
-    /// Pushes the inputs out of the GPU's cache.
+    /// Evicts the inputs from the GPU's L2 cache.
     flush: Call<'a>,
 }
 
@@ -36,14 +38,14 @@ impl<'a> Timer<'a> {
     pub fn new(stream: &'a Stream, flush: Call<'a>) -> Result<Timer<'a>> {
         let mut events = [null_mut(); 2];
         for event in &mut events {
-            // SAFETY: it writes one handle.
+            // SAFETY: the call only writes one handle to `event`.
             unsafe { cu!(cuEventCreate(event, 0)) };
         }
         Ok(Timer { stream, events, flush })
     }
 
-    /// Microseconds a call for each contender: the median of `samples`, taken in turns so that a
-    /// drift in the clocks falls on all alike.
+    /// Returns each contender's microseconds per call, as the median of `samples` samples. The
+    /// contenders take turns, so that any drift in the GPU's clocks affects them all equally.
     pub fn compare(&self, contenders: &[&Call], mode: Mode, samples: usize) -> Result<Vec<f64>> {
         let mut prepared = Vec::new();
         for &call in contenders {
@@ -74,12 +76,13 @@ impl<'a> Timer<'a> {
         enqueued.and_then(|()| graph.launch(self.stream)).map(|()| graph)
     }
 
-    /// The GPU's time for `work`.
+    /// Flushes the cache, and returns the microseconds that `work` takes on the GPU, as measured by
+    /// events.
     fn on_gpu(&self, work: impl FnOnce() -> Result<()>) -> Result<f64> {
         let ([start, end], mut milliseconds) = (self.events, 0.0);
         enqueue(&self.flush, 1)?;
         self.stream.wait()?;
-        // SAFETY: the events and the stream are live.
+        // SAFETY: the events are never destroyed, and the stream outlives this timer.
         unsafe {
             cu!(cuEventRecord(start, self.stream.handle()));
             work()?;

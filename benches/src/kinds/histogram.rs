@@ -38,7 +38,7 @@ fn case(row: Histogram, size: [usize; 2], data: &str, bins: usize) -> Case {
         "photograph" => photograph::region([0, 180], [size[0], 24], channels),
         _ => vec![250],
     };
-    // Wider types have noise in their low byte.
+    // For types wider than a byte, the pattern gives the high byte and the low byte is noise.
     let value = |(&high, &low): (&u8, &u8)| {
         lower + (f64::from(high) + f64::from(low) / 256.0) * span / 256.0
     };

@@ -1,4 +1,4 @@
-//! Integral images, and the deviations of a 15x15 rectangle.
+//! Integral images, and `nppiRectStdDev` with a 15x15 rectangle.
 
 use super::{Timed, on_images, random_bytes};
 use rnpp_catalog::Type;

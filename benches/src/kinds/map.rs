@@ -6,10 +6,10 @@ use rnpp_catalog::{Direction, Element, Param, Role, Type};
 use rnpp_harness::call::{Buffer, Case, Placement};
 use rnpp_harness::number::encode;
 
-/// The powers of two that every signal's length takes.
+/// Every signal function is timed at lengths of 2 to these powers.
 const POWERS: [u32; 3] = [10, 20, 26];
 
-/// These are also timed with their sources out of step with the destination.
+/// These functions are also timed with their sources misaligned relative to the destination.
 const SKEWED: [&str; 5] =
     ["nppsCopy_8u", "nppsAdd_8u_Sfs", "nppsMul_16s_Sfs", "nppsAdd_32f", "nppsConvert_16s32f"];
 
@@ -27,7 +27,7 @@ pub fn functions() -> Vec<Timed> {
     map::rows().into_iter().map(elementwise).chain([running_sum]).collect()
 }
 
-/// Random integers of the whole range, or floats from 0.5 to 100.
+/// Returns a source of random values: integers over their whole range, or floats from 0.5 to 100.
 fn source(element: Type, channels: usize, size: [usize; 2], seed: u64) -> Buffer {
     let mut rng = fastrand::Rng::with_seed(seed);
     let bytes = if element.is_float() {
@@ -38,7 +38,8 @@ fn source(element: Type, channels: usize, size: [usize; 2], seed: u64) -> Buffer
     Buffer::source(element, channels, size, bytes)
 }
 
-/// `placement` is the sources', and the padding the targets' too.
+/// `placement` applies to every buffer that is read. A buffer that is only written gets its padding
+/// but not its offset.
 fn case(row: &Row, name: String, size: [usize; 2], placement: Placement) -> Case {
     let mut case = Case::new(name).with_size("oSizeROI", size[0], size[1]);
     for &Param { name, role, element, direction, .. } in &row.signature.params {
@@ -61,7 +62,7 @@ fn case(row: &Row, name: String, size: [usize; 2], placement: Placement) -> Case
                 case.with_element(name, element, &parts)
             }
             (_, Element::Int) => case.with_int(name, 1),
-            // The first value of an enum.
+            // Any other parameter is an enum, and gets its first value.
             _ => case.with_int(name, 0),
         };
     }
@@ -74,7 +75,8 @@ fn signals(row: &Row, every_shape: bool) -> Vec<Case> {
         row.operands.iter().map(|o| o.element().bytes()).fold(row.result.bytes(), usize::max);
     let large = 28 - widest.ilog2();
     let mut powers = POWERS.to_vec();
-    // Narrow elements also fill 256 MiB. In place they have the same kernels.
+    // Narrow types are also timed at the length that fills 256 MiB. By default the in-place
+    // functions skip that length, because they use the same kernels.
     powers.extend((large > 26 && (every_shape || !name.contains("_I"))).then_some(large));
     let aligned =
         |power: u32| case(row, format!("2^{power}"), [1 << power, 1], Placement::default());

@@ -6,11 +6,12 @@ use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case};
 use rnpp_harness::{number, photograph};
 
-/// The sides of the source and of the template. NPP takes too long with larger pairs.
+/// The side lengths of the square source and the square template. NPP takes too long with larger
+/// sizes.
 const SHAPES: [[usize; 2]; 8] =
     [[2048, 32], [2048, 3], [2048, 8], [2048, 16], [1024, 64], [512, 256], [280, 256], [256, 3]];
 
-/// The rows of the source that are repeated.
+/// The source repeats this many rows of the photograph.
 const PATTERN_ROWS: usize = 64;
 
 fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
@@ -36,7 +37,8 @@ fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
     row.scratch().fold(case, |case, (name, query)| case.with_buffer(name, Buffer::scratch(query)))
 }
 
-/// The three extents share their kernels, so `Valid` usually stands for them all.
+/// Returns how many of `SHAPES` a function is timed on by default. `Full`, `Same` and `Valid` share
+/// their kernels, so `Valid` gets the most shapes and represents the others.
 fn usual_shapes(row: &Matching) -> usize {
     let common = row.layout == Layout::C1
         && matches!((row.element, row.score), (Type::U8 | Type::F32, Type::F32));

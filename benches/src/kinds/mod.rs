@@ -1,4 +1,4 @@
-//! What is timed of each kind of function.
+//! The cases on which each kind of function is timed.
 
 mod histogram;
 mod integral;
@@ -17,18 +17,22 @@ use rnpp_harness::number::random_bytes;
 pub enum Shapes {
     Usual,
     Every,
-    /// One source of this size. A signal has as many elements.
+    /// A single case with a source of this width and height. A signal gets as many elements as that
+    /// image has pixels.
     Only([usize; 2]),
 }
 
-/// A function, and the cases that it is timed on. Their names are the shapes in the results.
+/// A function, and the cases that it is timed on. A case's name appears as the shape in the
+/// results.
 ///
-/// A buffer's pixels are a pattern that is repeated on the GPU, so a few MiB serve any size. It is
-/// repeated over the padding too, and rows are not turned bottom-up.
+/// A buffer's contents are a pattern that is repeated on the GPU, so a few MiB of host data can
+/// fill a buffer of any size. The pattern also runs through the row padding, and rows are never
+/// laid out bottom-up.
 pub struct Timed {
     pub signature: Signature,
     pub cases: Box<dyn Fn(Shapes) -> Vec<Case>>,
-    /// Whether it is always timed with a wait and in a graph too.
+    /// Whether the function is also timed with a wait after each call and in a graph, even without
+    /// `--every-shape`.
     pub every_way: bool,
 }
 
@@ -46,7 +50,8 @@ impl Timed {
     }
 }
 
-/// `skew` is for the reductions' further planes.
+/// Returns every function to be timed. `skew` misaligns the second source and the mask of
+/// reductions relative to the first source, in pixels.
 pub fn functions(skew: usize) -> impl Iterator<Item = Timed> {
     Kind::ALL.into_iter().flat_map(move |kind| match kind {
         Kind::Reduce => reduce::functions(skew),
@@ -70,7 +75,8 @@ impl Shapes {
     }
 }
 
-/// `complete` is given a case with a name and `oSizeROI` for each of [`Shapes::images`].
+/// Times an image function on each size of [`Shapes::images`]. `complete` receives a case that has
+/// only its name and `oSizeROI`, and adds the other arguments.
 fn on_images(signature: Signature, complete: impl Fn(Case, [usize; 2]) -> Case + 'static) -> Timed {
     let case = move |[width, height]: [usize; 2]| {
         complete(

@@ -19,7 +19,7 @@ fn case(case: Case, [width, height]: [usize; 2]) -> Case {
     )
     .with_element("oCenter", Type::F32C, &[width as f64 / 2.0, height as f64 / 2.0])
     .with_element("nAstigmatismRatio", Type::F32, &[1.3])
-    // At most other angles NPP 13.0 skips nearly all pixels.
+    // The angle matters, because at most other angles NPP 13.0 skips nearly all pixels.
     .with_element("nOrientationRadians", Type::F32, &[-0.4])
     .with_buffer("pProfileData", Buffer::output(Type::F32, 3, [rings, 1]))
     .with_int("nProfileSamples", rings as i64)

@@ -1,4 +1,4 @@
-//! The quality metrics, on a photograph against itself with some grain.
+//! The quality metrics, which compare a photograph with a slightly noisy copy of it.
 
 use super::{Shapes, Timed};
 use rnpp_catalog::Type;
@@ -37,7 +37,7 @@ fn case(row: Quality, count: usize, size @ [width, height]: [usize; 2]) -> Case 
         .with_size(row.roi(), width, height)
         .with_int("nBatchSize", count as i64)
         .with_buffer(&row.output(), Buffer::output(Type::F32, 1, [count * row.channels, 1]));
-    // A batch's images lie one below the other.
+    // The images of a batch are stacked vertically in one buffer.
     for (name, pattern) in [("Src1", clean), ("Src2", grainy)] {
         let images = Buffer::source(Type::U8, row.channels, [width, count * height], pattern);
         let (pointer, bytes) = (format!("p{name}"), width * height * row.channels);

@@ -13,10 +13,10 @@ const OTHER_IMAGES: [[usize; 2]; 3] = [[16384, 16384], [16, 65535], [1_048_576, 
 const ROI_OFFSET: usize = 5;
 const PITCH: usize = 256;
 
-/// The values of a plane before they repeat.
+/// The number of values in a source or a mask before its pattern repeats.
 const PERIOD: usize = 100_003;
 
-/// Each plane starts `skew` pixels further from alignment than the one before.
+/// Each further source or mask is offset by `skew` more pixels than the one before it.
 pub fn functions(skew: usize) -> Vec<Timed> {
     let timed = |row: &'static Reduction| Timed {
         every_way: is_core(row),
@@ -34,7 +34,8 @@ fn pattern(element: Type, seed: u64) -> Vec<u8> {
     }
 }
 
-/// The core functions are timed on every shape. The rest get a middling and a large one.
+/// The core functions (see `is_core`) are timed on every shape. By default, the others are timed
+/// only on a medium and a large size.
 fn cases(row: &Reduction, shapes: Shapes, skew: usize) -> Vec<Case> {
     let planes = (1..).zip(row.planes()).map(|(seed, (element, _))| pattern(element, seed));
     let input = Input { planes: planes.collect(), ..Input::default() };
@@ -55,7 +56,7 @@ fn cases(row: &Reduction, shapes: Shapes, skew: usize) -> Vec<Case> {
         let name = format!("{width}x{height}{}", if padded { " roi" } else { "" });
         case(name, [width, height], padded)
     };
-    // The large shape is the first whose pixels take 256 MiB.
+    // The large size is the smallest power of two at which the inputs take at least 256 MiB.
     let pixel_bytes = row.planes().into_iter().map(|(element, count)| element.bytes() * count);
     let power = 28 - pixel_bytes.sum::<usize>().ilog2();
     let every = shapes == Shapes::Every || is_core(row);
