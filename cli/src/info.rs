@@ -2,7 +2,9 @@
 
 use crate::installation::{Installation, names};
 use anyhow::{Result, ensure};
-use libloading::Library;
+use cudarc::driver::sys::CUdevice_attribute_enum::*;
+use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute};
+use libloading::{Library, Symbol};
 use std::env;
 use std::ffi::{CStr, c_char, c_int};
 use std::io::Write;
@@ -37,42 +39,58 @@ fn backend(library: &Path) -> Result<Option<String>> {
     }
 }
 
-/// Calls the driver, as `call!(driver, cuName(argument => Type, ...))`, inside an `unsafe` block.
+/// Calls the driver, as `call!(driver, cuName(variable, ...))`, inside an `unsafe` block.
+///
+/// cudarc supplies the signature, but not the entry point: its loader prefers `libcuda.so`, which may
+/// be the toolkit's stub, and its `CUresult` enum cannot hold a code from a newer driver.
 macro_rules! call {
-    ($driver:expr, $name:ident($($argument:expr => $type:ty),*)) => {{
-        let function = $driver.get::<unsafe extern "C" fn($($type),*) -> c_int>(stringify!($name))?;
-        let code = function($($argument),*);
+    ($driver:expr, $name:ident($($argument:ident),*)) => {{
+        // Each argument lends its name to its type.
+        #[allow(non_camel_case_types)]
+        fn typed_as<$($argument),*>(
+            _: unsafe fn($($argument),*) -> sys::CUresult,
+            function: Symbol<unsafe extern "C" fn($($argument),*) -> c_int>,
+        ) -> unsafe extern "C" fn($($argument),*) -> c_int {
+            *function
+        }
+        let code = typed_as(sys::$name, $driver.get(stringify!($name))?)($($argument),*);
         ensure!(code == 0, "{} failed with {code}", stringify!($name));
     }};
 }
 
 fn version(driver: &Library) -> Result<String> {
     let mut version = 0;
-    // SAFETY: this is its signature in the driver API.
-    unsafe { call!(driver, cuDriverGetVersion(&mut version => *mut c_int)) };
+    let out = &raw mut version;
+    // SAFETY: the driver only writes the version.
+    unsafe { call!(driver, cuDriverGetVersion(out)) };
     Ok(format!("for CUDA {}.{}", version / 1000, version % 1000 / 10))
 }
 
 fn gpus(driver: &Library) -> Result<Vec<String>> {
     let mut count = 0;
-    // SAFETY: these are their signatures in the driver API.
+    let (flags, out) = (0, &raw mut count);
+    // SAFETY: any program may initialise the driver, which then only writes the count.
     unsafe {
-        call!(driver, cuInit(0 => c_int));
-        call!(driver, cuDeviceGetCount(&mut count => *mut c_int));
+        call!(driver, cuInit(flags));
+        call!(driver, cuDeviceGetCount(out));
     }
     (0..count).map(|device| describe(driver, device)).collect()
 }
 
-fn describe(driver: &Library, device: c_int) -> Result<String> {
-    const COMPUTE_CAPABILITY: [c_int; 2] = [75, 76];
-    let (mut name, mut capability) = ([0u8; 256], [0; 2]);
-    // SAFETY: these are their signatures in the driver API, and the name has room for 255 bytes.
-    unsafe {
-        call!(driver, cuDeviceGetName(name.as_mut_ptr() => *mut u8, 255 => c_int, device => c_int));
-        for (part, which) in capability.iter_mut().zip(COMPUTE_CAPABILITY) {
-            call!(driver, cuDeviceGetAttribute(part => *mut c_int, which => c_int, device => c_int));
-        }
-    }
-    let name = CStr::from_bytes_until_nul(&name)?.to_string_lossy();
-    Ok(format!("{name} (sm_{}{})", capability[0], capability[1]))
+fn describe(driver: &Library, device: CUdevice) -> Result<String> {
+    let mut name = [0u8; 256];
+    let (out, room) = (name.as_mut_ptr().cast(), 255);
+    // SAFETY: the name has room for that many bytes.
+    unsafe { call!(driver, cuDeviceGetName(out, room, device)) };
+    let major = attribute(driver, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)?;
+    let minor = attribute(driver, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)?;
+    Ok(format!("{} (sm_{major}{minor})", CStr::from_bytes_until_nul(&name)?.to_string_lossy()))
+}
+
+fn attribute(driver: &Library, which: CUdevice_attribute, device: CUdevice) -> Result<c_int> {
+    let mut value = 0;
+    let out = &raw mut value;
+    // SAFETY: the driver only writes the value.
+    unsafe { call!(driver, cuDeviceGetAttribute(out, which, device)) };
+    Ok(value)
 }
