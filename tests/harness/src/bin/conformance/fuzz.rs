@@ -6,6 +6,8 @@
 //! exception is an image of one row, whose step may be anything.
 
 use crate::any::{FUNCTIONS, Function};
+use crate::reference;
+use crate::statuses::numbered;
 use crate::subject::Purpose;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -107,6 +109,7 @@ fn first_row(function: &Function, good: &Case, rng: &mut Rng) -> Case {
 fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
     let (mut rng, signature, context) =
         (Rng::with_seed(seed), &function.signature, Context::default());
+    let listed = reference::statuses::of(function)?;
     let mut cases = function.cases(Purpose::Recorded);
     cases.retain(|case| case.buffers.iter().all(|(_, buffer)| !buffer.placement.bottom_up));
     for good in rng.choose_multiple(cases, CASES) {
@@ -126,6 +129,8 @@ fn fuzz(npp: &Npp, function: &Function, seed: u64) -> Result<()> {
             // SAFETY: the arguments are illegal, or name no more than the staged memory.
             let status = unsafe { staged.changed(npp, plain, &case)?.call(&context) };
             ensure!(status != NPP_ERROR, "it panicked on {:?}", case.arguments);
+            let is_listed = status == 0 || listed.iter().any(|&it| numbered(it, npp.abi) == status);
+            ensure!(is_listed, "the reference lacks {status}, for {:?}", case.arguments);
             for (_, buffer) in &good.buffers {
                 let Contents::Scratch(query) = &buffer.contents else { continue };
                 fuzz_query(npp, query, &arguments, &mut rng)?;

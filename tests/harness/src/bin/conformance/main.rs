@@ -3,6 +3,7 @@
 //! It takes the arguments of a Rust test binary, such as a part of a name to filter by. Tests that
 //! need a GPU or NVIDIA's NPP are reported as ignored where there is none. `conformance record KIND`
 //! prints a file of recorded results, and `conformance cover` some functions that launch every kernel.
+//! `conformance reference` rewrites `docs/reference/`.
 
 mod any;
 mod awkward;
@@ -13,6 +14,7 @@ mod fuzz;
 mod kinds;
 mod launches;
 mod reductions;
+mod reference;
 mod statuses;
 mod subject;
 mod world;
@@ -31,6 +33,8 @@ use world::{Backend, World};
 #[derive(Clone, Copy, PartialEq)]
 enum Needs {
     Nothing,
+    /// The source tree, which the GPU bundle lacks.
+    Sources,
     Gpu,
     GpuAndNvidia,
     /// NVIDIA's NPP of the same ABI, with no GPU that bad arguments could crash.
@@ -63,6 +67,7 @@ impl Suite {
         let (world, alone) = (self.world, runs_alone(&name));
         let runs = match needs {
             Needs::Nothing => true,
+            Needs::Sources => reference::has_sources(),
             Needs::Gpu => world.has_gpu(),
             Needs::GpuAndNvidia => world.has_gpu() && world.nvidia().is_ok(),
             Needs::NvidiaAlone => {
@@ -120,6 +125,7 @@ fn trials(world: &'static World) -> Result<Vec<Trial>> {
     suite.add("host::catalog::parameters".into(), Needs::Nothing, |_| {
         catalog::describes_the_cases()
     });
+    suite.add("host::reference::pages".into(), Needs::Sources, |_| reference::is_current());
     if is_chosen(REDUCTIONS) {
         reductions::add_tests(&mut suite);
     }
@@ -155,6 +161,7 @@ fn main() -> Result<ExitCode> {
     }
     match env::args().nth(1).as_deref() {
         Some("cover") => println!("{}", StandIn::load()?.cover()?.join("\n")),
+        Some("reference") => reference::write()?,
         Some("record") => {
             let kind = env::args().nth(2).unwrap_or(REDUCTIONS.into());
             print!("{}", record(&World::new()?, &kind)?);

@@ -8,8 +8,10 @@ pub const RANGE_ERROR: i32 = -7;
 pub const NULL_POINTER_ERROR: i32 = -8;
 pub const STEP_ERROR: i32 = -14;
 pub const COI_ERROR: i32 = -52;
+pub const LEVELS_ERROR: i32 = -107;
 pub const NOT_EVEN_STEP_ERROR: i32 = -108;
 pub const QUALITY_INDEX_ERROR: i32 = -210;
+pub const ROUND_MODE_ERROR: i32 = -213;
 pub const ALIGNMENT_ERROR: i32 = -1002;
 pub const ZC_MODE_ERROR: i32 = -1028;
 /// Without a GPU, these three are NPP's ways to say that it tried to use one.

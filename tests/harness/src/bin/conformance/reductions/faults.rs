@@ -7,9 +7,9 @@ use crate::subject::overlooked;
 use crate::world::{Backend, World, report};
 use anyhow::{Result, ensure};
 use rnpp_catalog::{Abi, Domain, Reduction, Role, Statistic};
-use rnpp_harness::call::{Callable, Case, Placement};
+use rnpp_harness::call::{Callable, Case, Piece, Placement};
 use rnpp_harness::library::Context;
-use rnpp_harness::number::range;
+use rnpp_harness::number::{encode, range};
 use rnpp_harness::reduction::{self, Input, Results};
 
 fn good_call(row: &Reduction) -> (Input, Case) {
@@ -30,7 +30,14 @@ fn faults(row: &Reduction, good: &Case) -> Vec<Fault> {
             }
             // NPP reads its bounds without looking for null.
             Role::LowerBound | Role::UpperBound if param.is_pointer() => {
-                faults.push(Fault::int(name, 0, NULL_POINTER_ERROR).ours_alone())
+                faults.push(Fault::int(name, 0, NULL_POINTER_ERROR).ours_alone());
+                if param.role == Role::UpperBound {
+                    let least =
+                        encode(row.element(), &vec![range(row.element()).0; param.channels]);
+                    let below = Case::new(format!("{name} below the lower one"));
+                    let below = below.with_host_array(name, vec![Piece::Bytes(least)]);
+                    faults.push(Fault::new(below, RANGE_ERROR).ours_alone());
+                }
             }
             Role::UpperBound if row.domain() == Domain::Image => {
                 let element = row.element();
@@ -73,11 +80,15 @@ fn unaddressable(row: &Reduction) -> Vec<Fault> {
     vec![Fault::new(steps.fold(tall, |case, step| case.with_int(step.name, 1 << 30)), SIZE_ERROR)]
 }
 
+/// Every fault that [`refusals`] tries.
+pub fn all(row: &Reduction) -> Vec<Fault> {
+    faults(row, &good_call(row).1).into_iter().chain(unaddressable(row)).collect()
+}
+
 /// Each fault gets its status and writes nothing, and the good call works afterwards.
 pub fn refusals(on: &mut Backend, row: &Reduction) -> Result<()> {
     let (input, good) = good_call(row);
-    let faults: Vec<_> = faults(row, &good).into_iter().chain(unaddressable(row)).collect();
-    let after = Results::from(after_refusals(on, &row.signature(), &good, &faults)?);
+    let after = Results::from(after_refusals(on, &row.signature(), &good, &all(row))?);
     ensure!(model::expect(row, &input).admits(&after), "a good call then gave {after}");
     Ok(())
 }

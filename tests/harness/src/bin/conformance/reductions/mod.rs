@@ -2,7 +2,7 @@
 
 pub mod cases;
 mod differences;
-mod faults;
+pub mod faults;
 mod hand_worked;
 mod kernels;
 mod large;

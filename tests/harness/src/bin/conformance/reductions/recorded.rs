@@ -81,6 +81,7 @@ fn is_narrow(
     [ours, npp]: [&Results; 2],
     heading: &str,
 ) -> Result<()> {
+    crate::reference::lists_difference(&row.name, heading)?;
     let judge = |moved: &Results| differences::judge(row, input, ours, moved);
     let other_status = Results { status: npp.status - 1, ..npp.clone() };
     ensure!(judge(&other_status).is_err(), "`{heading}` excuses any status");

@@ -72,7 +72,7 @@ pub fn of_buffers(signature: &Signature, good: &Case) -> Vec<Fault> {
     faults
 }
 
-fn good_case(subject: &dyn Subject) -> Result<Case> {
+pub fn good_case(subject: &dyn Subject) -> Result<Case> {
     subject.cases(Purpose::Recorded).into_iter().next().context("there are no cases")
 }
 
@@ -182,7 +182,7 @@ pub fn has_size_queries(subject: &dyn Subject) -> bool {
     good_case(subject).is_ok_and(|good| queries(&good).next().is_some())
 }
 
-fn queries(case: &Case) -> impl Iterator<Item = &Signature> {
+pub fn queries(case: &Case) -> impl Iterator<Item = &Signature> {
     case.buffers.iter().filter_map(|(_, buffer)| match &buffer.contents {
         Contents::Scratch(query) => Some(query),
         _ => None,

@@ -68,6 +68,7 @@ pub fn of_outputs(
     [ours, npp]: [&[Values]; 2],
     heading: &str,
 ) -> Result<()> {
+    crate::reference::lists_difference(&subject.signature().name, heading)?;
     for (output, (own, theirs)) in ours.iter().zip(npp).enumerate() {
         let (part, size) = (own.part, own.part.bytes());
         let values = own.numbers().zip(theirs.numbers()).map(|pair| (part, pair.into()));

@@ -14,8 +14,6 @@ use rnpp_catalog::{Layout, Param, Role, Signature, Space, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Values};
 use rnpp_harness::number::{self, Number};
 
-const LEVELS_ERROR: i32 = -107;
-
 /// Counts of levels, and the two ends. Some leave a remainder, and some have more bins than values
 /// or than shared memory holds.
 const EVEN: [[i32; 3]; 13] = [

@@ -13,7 +13,7 @@ mod reals;
 mod running_sum;
 mod values;
 
-use crate::statuses::BAD_ARGUMENT_ERROR;
+use crate::statuses::{BAD_ARGUMENT_ERROR, ROUND_MODE_ERROR};
 use crate::subject::faults::{self, NULL_POINTER_ERROR, SIZE_ERROR, STEP_ERROR};
 use crate::subject::{Fault, Purpose, Subject};
 use crate::{Needs, Suite};
@@ -24,8 +24,6 @@ use rnpp_catalog::map::{self, Checks, Row};
 use rnpp_catalog::{Param, Role, Signature};
 use rnpp_harness::call::{Case, Values};
 use rnpp_harness::number::Number;
-
-const ROUND_MODE_ERROR: i32 = -213;
 
 /// The most elements that the model is asked for.
 const MODELLED: usize = 30_000;
