@@ -52,7 +52,7 @@ pub unsafe fn allocate_image<T>(
             Error::new(Fault::Size, reason)
         })?;
         address = allocate(row * height)?;
-        // SAFETY: it is not null, and the caller vouches for the rest.
+        // SAFETY: it is not null, so by NPP's contract it is host memory of this type.
         unsafe { step.write_unaligned(bytes) };
         Ok(())
     });

@@ -76,7 +76,7 @@ entry_points! {
 unsafe fn entry_point<F>(library: Library, name: &str) -> Result<F> {
     let name = CStr::from_bytes_with_nul(name.as_bytes()).expect("the macro adds the NUL");
     let address = library.symbol(name).ok_or_else(|| too_old(format_args!("lacks {name:?}")))?;
-    // SAFETY: the caller vouches for the type.
+    // SAFETY: `F` is its function pointer type, by this function's contract.
     Ok(unsafe { mem::transmute_copy::<NonNull<c_void>, F>(&address) })
 }
 

@@ -18,7 +18,8 @@ impl<T: Number, const C: usize> Scene<T, C> {
     fn new(place: &Place, seed: u64) -> Self {
         let all = random::<T>(Self::STRIDE * (HEIGHT + 2), seed);
         let at = |pixel: usize| (pixel / WIDTH + 1) * Self::STRIDE + (pixel % WIDTH + 3) * C;
-        let channel = |c| (0..WIDTH * HEIGHT).map(|pixel| all[at(pixel) + c].wide()).collect();
+        let channel =
+            |c: usize| (0..WIDTH * HEIGHT).map(|pixel| all[at(pixel) + c].wide()).collect();
         Scene { channels: std::array::from_fn(channel), buffer: place.put(&all) }
     }
 

@@ -41,7 +41,7 @@ pub unsafe extern "C" fn rnpp_standalone_nppGetStreamContext(
 ) -> NppStatus {
     guard("nppGetStreamContext", &mut || {
         check_places(&[pNppStreamContext])?;
-        // SAFETY: it is not null, and the caller vouches for the rest.
+        // SAFETY: it is not null, so by NPP's contract it is host memory of this type.
         unsafe { pNppStreamContext.write_unaligned(device::plain_context()?) };
         Ok(())
     })
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn rnpp_standalone_nppGetGpuDeviceProperties(
     ask("nppGetGpuDeviceProperties", -1, || {
         check_places(&[pMaxThreadsPerSM, pMaxThreadsPerBlock, pNumberOfSMs])?;
         let device = device::current()?;
-        // SAFETY: none is null, and the caller vouches for the rest.
+        // SAFETY: none is null, so by NPP's contract each points at a host integer.
         unsafe {
             pMaxThreadsPerSM.write_unaligned(device.multiprocessor_threads);
             pMaxThreadsPerBlock.write_unaligned(device.block_threads);
