@@ -19,7 +19,7 @@ struct ScanBand {
                          uint4* space) {
     using Sum = typename S::Sum;
     using Out = typename S::Out;
-    const unsigned top = band * BAND_ROWS, rows = min(BAND_ROWS, params.height - top);
+    const unsigned top = band * BAND_ROWS, rows = min(BAND_ROWS, params.source.height - top);
     const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     const Out start = table.start;
     if (threadIdx.x <= rows && (threadIdx.x != 0 || top == 0)) {
@@ -30,20 +30,20 @@ struct ScanBand {
     const bool scans = lane < WARPS || warp == 0;
     const unsigned scanned_row = lane < WARPS ? warp : BAND_ROWS;
     Sum carried = 0;
-    for (unsigned left = 0; left < params.width; left += INTEGRAL_THREADS) {
+    for (unsigned left = 0; left < params.source.width; left += INTEGRAL_THREADS) {
       const auto of_warp =
           reinterpret_cast<Sum(*)[PITCH]>(space) + left / INTEGRAL_THREADS % 2 * WARPS;
       const unsigned x = left + threadIdx.x;
       unsigned in_warp[BAND_ROWS] = {};
       Sum sum = 0;
-      if (x < params.width) {
+      if (x < params.source.width) {
         unrolled<BAND_ROWS>([&](int row) {
           if (row < rows) in_warp[row] = *element<const uint8_t>(params.source, top + row, x);
         });
         if (top != 0) sum = *S::column(table, top, x);
       }
       // Prefetch the next iteration's columns. Each lane prefetches one row of its warp's columns.
-      if (const unsigned next = x + INTEGRAL_THREADS; next < params.width) {
+      if (const unsigned next = x + INTEGRAL_THREADS; next < params.source.width) {
         if (lane < rows) prefetch(uintptr_t(element<uint8_t>(params.source, top + lane, next)));
         if (top != 0) prefetch(uintptr_t(S::column(table, top, next)));
       }
@@ -59,7 +59,7 @@ struct ScanBand {
       if (scans) of_warp[lane % WARPS][scanned_row] = through - own;
       carried = __shfl_sync(WHOLE_WARP, through, WARPS - 1, WARPS);
       __syncthreads();
-      if (x >= params.width) continue;
+      if (x >= params.source.width) continue;
       if (top == 0) *element<Out>(table.image, 0, x + 1) = start;
       sum += of_warp[warp][BAND_ROWS];
       unrolled<BAND_ROWS>([&](int row) {

@@ -17,14 +17,14 @@ struct SumColumns {
                                                 unsigned x) {
     Array<uint32_t, BAND_ROWS> words{};
     // No band lies below the last one, so its sums are not needed.
-    if (y + BAND_ROWS >= params.height) return words;
+    if (y + BAND_ROWS >= params.source.height) return words;
     const auto pixels = [&](int row) { return element<const uint8_t>(params.source, y + row, x); };
-    if ((params.source.origin | params.source.step) % 4 == 0 && x + 4 <= params.width) {
+    if ((params.source.origin | params.source.step) % 4 == 0 && x + 4 <= params.source.width) {
       unrolled<BAND_ROWS>(
           [&](int row) { words.at[row] = *reinterpret_cast<const uint32_t*>(pixels(row)); });
     } else {
       unrolled<4>([&](int i) {
-        if (x + i >= params.width) return;
+        if (x + i >= params.source.width) return;
         unrolled<BAND_ROWS>([&](int row) { words.at[row] |= pixels(row)[i] << 8 * i; });
       });
     }
@@ -41,7 +41,7 @@ struct SumColumns {
     const unsigned own = threadIdx.x % STRIP_COLUMNS;
     typename S::Column above = 0;
     auto words = load(params, band * BAND_ROWS, left + 4 * word);
-    for (unsigned top = 0; top + BAND_ROWS < params.height; top += ROUND_ROWS) {
+    for (unsigned top = 0; top + BAND_ROWS < params.source.height; top += ROUND_ROWS) {
       unrolled<4>([&](int i) {
         unsigned sum = 0;
         unrolled<BAND_ROWS>([&](int row) { sum += S::term(words.at[row] >> 8 * i & 0xff); });
@@ -55,7 +55,7 @@ struct SumColumns {
       unrolled<4>([&](int i) {
         const unsigned summed = 4 * (threadIdx.x / STRIP_COLUMNS) + i,
                        y = top + (summed + 1) * BAND_ROWS;
-        if (y < params.height && left + own < params.width) {
+        if (y < params.source.height && left + own < params.source.width) {
           *S::column(table, y, left + own) = above + of_band[summed][own];
         }
       });

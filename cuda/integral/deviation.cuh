@@ -9,7 +9,7 @@ template <class T>
 struct Corners {
   T a, b, c, d;
 
-  DEVICE void load(const Rows& image, const DeviationParams& params, unsigned y, unsigned x) {
+  DEVICE void load(const Image& image, const DeviationParams& params, unsigned y, unsigned x) {
     const T *upper = element<T>(image, y, x), *lower = element<T>(image, y + params.down, x);
     a = upper[0], b = upper[params.across], c = lower[0], d = lower[params.across];
   }
@@ -26,11 +26,11 @@ template <class Sum, class Square, class Out>
 DEVICE void deviations(const DeviationParams& params) {
   const unsigned x = blockIdx.x % params.blocks_in_row * DEVIATION_COLUMNS + threadIdx.x;
   const unsigned top = blockIdx.x / params.blocks_in_row * DEVIATION_ROWS;
-  if (x >= params.width) return;
+  if (x >= params.output.width) return;
   Corners<Sum> sums[DEVIATION_ROWS];
   Corners<Square> squares[DEVIATION_ROWS];
   unrolled<DEVIATION_ROWS>([&](int row) {
-    const unsigned y = min(top + row, params.height - 1);
+    const unsigned y = min(top + row, params.output.height - 1);
     sums[row].load(params.sums, params, y, x);
     squares[row].load(params.squares, params, y, x);
   });
@@ -48,7 +48,7 @@ DEVICE void deviations(const DeviationParams& params) {
       const double exact = fma(fma(-near, params.count, root), params.share, near);
       deviation = __double2int_rn((params.scale > 1 ? exact : floor(exact)) * params.scale);
     }
-    if (top + row < params.height) *element<Out>(params.output, top + row, x) = deviation;
+    if (top + row < params.output.height) *element<Out>(params.output, top + row, x) = deviation;
   });
 }
 

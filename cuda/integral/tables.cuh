@@ -7,8 +7,8 @@
 #include "types.cuh"
 
 template <class T>
-DEVICE T* element(const Rows& image, unsigned row, unsigned column) {
-  return reinterpret_cast<T*>(image.origin + row * image.step) + column;
+DEVICE T* element(const Image& image, unsigned row, unsigned column) {
+  return reinterpret_cast<T*>(image.origin + row * int64_t(image.step)) + column;
 }
 
 template <class Output, bool SQUARED>

@@ -1,6 +1,7 @@
 // Locates a pair of images in a batch, and has the helpers that all quality kernels share.
 #pragma once
 
+#include "block.cuh"
 #include "quality/params.h"
 #include "types.cuh"
 
@@ -45,31 +46,24 @@ struct Pair {
   DEVICE Image image(bool is_second) const { return is_second ? images[1] : images[0]; }
 };
 
-DEVICE void add(Sums& sums, const Sums& more) {
-  unrolled<3>([&](int i) { sums.at[i] += more.at[i]; });
-}
-
-// Gives each lane the total over its group of `lanes` lanes, which must be a power of two.
-DEVICE void add_lanes(Sums& sums, int lanes = WARP) {
-  for (int distance = 1; distance < lanes; distance *= 2) {
-    unrolled<3>([&](int i) { sums.at[i] += __shfl_xor_sync(WHOLE_WARP, sums.at[i], distance); });
+// `Sums` as a partial result that `block.cuh` can merge.
+struct PartialSums {
+  static constexpr bool IS_QUICK = false;
+  Sums sums{};
+  DEVICE void join(const PartialSums& next) {
+    unrolled<3>([&](int i) { sums.at[i] += next.sums.at[i]; });
   }
-}
+};
 
 // Gives thread 0 the total over the block.
 template <int BLOCK_THREADS>
 DEVICE void add_block(Sums& sums) {
-  __shared__ Sums of_warp[BLOCK_THREADS / WARP];
-  add_lanes(sums);
-  if (threadIdx.x % WARP == 0) of_warp[threadIdx.x / WARP] = sums;
-  __syncthreads();
-  if (threadIdx.x > 0) return;
-  unrolled<BLOCK_THREADS / WARP - 1>([&](int warp) { add(sums, of_warp[warp + 1]); });
+  sums = join_block<BLOCK_THREADS>(Array<PartialSums, 1>{{{sums}}}).sums;
 }
 
 // Gives each lane of a group the total of the partial sums of `count` blocks.
 DEVICE Sums total_of(const Sums* of_block, unsigned count, int lanes = WARP) {
-  Sums total{};
+  PartialSums total;
   // Issuing several loads before the first addition lets their latencies overlap.
   constexpr int AT_ONCE = 6;
 #pragma unroll 1
@@ -80,8 +74,8 @@ DEVICE Sums total_of(const Sums* of_block, unsigned count, int lanes = WARP) {
       unrolled<3>(
           [&](int term) { loaded[i].at[term] = __ldcg(&of_block[block + i * lanes].at[term]); });
     });
-    unrolled<AT_ONCE>([&](int i) { add(total, loaded[i]); });
+    unrolled<AT_ONCE>([&](int i) { total.join({loaded[i]}); });
   }
-  add_lanes(total, lanes);
-  return total;
+  for (int distance = 1; distance < lanes; distance *= 2) total.join(exchange(total, distance));
+  return total.sums;
 }

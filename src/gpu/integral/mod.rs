@@ -4,15 +4,16 @@ mod params;
 mod tuning;
 
 use super::kernel::Block;
+use super::params::Image;
 use super::{Kernel, Launch, Stream, kernels};
 use crate::error::Result;
-use crate::job::Image;
+use crate::job;
 use crate::job::integral::{Deviations, Job};
 use params::*;
 use tuning::*;
 
-fn rows(image: Image) -> Rows {
-    Rows { origin: image.origin, step: image.step.into() }
+fn for_kernel(job::Image { origin, step, width, height, .. }: job::Image) -> Image {
+    Image { origin, step, width: width as u32, height: height as u32 }
 }
 
 impl Launch for Job {
@@ -22,15 +23,14 @@ impl Launch for Job {
         let mut tables = [Table::default(); 2];
         for (table, target) in tables.iter_mut().zip(self.targets.iter().flatten()) {
             *table = Table {
-                image: rows(target.image),
+                image: for_kernel(target.image),
                 start: target.start,
                 integrand: target.integrand,
             };
         }
         let [width, height] = self.source.size().map(|side| side as u32);
         let table_count = self.targets.iter().flatten().count() as u32;
-        let params =
-            IntegralParams { source: rows(self.source), width, height, tables, table_count };
+        let params = IntegralParams { source: for_kernel(self.source), tables, table_count };
         let (columns, bands) =
             (kernels::rnpp_IntegralColumns.on(stream)?, kernels::rnpp_IntegralBands.on(stream)?);
         let (block, grid) =
@@ -53,11 +53,9 @@ impl Launch for Deviations {
         let [width, height] = self.output.size().map(|side| side as u32);
         let count = self.window[0] as f64 * self.window[1] as f64;
         let params = DeviationParams {
-            sums: rows(self.sums),
-            squares: rows(self.squares),
-            output: rows(self.output),
-            width,
-            height,
+            sums: for_kernel(self.sums),
+            squares: for_kernel(self.squares),
+            output: for_kernel(self.output),
             across: self.window[0] as u32,
             down: self.window[1] as u32,
             count,

@@ -1,5 +1,6 @@
 //! What Rust passes to the kernels of integral images.
 
+use crate::gpu::params::Image;
 use crate::job::integral::Integrand;
 
 /// Rows that one block integrates.
@@ -13,15 +14,8 @@ pub const INTEGRAL_THREADS: u32 = 512;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct Rows {
-    pub origin: usize,
-    pub step: i64,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
 pub struct Table {
-    pub image: Rows,
+    pub image: Image,
     pub start: f64,
     pub integrand: Integrand,
 }
@@ -29,20 +23,16 @@ pub struct Table {
 /// The blocks take the tables by turns.
 #[repr(C)]
 pub struct IntegralParams {
-    pub source: Rows,
-    pub width: u32,
-    pub height: u32,
+    pub source: Image,
     pub tables: [Table; 2],
     pub table_count: u32,
 }
 
 #[repr(C)]
 pub struct DeviationParams {
-    pub sums: Rows,
-    pub squares: Rows,
-    pub output: Rows,
-    pub width: u32,
-    pub height: u32,
+    pub sums: Image,
+    pub squares: Image,
+    pub output: Image,
     /// The rectangle's width and height.
     pub across: u32,
     pub down: u32,
