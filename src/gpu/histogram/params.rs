@@ -6,7 +6,7 @@ pub const COUNTED_CHANNELS: usize = 4;
 /// Bytes are counted by value, and go to their bins at the end.
 pub const BYTE_VALUES: u32 = 256;
 
-/// A number with 64 bits after the point.
+/// A fixed-point number with 64 fractional bits.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Fixed {
@@ -21,15 +21,16 @@ pub struct Bins {
     /// The output, and its length.
     pub counts: usize,
     pub outputs: u32,
-    /// How many of the bins, from the first, a value can fall in.
+    /// The number of bins, counted from the first, that a value can fall in.
     pub open: u32,
     /// The address of their edges, or 0 if they are even.
     pub levels: usize,
     pub lower: i32,
     pub span: u32,
-    /// The bins over the span.
+    /// The number of bins divided by the span.
     pub density: Fixed,
-    /// The same with 32 bits after the point and none before, or 0 where those are too few.
+    /// The same quotient with 32 fractional bits and no integer part, or 0 if that is not precise
+    /// enough.
     pub short_density: u32,
     /// How many counters the channel has in shared memory, and the word at which they start.
     /// A spare one follows them. Further bins are counted in the output.
@@ -37,7 +38,7 @@ pub struct Bins {
     pub first_word: u32,
 }
 
-/// Who sets the outputs to zero.
+/// Which block or launch sets the outputs to zero.
 #[repr(u32)]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clearing {

@@ -45,7 +45,7 @@ pub struct MapCover {
     /// The first blocks take these.
     pub edges: Items,
     pub edge_blocks: u32,
-    /// The blocks after them that have a pack for every thread.
+    /// The number of later blocks in which every thread has a pack.
     pub full_blocks: u32,
     /// The bits that are zero in the address of a body, if that settles where it starts.
     pub alignment_mask: u32,
@@ -61,7 +61,8 @@ pub struct MapParams {
     pub settings: Settings,
 }
 
-/// The bytes of scratch in which a tile publishes its sum.
+/// The bytes of scratch in which a tile of the running sum publishes its total. Such a record is
+/// called a post.
 pub const POST_BYTES: usize = 16;
 
 /// Indices count from the start of the vector that holds the destination's first element.
@@ -75,6 +76,7 @@ pub struct RunningSumParams {
     /// A post for each tile.
     pub posts: usize,
     pub tiles: u32,
-    /// What tells this call's posts from whatever else the scratch holds. Neither half is 0.
+    /// A value that marks this call's posts, so that nothing else in the scratch is taken for one.
+    /// Neither half is 0.
     pub tag: [u64; 2],
 }

@@ -30,7 +30,7 @@ pub struct Batch {
     pub own_sizes: bool,
     pub channels: u32,
     pub metric: Metric,
-    /// What the sources are shrunk by to give the first scale.
+    /// The factor by which the sources are downsampled to give the first scale.
     pub first_factor: u32,
     pub scores: *mut f32,
 }
@@ -89,7 +89,7 @@ pub struct CombineParams {
     pub exponents: [f32; MOST_SCALES],
 }
 
-/// What a launch of the errors' kernel does with its sums.
+/// What a launch of the MSE and PSNR kernel does with its partial sums.
 #[repr(u32)]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Handover {
@@ -106,7 +106,7 @@ pub enum Handover {
 #[repr(C)]
 pub struct ErrorParams {
     pub batch: Batch,
-    /// For each pair.
+    /// The number of blocks for each pair.
     pub blocks: u32,
     pub handover: Handover,
     pub counter: u32,

@@ -1,4 +1,5 @@
-//! The quality metrics' tuned numbers. Times are microseconds a queued call on an H100.
+//! The tuning constants of the quality metrics. Times are in microseconds for one queued call on an
+//! H100.
 
 use crate::job::quality::{STRIP_COLUMNS, TAPS};
 
@@ -20,11 +21,12 @@ pub const LOW_PASS_THREADS: u32 = 128;
 /// The most rows that a warp of the low-pass filter writes. MSSSIM at 8192x8192: 884, and 898 with 128.
 pub const MOST_LOW_PASS_ROWS: u32 = 48;
 
-/// How many rows ahead of its loads it prefetches.
+/// The low-pass filter prefetches this many rows ahead of its loads.
 #[allow(dead_code, reason = "only the kernels read it")]
 pub const LOW_PASS_ROWS_AHEAD: u32 = 6;
 
-/// Each takes a word of every row under its block's boxes.
+/// The threads in a block that downsamples. Each loads one word of every source row that the block
+/// averages.
 pub const SHRINK_THREADS: u32 = 256;
 
 /// A shrinking block takes further rows of results until it has read this many rows of a source.

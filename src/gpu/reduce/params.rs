@@ -16,22 +16,22 @@ pub struct Place {
     pub row: u32,
 }
 
-/// A grid of work items, shared evenly among the threads of some blocks.
-///
-/// A warp's lanes take 32 items in a row. Each thread loads a few items at a time: a round.
+/// A grid of work items, which is divided evenly among the threads of a range of blocks. The lanes
+/// of a warp take 32 consecutive items. Each thread loads its items in batches, which are called
+/// rounds.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Walk {
     pub first_block: u32,
     pub blocks: u32,
-    /// Items from one warp's first to the next warp's.
+    /// The number of items from one warp's first item to the next warp's.
     pub warp_spacing: u32,
     pub columns: u32,
     /// The place after the last item.
     pub end: Place,
-    /// From an item to the next of its round.
+    /// The distance from an item to the next one in the same round.
     pub within_round: Place,
-    /// From the last item of a round to the first of the next.
+    /// The distance from the last item of a round to the first of the next.
     pub between_rounds: Place,
 }
 
@@ -40,7 +40,8 @@ pub struct Walk {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rows {
     pub origin: usize,
-    /// Bytes between the walks' rows. A lone row's body is folded into many.
+    /// The bytes from one row of the walks to the next. The body of a single long row is cut into
+    /// many rows.
     pub step: i32,
     /// Whether its chunks are aligned wherever the first source's are.
     pub aligned: bool,
@@ -60,7 +61,7 @@ pub struct Cover {
     pub body_pixels: u64,
     /// Pixels from one of the walks' rows to the next.
     pub row_pixels: u32,
-    /// Pixels from a row's first aligned one to its body.
+    /// The number of pixels from a row's first aligned pixel to its body.
     pub margin: u32,
     /// The items are chunks.
     pub body: Walk,
@@ -82,7 +83,7 @@ pub enum Ending {
     Collect,
 }
 
-/// What the blocks read, and what an operator sees beside it.
+/// The data that the blocks read, and the scalar arguments that an operator gets with it.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Reading {
