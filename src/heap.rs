@@ -17,6 +17,5 @@ pub fn listed<T>(count: usize, mut item: impl FnMut(usize) -> Result<T>) -> Resu
 }
 
 pub fn exhausted(bytes: usize) -> Error {
-    let reason = format_args!("the host has no {bytes} bytes free");
-    Error::new(Fault::OutOfMemory, reason)
+    Error::new(Fault::OutOfMemory, format_args!("the host has no {bytes} bytes free"))
 }

@@ -28,7 +28,7 @@
 
 #![warn(missing_docs)]
 // Parts of the lower layers serve only the C exports.
-#![cfg_attr(not(c_exports), allow(dead_code, unused_imports, unfulfilled_lint_expectations))]
+#![cfg_attr(not(c_exports), allow(unused, unfulfilled_lint_expectations))]
 
 // The front ends, which turn a caller's arguments into a job.
 #[cfg(c_exports)]

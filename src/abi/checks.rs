@@ -33,8 +33,10 @@ impl Pointer {
     pub fn check_aligned(&self) -> Result<()> {
         let Pointer { name, address, alignment } = *self;
         if address & (alignment - 1) != 0 {
-            let reason = format_args!("{name} is {address:#x}, not a multiple of {alignment}");
-            return Err(Error::new(Fault::Alignment, reason));
+            return Err(Error::new(
+                Fault::Alignment,
+                format_args!("{name} is {address:#x}, not a multiple of {alignment}"),
+            ));
         }
         Ok(())
     }
@@ -71,13 +73,16 @@ impl RawImage {
         let row_bytes = width * self.pixel_bytes;
         let bottom_up = cfg!(negative_steps) && step < 0 && row_bytes <= i32::MAX as usize;
         if !bottom_up && i64::from(step) < row_bytes as i64 {
-            let reason = format_args!("{step_name} is {step}, less than a row's {row_bytes} bytes");
-            return Err(Error::new(Fault::Step, reason));
+            return Err(Error::new(
+                Fault::Step,
+                format_args!("{step_name} is {step}, less than a row's {row_bytes} bytes"),
+            ));
         }
         if step as usize & (pointer.alignment - 1) != 0 {
-            let reason =
-                format_args!("{step_name} is {step}, not a multiple of {}", pointer.alignment);
-            return Err(Error::new(Fault::UnevenStep, reason));
+            return Err(Error::new(
+                Fault::UnevenStep,
+                format_args!("{step_name} is {step}, not a multiple of {}", pointer.alignment),
+            ));
         }
         pointer.check_aligned()
     }

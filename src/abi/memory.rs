@@ -48,8 +48,7 @@ pub unsafe fn allocate_image<T>(
         let [width, height] = checks::sides(size)?;
         let row = (width * channels * size_of::<T>()).next_multiple_of(ALIGNMENT);
         let bytes = row.try_into().map_err(|_| {
-            let reason = format_args!("a row of {row} bytes is too long for a step");
-            Error::new(Fault::Size, reason)
+            Error::new(Fault::Size, format_args!("a row of {row} bytes is too long for a step"))
         })?;
         address = allocate(row * height)?;
         // SAFETY: it is not null, so by NPP's contract it is host memory of this type.
@@ -61,8 +60,7 @@ pub unsafe fn allocate_image<T>(
 
 fn allocate(bytes: usize) -> Result<*mut c_void> {
     if bytes == 0 || bytes > isize::MAX as usize {
-        let reason = format_args!("cannot allocate {bytes} bytes");
-        return Err(Error::new(Fault::Size, reason));
+        return Err(Error::new(Fault::Size, format_args!("cannot allocate {bytes} bytes")));
     }
     if let Backend::Cuda(driver) = Backend::get()? {
         return driver.allocate(bytes);

@@ -31,9 +31,10 @@ impl Image {
         let bytes = span.max(row_bytes.saturating_mul(height));
         let start = origin.checked_sub(if step < 0 { to_last_row } else { 0 });
         if bytes > MAX_BYTES || start.and_then(|start| start.checked_add(span)).is_none() {
-            let reason =
-                format_args!("{bytes} bytes at {origin:#x} are more than can be addressed");
-            return Err(Error::new(Fault::Size, reason));
+            return Err(Error::new(
+                Fault::Size,
+                format_args!("{bytes} bytes at {origin:#x} are more than can be addressed"),
+            ));
         }
         Ok(Image { origin, step, pixel_bytes, width, height })
     }

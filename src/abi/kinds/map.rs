@@ -83,8 +83,10 @@ impl<'a> Sorted<'a> {
         }
         let length = length?;
         if let Some(level) = self.modulus.filter(|&level| level <= 0.0) {
-            let reason = format_args!("nLevel is {level}, but a modulus needs one above 0");
-            return Err(Error::new(Fault::BadArgument, reason));
+            return Err(Error::new(
+                Fault::BadArgument,
+                format_args!("nLevel is {level}, but a modulus needs one above 0"),
+            ));
         }
         self.pointers().try_for_each(Pointer::check_aligned).and(Ok(length))
     }

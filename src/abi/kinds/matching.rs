@@ -57,8 +57,10 @@ fn no_window() -> Error {
 fn image(raw: RawImage, size @ [width, height]: [i64; 2]) -> Result<Option<Image>> {
     raw.pointer.check_not_null()?;
     if size.iter().any(|side| !(0..=i32::MAX.into()).contains(side)) {
-        let reason = format_args!("the image at {} is {width}x{height}", raw.pointer.name);
-        return Err(Error::new(Fault::Size, reason));
+        return Err(Error::new(
+            Fault::Size,
+            format_args!("the image at {} is {width}x{height}", raw.pointer.name),
+        ));
     }
     (!size.contains(&0)).then(|| raw.checked(size.map(|side| side as usize))).transpose()
 }

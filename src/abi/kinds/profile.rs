@@ -20,9 +20,10 @@ impl Check for Profile {
         let number = |role, usual| arguments.find(role).map_or(usual, |argument| argument.number());
         let (ratio, angle) = (number(Role::Ratio, 1.0), number(Role::Angle, 0.0));
         if !(1.0..f64::INFINITY).contains(&ratio) {
-            let reason =
-                format_args!("nAstigmatismRatio is {}, not a number from 1 up", ratio as f32);
-            return Err(Error::new(Fault::Range, reason));
+            return Err(Error::new(
+                Fault::Range,
+                format_args!("nAstigmatismRatio is {}, not a number from 1 up", ratio as f32),
+            ));
         }
         // SAFETY: the centre is two floats, for which any bit pattern is valid.
         let centre = unsafe { arguments.get(Role::Centre).bits.read() };

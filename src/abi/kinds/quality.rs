@@ -62,8 +62,10 @@ fn of_batch(measure: Measure, own_sizes: bool, arguments: &Arguments) -> Result<
 fn check_least_side(measure: Measure, NppiSize { width, height }: NppiSize) -> Result<()> {
     let least = definition::least_side(measure.metric);
     if width.min(height) < least as i32 {
-        let reason = format_args!("oSizeROI is {width}x{height}, with a side under {least}");
-        return Err(Error::new(Fault::Size, reason));
+        return Err(Error::new(
+            Fault::Size,
+            format_args!("oSizeROI is {width}x{height}, with a side under {least}"),
+        ));
     }
     Ok(())
 }

@@ -27,9 +27,10 @@ impl Integrand {
     /// Refuses a source with more rows than this output can sum.
     pub fn check_rows(self, rows: usize) -> Result<()> {
         if self == Integrand::Sums32f && rows > MOST_FLOAT_ROWS {
-            let reason =
-                format_args!("a 32f integral has at most {MOST_FLOAT_ROWS} rows, not {rows}");
-            return Err(Error::new(Fault::Size, reason));
+            return Err(Error::new(
+                Fault::Size,
+                format_args!("a 32f integral has at most {MOST_FLOAT_ROWS} rows, not {rows}"),
+            ));
         }
         Ok(())
     }
