@@ -1,4 +1,4 @@
-// The floor: one launch that only reads.
+// The floor, which is one launch that only reads, and the kernel that fills or flushes the cache.
 
 #include <cstdint>
 
@@ -47,7 +47,27 @@ __global__ void read_only(const Planes planes, uint32_t* never_written) {
   if (seen == 0x9e3779b9) *never_written = seen;
 }
 
+// Loads at the normal priority, since streaming loads would evict one another and little else.
+__global__ void load_into_cache(const uint4* first, size_t count, uint32_t* never_written) {
+  uint32_t seen = 0;
+#pragma unroll
+  for (int i = 0; i < IN_FLIGHT; ++i) {
+    const size_t item = size_t(blockIdx.x) * TILE + i * THREADS + threadIdx.x;
+    const uint4 vector = __ldcg(first + min(item, count - 1));
+    seen ^= vector.x ^ vector.y ^ vector.z ^ vector.w;
+  }
+  if (seen == 0x9e3779b9) *never_written = seen;
+}
+
 }  // namespace
+
+// Brings a whole number of vectors into the L2 cache, and returns a CUDA error code.
+extern "C" int cache_load(const uint4* first, size_t bytes, uint32_t* never_written,
+                          cudaStream_t stream) {
+  const size_t count = bytes / sizeof(uint4);
+  load_into_cache<<<(count + TILE - 1) / TILE, THREADS, 0, stream>>>(first, count, never_written);
+  return cudaGetLastError();
+}
 
 // Reads the sectors which the rows touch, and returns a CUDA error code. With `most_blocks` 0,
 // every block reads one tile.

@@ -2,7 +2,7 @@
 //! implementation that is compared is called a contender.
 
 use crate::floor::{Floor, Rows};
-use crate::timing::{Call, MOST_CALLS, Timer};
+use crate::timing::{Call, Effort, MOST_CALLS};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Signature;
 use rnpp_harness::call::{Buffer, Callable, Case, Contents, Piece, Place};
@@ -17,24 +17,45 @@ type Places = BTreeMap<String, Place>;
 /// The size of the device allocation that holds all copies of a case's inputs and outputs.
 const POOL_BYTES: u64 = 11 << 30;
 const SCRATCH_BYTES: u64 = 8 << 30;
-/// The bytes that are read to flush the L2 cache, which is more than any GPU's cache holds.
-const FLUSH_BYTES: usize = 256 << 20;
-/// Successive calls rotate through as many copies of a case's buffers as fit in this many bytes. It
-/// is so large that not even the part of each copy that a kernel prefetches stays in the cache.
-const ROTATED_BYTES: u64 = 4 << 30;
+/// No GPU of the H100's class moves more than this many bytes in a microsecond.
+const BYTES_PER_MICROSECOND: u64 = 3_400_000;
 
+pub const FLOOR: &str = "floor";
 /// The name of the contender that implements some of NPP's functions with CUB. It exports NPP's
 /// symbols, and handles only data without row padding.
 pub const CUB: &str = "cub";
 
 pub struct Bench {
     pub card: String,
-    stream: Stream,
+    pub stream: Stream,
+    /// The size of the L2 cache.
+    pub cache_bytes: u64,
     floor: Floor,
     /// The libraries that are timed, each with its name in the results.
     libraries: Vec<(String, Npp)>,
     pool: Allocation,
     scratch: Allocation,
+}
+
+/// A case whose buffers are on the GPU.
+pub struct Staged<'a> {
+    /// The libraries come first, and then the variants of the floor.
+    pub contenders: Vec<Contender<'a>>,
+    pub effort: Effort,
+    /// The bytes from one copy of the buffers to the next.
+    stride: u64,
+    /// The number of copies that calls use.
+    pub count: u64,
+    /// Whether the function overwrites its input. If so, the pool starts with a further copy that
+    /// no call uses, from which the others are restored.
+    is_in_place: bool,
+}
+
+pub struct Contender<'a> {
+    pub name: &'a str,
+    pub call: Call<'a>,
+    /// Whether it works on the benchmark's stream, as it must in order to be captured in a graph.
+    pub uses_stream: bool,
 }
 
 /// Returns the number of bytes that a case reads, and the number that it writes.
@@ -46,7 +67,7 @@ pub fn traffic(case: &Case) -> [u64; 2] {
     [total(is_read), total(|buffer| buffer.written)]
 }
 
-fn is_read(buffer: &Buffer) -> bool {
+pub fn is_read(buffer: &Buffer) -> bool {
     matches!(&buffer.contents, Contents::Pixels(pattern) if !pattern.is_empty())
 }
 
@@ -54,7 +75,12 @@ impl Bench {
     pub fn new(libraries: Vec<(String, Npp)>) -> Result<Bench> {
         let gpu = Gpu::open()?.context("the benchmark needs a GPU")?;
         gpu.bind()?;
+        let cache = sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
+        let mut cache_bytes = 0;
+        // SAFETY: the call only writes one integer.
+        unsafe { cu!(cuDeviceGetAttribute(&mut cache_bytes, cache, 0)) };
         Ok(Bench {
+            cache_bytes: cache_bytes as u64,
             stream: gpu.stream()?,
             card: gpu.name,
             floor: Floor::load()?,
@@ -64,37 +90,61 @@ impl Bench {
         })
     }
 
-    pub fn timer(&self) -> Result<Timer<'_>> {
-        let flush = Rows::new(self.scratch.address, FLUSH_BYTES, FLUSH_BYTES, 1);
-        Timer::new(&self.stream, self.reader(vec![vec![flush]], 0))
+    /// Evicts all buffers from the L2 cache, by reading three times its size.
+    pub fn flush(&self) -> Result<()> {
+        let bytes = 3 * self.cache_bytes;
+        self.cache_load(self.scratch.address + SCRATCH_BYTES - bytes, bytes)
     }
 
-    /// Sets up the case's buffers, and returns a named call for each library that has the function,
-    /// and for each variant of the floor.
-    pub fn contenders(&self, signature: &Signature, case: &Case) -> Result<Vec<(&str, Call<'_>)>> {
+    /// Brings the first copy of the buffers into the L2 cache, as far as it fits.
+    pub fn warm(&self, staged: &Staged) -> Result<()> {
+        let first = self.pool.address + u64::from(staged.is_in_place) * staged.stride;
+        self.cache_load(first, staged.stride)
+    }
+
+    fn cache_load(&self, start: u64, bytes: u64) -> Result<()> {
+        let (spare, stream) = (self.scratch.address, self.stream.context.stream);
+        // SAFETY: both callers pass an aligned range within the pool or the scratch.
+        let status = unsafe { (self.floor.cache_load)(start, bytes as usize, spare, stream) };
+        ensure!(status == 0, "a launch returned CUDA error {status}");
+        Ok(())
+    }
+
+    /// Gives the first `copies` copies their original data again, if calls overwrite it.
+    pub fn restore(&self, staged: &Staged, copies: u64) -> Result<()> {
+        let total = if staged.is_in_place { 1 + copies.min(staged.count) } else { 0 };
+        self.repeat(self.pool.address, staged.stride, total * staged.stride)
+    }
+
+    /// Sets up the case's buffers, with a call for each library that has the function, and for each
+    /// variant of the floor.
+    pub fn stage(&self, signature: &Signature, case: &Case, effort: Effort) -> Result<Staged<'_>> {
         let is_dense = case.buffers.iter().all(|(_, buffer)| buffer.placement.padding == 0);
         let libraries = self.libraries.iter().map(|(name, npp)| (&**name, npp));
         let libraries: Vec<_> = libraries
             .filter(|(name, npp)| npp.has(signature) && (is_dense || *name != CUB))
             .collect();
-        let (copies, stride) = self.stage(case, &libraries)?;
-        let mut contenders: Vec<(&str, Call)> = Vec::new();
+        let is_in_place = case.buffers.iter().any(|(_, it)| it.written && is_read(it));
+        let (all, stride) = self.lay_out(case, &libraries, effort, is_in_place.into())?;
+        let (copies, mut contenders) = (&all[is_in_place.into()..], Vec::new());
         for (name, npp) in libraries {
             let callable = |places| Callable::new(npp, signature, false, case, places);
             let calls = copies.iter().map(callable).collect::<Result<Vec<_>>>()?;
             let mut context = self.stream.context;
             // This NPP function is correct only on the null stream. It synchronises there, so the
             // timing events still enclose all of its work except the last kernel.
-            if npp.is_nvidia() && reduction::needs_null_stream(&signature.name) {
+            let uses_stream = !(npp.is_nvidia() && reduction::needs_null_stream(&signature.name));
+            if !uses_stream {
                 context.stream = Stream::NULL;
             }
             // SAFETY: the arguments were built from the function's signature, and their pointers
             // lead to this benchmark's own allocations.
             let call = move |index: usize| unsafe { calls[index % calls.len()].call(&context) };
-            contenders.push((name, Box::new(call)));
+            contenders.push(Contender { name, call: Box::new(call), uses_stream });
         }
-        contenders.extend(self.floors(case, &copies, stride).into_iter().map(|it| ("floor", it)));
-        Ok(contenders)
+        let floor = |call| Contender { name: FLOOR, call, uses_stream: true };
+        contenders.extend(self.floors(case, copies, stride).into_iter().map(floor));
+        Ok(Staged { contenders, effort, stride, count: copies.len() as u64, is_in_place })
     }
 
     /// Returns the calls that measure the floor, which is the time that the memory traffic alone
@@ -121,7 +171,7 @@ impl Bench {
         }
         // The copy's destination lies beyond the case's buffers, so that their contents stay
         // intact.
-        let (bytes, beyond) = ((read + written) as usize / 2, count * stride);
+        let (bytes, beyond) = ((read + written) as usize / 2, (count + 1) * stride);
         let copy = move |index: usize| {
             let from = self.pool.address + index as u64 % count * stride;
             // SAFETY: the closure is returned only if the pool is large enough for both ranges.
@@ -141,10 +191,16 @@ impl Bench {
         })
     }
 
-    /// Lays out and fills enough copies of the case's buffers that calls which rotate through them
-    /// miss the cache. Returns each copy's addresses, and the stride in bytes between copies. All
+    /// Lays out and fills as many copies of the case's buffers as the calls of one sample can use,
+    /// and `spare` more. Returns each copy's addresses, and the stride in bytes between copies. All
     /// copies share one scratch.
-    fn stage(&self, case: &Case, libraries: &[(&str, &Npp)]) -> Result<(Vec<Places>, u64)> {
+    fn lay_out(
+        &self,
+        case: &Case,
+        libraries: &[(&str, &Npp)],
+        effort: Effort,
+        spare: u64,
+    ) -> Result<(Vec<Places>, u64)> {
         let (mut first, mut stride, mut scratch_end) = (Places::new(), 0, 0);
         for (name, buffer) in &case.buffers {
             let offset = buffer.placement.offset * buffer.pixel_bytes();
@@ -170,8 +226,11 @@ impl Bench {
             *end += (offset + bytes).next_multiple_of(ALIGNMENT) as u64;
             first.insert(name.clone(), Place { origin, step: buffer.pitch() as i32, bytes });
         }
-        ensure!(stride <= POOL_BYTES && scratch_end <= SCRATCH_BYTES, "the case is too large");
-        let count = (ROTATED_BYTES / stride).clamp(1, MOST_CALLS);
+        let room = POOL_BYTES / stride;
+        ensure!(room > spare && scratch_end <= SCRATCH_BYTES, "the case is too large");
+        let moved_bytes = traffic(case).iter().sum::<u64>().max(1);
+        let calls = effort.microseconds as u64 * BYTES_PER_MICROSECOND / moved_bytes;
+        let count = (spare + 1 + calls.clamp(1, MOST_CALLS)).min(room);
         let moved = |index: u64| {
             let mut places = first.clone();
             for (name, _) in
@@ -201,7 +260,7 @@ impl Bench {
     }
 
     fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: `stage` reserved room for the bytes at `address`. They are in pageable memory, so
+        // SAFETY: `lay_out` reserved room for the bytes at `address`. They are in pageable memory, so
         // the driver has finished reading them when the call returns.
         unsafe {
             cu!(cuMemcpyHtoDAsync_v2(
@@ -218,7 +277,7 @@ impl Bench {
     fn repeat(&self, start: u64, mut filled: u64, total: u64) -> Result<()> {
         while filled < total {
             let bytes = filled.min(total - filled);
-            // SAFETY: `stage` reserved `total` bytes at `start`, and the two ranges do not overlap.
+            // SAFETY: `lay_out` reserved `total` bytes at `start`, and the two ranges do not overlap.
             unsafe {
                 cu!(cuMemcpyDtoDAsync_v2(
                     start + filled,

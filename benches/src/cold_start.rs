@@ -41,7 +41,7 @@ fn in_new_process(library: &str, function: &str) -> Result<f64> {
 /// Measures one cold start in this process, and prints it in milliseconds.
 pub fn first_result(library: &str, function: &str) -> Result<()> {
     let timed = Timed::named(function)?;
-    let case = timed.of_size([256, 256]);
+    let case = timed.of_size([256, 256])?;
     let domain = if function.starts_with("npps") { Domain::Signal } else { Domain::Image };
     let gpu = Gpu::open()?.context("this needs a GPU")?;
     gpu.bind()?;

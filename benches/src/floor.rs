@@ -33,16 +33,21 @@ pub fn baselines() -> Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name("libbaselines.so"))
 }
 
-pub struct Floor(unsafe extern "C" fn(*const Rows, usize, u32, u64, usize) -> i32);
+pub struct Floor {
+    read: unsafe extern "C" fn(*const Rows, usize, u32, u64, usize) -> i32,
+    /// Takes an address, a number of bytes, four spare bytes of device memory and a stream.
+    pub cache_load: unsafe extern "C" fn(u64, usize, u64, usize) -> i32,
+}
 
 impl Floor {
     pub fn load() -> Result<Floor> {
-        // SAFETY: the library is built from this benchmark's own sources, and `floor_read` has this
-        // signature. The library is leaked, so the function pointer stays valid.
+        // SAFETY: the library is built from this benchmark's own sources, and its functions have
+        // these signatures. The library is leaked, so the function pointers stay valid.
         unsafe {
             let library =
                 Library::new(baselines()?).context("run the benchmark from `make gpu-bundle`")?;
-            Ok(Floor(*Box::leak(Box::new(library)).get("floor_read")?))
+            let library = Box::leak(Box::new(library));
+            Ok(Floor { read: *library.get("floor_read")?, cache_load: *library.get("cache_load")? })
         }
     }
 
@@ -52,6 +57,6 @@ impl Floor {
     pub unsafe fn read(&self, planes: &[Rows], most_blocks: u32, spare: u64, on: &Stream) -> i32 {
         // SAFETY: the pointer and the length come from one slice, and the planes and `spare` are
         // device memory by this function's contract.
-        unsafe { self.0(planes.as_ptr(), planes.len(), most_blocks, spare, on.context.stream) }
+        unsafe { (self.read)(planes.as_ptr(), planes.len(), most_blocks, spare, on.context.stream) }
     }
 }

@@ -1,31 +1,35 @@
-//! Histograms of 256 bins, on random pixels, a photograph and a constant image.
+//! Histograms of 256 bins, on random pixels, a photograph and a constant image. A `fine` one has
+//! 65,536 bins, and an `uneven` one has levels that follow a fourth power.
 
-use super::{Shapes, Timed, random_bytes};
+use super::{Timed, random_bytes};
+use crate::shape::Shape;
 use rnpp_catalog::histogram::{self, Histogram, Levels};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Values};
 use rnpp_harness::{number, photograph};
 
 pub fn functions() -> Vec<Timed> {
-    let timed = |row: Histogram| Timed::new(row.signature(), move |shapes| cases(row, shapes));
+    let timed = |row: Histogram| {
+        let timed = Timed::new(row.signature(), &[], move |shape| case(row, shape));
+        Timed { usual: usual(row), share: 7, ..timed }
+    };
     histogram::rows().into_iter().map(timed).collect()
 }
 
-fn cases(row: Histogram, shapes: Shapes) -> Vec<Case> {
-    let mut cases = Vec::new();
-    for size in shapes.images() {
-        cases.extend(["random", "photograph", "constant"].map(|data| case(row, size, data, 256)));
-        if row.levels == Levels::Range && row.element == Type::F32 {
-            cases.push(case(row, size, "random uneven", 256));
-        }
-        if row.element == Type::U16 && row.layout == Layout::C1 {
-            cases.extend(["random", "constant"].map(|data| case(row, size, data, 65_536)));
-        }
+fn usual(row: Histogram) -> Vec<String> {
+    let mut data = vec!["random", "photograph", "constant"];
+    if row.levels == Levels::Range && row.element == Type::F32 {
+        data.push("random uneven");
     }
-    cases
+    if row.element == Type::U16 && row.layout == Layout::C1 {
+        data.extend(["random fine", "constant fine"]);
+    }
+    let of_size = |size| data.iter().map(move |data| format!("{size} {data}"));
+    ["1920x1080", "8192x8192"].into_iter().flat_map(of_size).collect()
 }
 
-fn case(row: Histogram, size: [usize; 2], data: &str, bins: usize) -> Case {
+fn case(row: Histogram, shape: &Shape) -> Case {
+    let (size, bins) = (shape.size, if shape.has("fine") { 65_536 } else { 256 });
     let channels = row.layout.channels();
     let (lower, span) = match row.element {
         Type::U8 => (0.0, 256.0),
@@ -33,21 +37,22 @@ fn case(row: Histogram, size: [usize; 2], data: &str, bins: usize) -> Case {
         _ => (0.0, 65_536.0),
     };
     let noise = random_bytes(2 * 100_003, 1);
-    let high = match data {
-        "random" | "random uneven" => noise[100_003..].to_vec(),
-        "photograph" => photograph::region([0, 180], [size[0], 24], channels),
-        _ => vec![250],
+    let high = if shape.has("photograph") {
+        photograph::region([0, 180], [size[0], 24], channels)
+    } else if shape.has("constant") {
+        vec![250]
+    } else {
+        noise[100_003..].to_vec()
     };
     // For types wider than a byte, the pattern gives the high byte and the low byte is noise.
     let value = |(&high, &low): (&u8, &u8)| {
         lower + (f64::from(high) + f64::from(low) / 256.0) * span / 256.0
     };
     let values: Vec<_> = high.iter().zip(noise.iter().cycle()).map(value).collect();
-    let power = if data.ends_with("uneven") { 4 } else { 1 };
+    let power = if shape.has("uneven") { 4 } else { 1 };
     let levels: Vec<_> =
         (0..=bins).map(|level| lower + span * (level as f64 / bins as f64).powi(power)).collect();
-    let suffix = if bins == 256 { String::new() } else { format!(" {bins} bins") };
-    let mut case = Case::new(format!("{}x{} {data}{suffix}", size[0], size[1]))
+    let mut case = Case::default()
         .with_image(
             "Src",
             Buffer::source(row.element, channels, size, number::encode(row.element, &values)),

@@ -1,30 +1,36 @@
 //! Elementwise functions, and the running sum.
 
-use super::{Shapes, Timed};
+use super::Timed;
+use crate::shape::Shape;
 use rnpp_catalog::map::{self, Row};
 use rnpp_catalog::{Direction, Element, Param, Role, Type};
-use rnpp_harness::call::{Buffer, Case, Placement};
+use rnpp_harness::call::{Buffer, Case};
 use rnpp_harness::number::encode;
 
-/// Every signal function is timed at lengths of 2 to these powers.
-const POWERS: [u32; 3] = [10, 20, 26];
-
-/// These functions are also timed with their sources misaligned relative to the destination.
+/// These functions are also timed on a large input whose sources are misaligned.
 const SKEWED: [&str; 5] =
     ["nppsCopy_8u", "nppsAdd_8u_Sfs", "nppsMul_16s_Sfs", "nppsAdd_32f", "nppsConvert_16s32f"];
 
 pub fn functions() -> Vec<Timed> {
     let elementwise = |row: Row| {
-        Timed::new(row.signature.clone(), move |shapes| match (row.layout, shapes) {
-            (Some(_), _) => images(&row, shapes),
-            (None, Shapes::Only([width, height])) => {
-                vec![case(&row, String::new(), [width * height, 1], Placement::default())]
-            }
-            (None, _) => signals(&row, shapes == Shapes::Every),
-        })
+        let (usual, share) = (usual(&row), if row.layout.is_some() { 7 } else { 2 });
+        let timed = Timed::new(row.signature.clone(), &[], move |shape| case(&row, shape.size));
+        Timed { usual, share, ..timed }
     };
-    let running_sum = Timed::new(map::running_sum(), running_sums);
+    let lengths = ["2^10", "2^16", "2^20", "2^23", "2^26", "2^28"];
+    let running_sum = Timed::new(map::running_sum(), &lengths, running_sum);
     map::rows().into_iter().map(elementwise).chain([running_sum]).collect()
+}
+
+fn usual(row: &Row) -> Vec<String> {
+    if row.layout.is_some() {
+        return ["1920x1080", "8192x8192", "7999x8192 roi"].map(String::from).into();
+    }
+    // The large length is that at which the widest buffer takes 256 MiB.
+    let widths = row.operands.iter().map(|operand| operand.element().bytes());
+    let large = format!("2^{}", 28 - widths.fold(row.result.bytes(), usize::max).ilog2());
+    let skewed = SKEWED.contains(&&*row.signature.name).then(|| format!("{large} skewed"));
+    ["2^10".into(), "2^20".into(), large].into_iter().chain(skewed).collect()
 }
 
 /// Returns a source of random values: integers over their whole range, or floats from 0.5 to 100.
@@ -38,23 +44,19 @@ fn source(element: Type, channels: usize, size: [usize; 2], seed: u64) -> Buffer
     Buffer::source(element, channels, size, bytes)
 }
 
-/// `placement` applies to every buffer that is read. A buffer that is only written gets its padding
-/// but not its offset.
-fn case(row: &Row, name: String, size: [usize; 2], placement: Placement) -> Case {
-    let mut case = Case::new(name).with_size("oSizeROI", size[0], size[1]);
+fn case(row: &Row, size: [usize; 2]) -> Case {
+    let mut case = Case::default().with_size("oSizeROI", size[0], size[1]);
     for &Param { name, role, element, direction, .. } in &row.signature.params {
         case = match (role, element) {
             (Role::Length, _) => case.with_int(name, size[0] as i64),
             (Role::Roi | Role::Step, _) => case,
             (Role::Destination, _) if direction == Direction::Out => {
-                let placement = Placement { offset: 0, ..placement };
-                let buffer = Buffer::output(row.result, row.channels(), size).placed(placement);
-                case.with_image(&name[1..], buffer)
+                case.with_image(&name[1..], Buffer::output(row.result, row.channels(), size))
             }
             (Role::Source | Role::Destination, Element::Number(element)) => {
                 let (seed, written) = (case.buffers.len() as u64, role == Role::Destination);
                 let buffer = source(element, row.channels(), size, seed);
-                case.with_image(&name[1..], Buffer { written, placement, ..buffer })
+                case.with_image(&name[1..], Buffer { written, ..buffer })
             }
             (_, Element::Number(element)) => {
                 let level = if element.is_float() { 50.0 } else { 20_000.0 };
@@ -69,46 +71,10 @@ fn case(row: &Row, name: String, size: [usize; 2], placement: Placement) -> Case
     case
 }
 
-fn signals(row: &Row, every_shape: bool) -> Vec<Case> {
-    let name = &*row.signature.name;
-    let widest =
-        row.operands.iter().map(|o| o.element().bytes()).fold(row.result.bytes(), usize::max);
-    let large = 28 - widest.ilog2();
-    let mut powers = POWERS.to_vec();
-    // Narrow types are also timed at the length that fills 256 MiB. By default the in-place
-    // functions skip that length, because they use the same kernels.
-    powers.extend((large > 26 && (every_shape || !name.contains("_I"))).then_some(large));
-    let aligned =
-        |power: u32| case(row, format!("2^{power}"), [1 << power, 1], Placement::default());
-    let offset = Placement { offset: 1, ..Placement::default() };
-    let skewed = || case(row, format!("2^{large} skewed"), [1 << large, 1], offset);
-    powers
-        .into_iter()
-        .map(aligned)
-        .chain((every_shape || SKEWED.contains(&name)).then(skewed))
-        .collect()
-}
-
-fn images(row: &Row, shapes: Shapes) -> Vec<Case> {
-    let dense = |[width, height]: [usize; 2]| {
-        case(row, format!("{width}x{height}"), [width, height], Placement::default())
-    };
-    let padded = Placement { offset: 0, padding: 193, ..Placement::default() };
-    let roi = case(row, "7999x8192 ROI".into(), [7999, 8192], padded);
-    shapes.images().into_iter().map(dense).chain([roi]).collect()
-}
-
-fn running_sums(shapes: Shapes) -> Vec<Case> {
-    let case = |length: usize| {
-        let size = [length, 1];
-        Case::new(format!("2^{}", length.ilog2()))
-            .with_int("nLength", length as i64)
-            .with_buffer("pSrc", source(Type::S32, 1, size, 0))
-            .with_buffer("pDst", Buffer::output(Type::S32, 1, size))
-            .with_buffer("pDeviceBuffer", Buffer::scratch(map::running_sum_query()))
-    };
-    match shapes {
-        Shapes::Only([width, height]) => vec![case(width * height)],
-        _ => [10, 16, 20, 23, 26, 28].map(|power| case(1 << power)).into(),
-    }
+fn running_sum(&Shape { size, .. }: &Shape) -> Case {
+    Case::default()
+        .with_int("nLength", size[0] as i64)
+        .with_buffer("pSrc", source(Type::S32, 1, size, 0))
+        .with_buffer("pDst", Buffer::output(Type::S32, 1, size))
+        .with_buffer("pDeviceBuffer", Buffer::scratch(map::running_sum_query()))
 }

@@ -1,20 +1,51 @@
 //! Template matching, on a photograph with a template cut from it.
 
-use super::{Shapes, Timed};
-use rnpp_catalog::matching::{self, Border, Matching};
+use super::Timed;
+use crate::shape::Shape;
+use rnpp_catalog::matching::{self, Border, Matching, Measure};
 use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case};
 use rnpp_harness::{number, photograph};
 
-/// The side lengths of the square source and the square template. NPP takes too long with larger
-/// sizes.
-const SHAPES: [[usize; 2]; 8] =
-    [[2048, 32], [2048, 3], [2048, 8], [2048, 16], [1024, 64], [512, 256], [280, 256], [256, 3]];
+/// Every function has the first of these shapes, and the common `Valid` functions have them all.
+const USUAL: [&str; 9] = [
+    "640x480 with 16x16",
+    "2048x2048 with 3x3",
+    "2048x2048 with 8x8",
+    "2048x2048 with 16x16",
+    "2048x2048 with 32x32",
+    "1024x1024 with 64x64",
+    "512x512 with 256x256",
+    "280x280 with 256x256",
+    "256x256 with 3x3",
+];
+
+/// NPP takes so long on these that only `Valid_NormLevel` of one channel has them.
+const LARGE_TEMPLATES: [&str; 3] =
+    ["1920x1080 with 64x64", "1920x1080 with 256x256", "1920x1080 with 512x512"];
+
+const EXTRA: &[&str] = &[
+    "1x1 with 1x1",
+    "8x8 with 3x3",
+    "33x31 roi with 5x7",
+    "64x64 with 16x16",
+    "40x40 with 40x40",
+    "640x480 with 1x1",
+    "641x479 roi with 2x2",
+    "1279x719 roi with 5x5",
+    "640x480 with 101x1",
+    "640x480 with 1x101",
+    "640x480 with 200x3",
+    "640x480 with 3x200",
+    "16x8191 roi with 4x4",
+    "8192x12 with 9x9",
+    "321x241 roi with 47x33",
+];
 
 /// The source repeats this many rows of the photograph.
 const PATTERN_ROWS: usize = 64;
 
-fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
+fn case(row: &Matching, &Shape { size, template, .. }: &Shape) -> Case {
     let channels = row.layout.channels();
     let image = |corner, size: [usize; 2], rows| {
         let bytes = photograph::region(corner, [size[0], rows], channels);
@@ -22,14 +53,14 @@ fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
         let values: Vec<_> = bytes.into_iter().map(|byte| least + f64::from(byte)).collect();
         Buffer::source(row.element, channels, size, number::encode(row.element, &values))
     };
-    let scores =
-        [width, height].map(|side| row.border.windows(side as i64, template as i64) as usize);
-    let case = Case::new(format!("{width}x{height} with {template}x{template}"))
-        .with_image("Src", image([0, 200], [width, height], PATTERN_ROWS))
-        .with_image("Tpl", image([300, 200], [template; 2], template))
+    let windows = |axis: usize| row.border.windows(size[axis] as i64, template[axis] as i64);
+    let (scores, [width, height]) = ([0, 1].map(|axis| windows(axis).max(1) as usize), size);
+    let case = Case::default()
+        .with_image("Src", image([0, 200], size, height.min(PATTERN_ROWS)))
+        .with_image("Tpl", image([300, 200], template, template[1]))
         .with_image("Dst", Buffer::output(row.score, channels, scores))
         .with_size("oSrcRoiSize", width, height)
-        .with_size("oTplRoiSize", template, template)
+        .with_size("oTplRoiSize", template[0], template[1])
         .with_size("oSizeROI", width, height)
         .with_int("nSizeofDstData", row.score.bytes() as i64)
         .with_int("nSrcChannels", channels as i64)
@@ -37,31 +68,21 @@ fn case(row: &Matching, [width, height]: [usize; 2], template: usize) -> Case {
     row.scratch().fold(case, |case, (name, query)| case.with_buffer(name, Buffer::scratch(query)))
 }
 
-/// Returns how many of `SHAPES` a function is timed on by default. `Full`, `Same` and `Valid` share
-/// their kernels, so `Valid` gets the most shapes and represents the others.
-fn usual_shapes(row: &Matching) -> usize {
-    let common = row.layout == Layout::C1
-        && matches!((row.element, row.score), (Type::U8 | Type::F32, Type::F32));
-    match (row.border == Border::Valid, common) {
-        (true, true) => SHAPES.len(),
-        (false, false) => 0,
-        _ => 2,
+/// `Full`, `Same` and `Valid` share their kernels, so `Valid` gets the most shapes and represents
+/// the others.
+fn timed(row: Matching) -> Timed {
+    let stands_for_all = row.border == Border::Valid && row.layout == Layout::C1;
+    let is_common =
+        stands_for_all && matches!((row.element, row.score), (Type::U8 | Type::F32, Type::F32));
+    let mut usual = USUAL[..if is_common { USUAL.len() } else { 1 }].to_vec();
+    let is_level = row.measure == Measure::Coefficient && !row.advanced && row.score == Type::F32;
+    if stands_for_all && is_level && row.element != Type::S8 {
+        usual.extend(LARGE_TEMPLATES);
     }
+    let timed = Timed::new(row.signature(), &usual, move |shape| case(&row, shape));
+    Timed { extra: EXTRA, share: if is_common { EXTRA.len() } else { 2 }, ..timed }
 }
 
 pub fn functions() -> Vec<Timed> {
-    let timed = |row: Matching| {
-        Timed::new(row.signature(), move |shapes| {
-            let count = match shapes {
-                Shapes::Usual => usual_shapes(&row),
-                Shapes::Every => SHAPES.len(),
-                Shapes::Only(size) => return vec![case(&row, size, 32)],
-            };
-            SHAPES[..count]
-                .iter()
-                .map(|&[side, template]| case(&row, [side; 2], template))
-                .collect()
-        })
-    };
     matching::rows().into_iter().map(timed).collect()
 }

@@ -1,4 +1,4 @@
-//! The cases on which each kind of function is timed.
+//! The shapes on which each kind of function is timed, and the arguments that it gets.
 
 mod histogram;
 mod integral;
@@ -8,81 +8,121 @@ mod profile;
 mod quality;
 mod reduce;
 
+use crate::shape::Shape;
 use anyhow::{Context, Result};
-use rnpp_catalog::{Kind, Signature};
+use rnpp_catalog::{Domain, Kind, Signature};
 use rnpp_harness::call::Case;
 use rnpp_harness::number::random_bytes;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shapes {
-    Usual,
-    Every,
-    /// A single case with a source of this width and height. A signal gets as many elements as that
-    /// image has pixels.
-    Only([usize; 2]),
-}
+/// The extra shapes of a signal function: tiny, between the powers of two, and misaligned.
+const SIGNALS: &[&str] = &[
+    "2",
+    "37",
+    "3001",
+    "10007",
+    "24000",
+    "50000",
+    "50000 skewed",
+    "150001",
+    "400000",
+    "700001 skewed",
+    "1500000",
+    "3000017",
+];
 
-/// A function, and the cases that it is timed on. A case's name appears as the shape in the
-/// results.
-///
-/// A buffer's contents are a pattern that is repeated on the GPU, so a few MiB of host data can
-/// fill a buffer of any size. The pattern also runs through the row padding, and rows are never
-/// laid out bottom-up.
+/// The extra shapes of an image function: tiny, odd, narrow and tall, and wide and flat.
+const IMAGES: &[&str] = &[
+    "1x1",
+    "7x5 roi",
+    "64x64",
+    "201x151 roi",
+    "320x240",
+    "641x479",
+    "1279x719 roi",
+    "1x4000 roi",
+    "3x20000",
+    "16x8191 roi",
+    "100x5000",
+    "5000x1",
+    "30001x3 roi",
+    "8192x40",
+];
+
+/// A function, and the shapes that it is timed on.
 pub struct Timed {
     pub signature: Signature,
-    pub cases: Box<dyn Fn(Shapes) -> Vec<Case>>,
-    /// Whether the function is also timed with a wait after each call and in a graph, even without
-    /// `--every-shape`.
-    pub every_way: bool,
+    /// The shapes on which it is always timed.
+    usual: Vec<String>,
+    /// Further shapes, which are shared out among the functions that use the same traversal.
+    extra: &'static [&'static str],
+    /// How many of the extra shapes this function gets.
+    share: usize,
+    /// Whether it is timed more closely: with longer samples, and beside the floor in every way.
+    pub is_core: bool,
+    /// Returns a case with dense buffers. A buffer's contents are a pattern that is repeated on the
+    /// GPU, through the row padding too, so a little host data can fill a buffer of any size.
+    dense: Box<dyn Fn(&Shape) -> Case>,
 }
 
 impl Timed {
-    fn new(signature: Signature, cases: impl Fn(Shapes) -> Vec<Case> + 'static) -> Timed {
-        Timed { signature, cases: Box::new(cases), every_way: false }
+    /// The function gets every extra shape of its domain.
+    fn new(
+        signature: Signature,
+        usual: &[&str],
+        dense: impl Fn(&Shape) -> Case + 'static,
+    ) -> Timed {
+        let extra = if signature.domain == Domain::Signal { SIGNALS } else { IMAGES };
+        let usual = usual.iter().map(|&shape| shape.into()).collect();
+        Timed { signature, usual, extra, share: usize::MAX, is_core: false, dense: Box::new(dense) }
     }
 
     pub fn named(name: &str) -> Result<Timed> {
-        functions(0).find(|timed| timed.signature.name == name).context("no such function")
+        let mut all = Kind::ALL.into_iter().flat_map(functions);
+        all.find(|timed| timed.signature.name == name).context("no such function")
     }
 
-    pub fn of_size(&self, size: [usize; 2]) -> Case {
-        (self.cases)(Shapes::Only(size)).remove(0)
+    /// Returns the usual shapes and the function's share of the extra ones, or else all of those.
+    /// The share is spread evenly over the list, from a start that depends only on the name.
+    pub fn shapes(&self, every: bool) -> Result<Vec<Shape>> {
+        let count = self.extra.len();
+        let share = if every { count } else { self.share.min(count) };
+        let hash = |sum: u32, byte: u8| (sum ^ u32::from(byte)).wrapping_mul(16_777_619);
+        let start = self.signature.name.bytes().fold(0, hash) as usize >> 8;
+        let extra = (0..count).filter(|index| (start + index) * share % count < share);
+        let usual = self.usual.iter().map(String::as_str);
+        usual.chain(extra.map(|index| self.extra[index])).map(str::parse).collect()
+    }
+
+    pub fn case(&self, shape: &Shape) -> Case {
+        shape.place((self.dense)(shape))
+    }
+
+    /// A signal gets as many elements as an image of this size has pixels.
+    pub fn of_size(&self, [width, height]: [usize; 2]) -> Result<Case> {
+        let name = match self.signature.domain {
+            Domain::Signal => (width * height).to_string(),
+            _ => format!("{width}x{height}"),
+        };
+        Ok(self.case(&name.parse()?))
     }
 }
 
-/// Returns every function to be timed. `skew` misaligns the second source and the mask of
-/// reductions relative to the first source, in pixels.
-pub fn functions(skew: usize) -> impl Iterator<Item = Timed> {
-    Kind::ALL.into_iter().flat_map(move |kind| match kind {
-        Kind::Reduce => reduce::functions(skew),
+pub fn functions(kind: Kind) -> Vec<Timed> {
+    match kind {
+        Kind::Reduce => reduce::functions(),
         Kind::Histogram => histogram::functions(),
         Kind::Integral => integral::functions(),
         Kind::Map => map::functions(),
         Kind::Matching => matching::functions(),
         Kind::Profile => profile::functions(),
         Kind::Quality => quality::functions(),
-    })
-}
-
-impl Shapes {
-    /// The sizes that most image functions are timed on.
-    fn images(self) -> Vec<[usize; 2]> {
-        match self {
-            Shapes::Usual => vec![[1920, 1080], [8192, 8192]],
-            Shapes::Every => vec![[256, 256], [1920, 1080], [8192, 8192]],
-            Shapes::Only(size) => vec![size],
-        }
     }
 }
 
-/// Times an image function on each size of [`Shapes::images`]. `complete` receives a case that has
-/// only its name and `oSizeROI`, and adds the other arguments.
+/// Times an image function on two usual sizes. `complete` receives a case that has only
+/// `oSizeROI`, and adds the other arguments.
 fn on_images(signature: Signature, complete: impl Fn(Case, [usize; 2]) -> Case + 'static) -> Timed {
-    let case = move |[width, height]: [usize; 2]| {
-        complete(
-            Case::new(format!("{width}x{height}")).with_size("oSizeROI", width, height),
-            [width, height],
-        )
-    };
-    Timed::new(signature, move |shapes| shapes.images().into_iter().map(&case).collect())
+    Timed::new(signature, &["1920x1080", "8192x8192"], move |&Shape { size, .. }| {
+        complete(Case::default().with_size("oSizeROI", size[0], size[1]), size)
+    })
 }

@@ -12,7 +12,7 @@ pub fn functions() -> Vec<Timed> {
 
 fn case(case: Case, [width, height]: [usize; 2]) -> Case {
     let values: Vec<_> = random_bytes(100_003, 1).into_iter().map(f64::from).collect();
-    let rings = width.min(height) / 2;
+    let rings = (width.min(height) / 2).max(1);
     case.with_image(
         "Src",
         Buffer::source(Type::F32, 1, [width, height], number::encode(Type::F32, &values)),

@@ -1,38 +1,40 @@
 //! The quality metrics, which compare a photograph with a slightly noisy copy of it.
 
-use super::{Shapes, Timed};
+use super::Timed;
+use crate::shape::Shape;
 use rnpp_catalog::Type;
-use rnpp_catalog::quality::{self, Pairs, Quality};
+use rnpp_catalog::quality::{self, Metric, Pairs, Quality};
 use rnpp_harness::call::{Buffer, Case, Piece};
 use rnpp_harness::photograph;
 
+/// The smallest of these is the smallest that five scales allow.
+const EXTRA: &[&str] =
+    &["176x176", "201x191 roi", "641x479", "1279x719 roi", "180x5000", "8191x180"];
+
+/// The metrics of one scale also take smaller and thinner images.
+const SINGLE_SCALE: [&str; 4] = ["16x16", "64x64", "16x8191", "8192x16"];
+
 pub fn functions() -> Vec<Timed> {
     let timed = |row: Quality| {
-        let cases = move |shapes| {
-            if let Shapes::Only(size) = shapes {
-                return vec![case(row, if row.pairs == Pairs::One { 1 } else { 2 }, size)];
-            }
-            let every_shape = shapes == Shapes::Every;
-            let (usual, others): (&[_], &[_]) = match row.pairs {
-                Pairs::One => {
-                    (&[(1, [1920, 1080]), (1, [8192, 8192])], &[(1, [256, 256]), (1, [3840, 2160])])
-                }
-                _ => (&[(64, [256, 256]), (8, [1920, 1080])], &[(2, [8192, 8192])]),
-            };
-            let shapes = usual.iter().chain(others.iter().filter(|_| every_shape));
-            shapes.map(|&(count, size)| case(row, count, size)).collect()
+        let mut usual = match row.pairs {
+            Pairs::One => vec!["1920x1080", "8192x8192"],
+            _ => vec!["256x256 times 64", "1920x1080 times 8"],
         };
-        Timed::new(row.signature(), cases)
+        if !matches!(row.metric, Metric::MsSsim | Metric::WmsSsim) {
+            usual.extend(SINGLE_SCALE);
+        }
+        Timed { extra: EXTRA, ..Timed::new(row.signature(), &usual, move |shape| case(row, shape)) }
     };
     quality::rows().into_iter().map(timed).collect()
 }
 
-fn case(row: Quality, count: usize, size @ [width, height]: [usize; 2]) -> Case {
-    let clean = photograph::region([0, 150], [width, 128], row.channels);
+fn case(row: Quality, shape: &Shape) -> Case {
+    let size @ [width, height] = shape.size;
+    let count = if row.pairs == Pairs::One { 1 } else { shape.batch };
+    let clean = photograph::region([0, 150], [width, height.min(128)], row.channels);
     let grain = |(at, byte): (usize, &u8)| byte ^ ((at * at / 7) as u8 & 7);
     let grainy = clean.iter().enumerate().map(grain).collect();
-    let batch = if row.pairs == Pairs::One { String::new() } else { format!("{count} of ") };
-    let mut case = Case::new(format!("{batch}{width}x{height}"))
+    let mut case = Case::default()
         .with_size("oSizeROI", width, height)
         .with_size(row.roi(), width, height)
         .with_int("nBatchSize", count as i64)
@@ -40,7 +42,9 @@ fn case(row: Quality, count: usize, size @ [width, height]: [usize; 2]) -> Case 
     // The images of a batch are stacked vertically in one buffer.
     for (name, pattern) in [("Src1", clean), ("Src2", grainy)] {
         let images = Buffer::source(Type::U8, row.channels, [width, count * height], pattern);
-        let (pointer, bytes) = (format!("p{name}"), width * height * row.channels);
+        case = shape.place(case.with_image(name, images));
+        let pointer = format!("p{name}");
+        let bytes = case.buffer(&pointer).pitch() * height;
         let descriptor = |index| {
             let origin = Piece::Address(pointer.clone(), (index * bytes) as u64);
             [
@@ -50,7 +54,7 @@ fn case(row: Quality, count: usize, size @ [width, height]: [usize; 2]) -> Case 
             ]
         };
         let list = Buffer::list((0..count).flat_map(descriptor).collect());
-        case = case.with_image(name, images).with_buffer(&format!("{pointer}BatchList"), list);
+        case = case.with_buffer(&format!("{pointer}BatchList"), list);
     }
     let mut buffers = Vec::new();
     for index in 0..count {
