@@ -2,10 +2,13 @@
 //! the method.
 
 mod bench;
+mod chart;
 mod cold_start;
+mod doubles;
 mod floor;
 mod growth;
 mod kinds;
+mod report;
 mod results;
 mod run;
 mod shape;
@@ -14,6 +17,8 @@ mod timing;
 
 use anyhow::Result;
 use clap::Parser;
+use results::Run;
+use std::path::PathBuf;
 
 #[derive(Parser)]
 #[command(about)]
@@ -25,13 +30,42 @@ enum Command {
     /// Time each traversal on 8192x8192, and on ten times as many pixels.
     Growth,
     #[command(hide = true)]
+    CallEach(run::Selection),
+    #[command(hide = true)]
     FirstResult { library: String, function: String },
+    /// Summarise the CSV of a run as Markdown.
+    Report {
+        results: PathBuf,
+        /// Print only this part.
+        #[arg(long)]
+        part: Option<Part>,
+    },
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Part {
+    Headline,
+    Details,
+    /// A bar chart, as SVG.
+    Chart,
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Run(options) => run::run(&options),
         Command::ColdStart => cold_start::compare(),
+        Command::CallEach(selection) => doubles::call_each(&selection),
+        Command::Report { results, part } => {
+            let run = Run::read(&results)?;
+            let text = match part {
+                Some(Part::Headline) => report::headline(&run),
+                Some(Part::Details) => report::details(&run),
+                Some(Part::Chart) => chart::svg(&run)?,
+                None => report::headline(&run) + "\n" + &report::details(&run),
+            };
+            print!("{text}");
+            Ok(())
+        }
         Command::Growth => growth::measure(),
         Command::FirstResult { library, function } => cold_start::first_result(&library, &function),
     }

@@ -2,7 +2,7 @@
 
 use crate::bench::{self, Bench, CUB, FLOOR};
 use crate::kinds::{self, Timed};
-use crate::results::{Measured, NPP, RNPP, Times};
+use crate::results::{Case, NPP, RNPP, Times};
 use crate::shape::Shape;
 use crate::timing::{COLD_QUEUED, Data, Effort, MODES, Mode, Timer, Way};
 use crate::{floor, table};
@@ -33,12 +33,11 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn functions(&self) -> Result<Vec<Timed>> {
-        let is_chosen = |kind: &Kind| self.kind.iter().any(|name| name == kind.name());
-        let kinds = Kind::ALL.into_iter().filter(|kind| self.kind.is_empty() || is_chosen(kind));
-        let named = kinds.flat_map(kinds::functions).filter(|timed| {
+    pub fn functions(&self) -> Result<Vec<(Kind, Timed)>> {
+        let named = kinds::functions().filter(|(kind, timed)| {
             let name = format!("{}$", timed.signature.name);
-            self.names.is_empty() || self.names.iter().any(|part| name.contains(part))
+            (self.kind.is_empty() || self.kind.iter().any(|name| name == kind.name()))
+                && (self.names.is_empty() || self.names.iter().any(|part| name.contains(part)))
         });
         let functions: Vec<_> = self.shard.pick(named).collect();
         ensure!(!functions.is_empty(), "no function matches");
@@ -103,22 +102,22 @@ pub fn run(options: &Options) -> Result<()> {
     let done = env::var(DONE).map_or(Ok(0), |count| count.parse())?;
     if done == 0 {
         println!("# {}, {label}", bench.card);
-        if options.csv { println!("{}", Measured::csv_header()) } else { table::header(&modes) }
+        if options.csv { println!("{}", Case::csv_header()) } else { table::header(&modes) }
     }
     if options.csv {
         fastrand::Rng::with_seed(0).shuffle(&mut functions);
     }
 
     let (mut cases, mut number, mut failures) = (Vec::new(), 0, usize::from(done > 0));
-    let in_time = |_: &Timed| options.seconds.is_none_or(|most| start.elapsed().as_secs() < most);
-    for timed in functions.into_iter().take_while(in_time) {
+    let in_time = |_: &_| options.seconds.is_none_or(|most| start.elapsed().as_secs() < most);
+    for (kind, timed) in functions.into_iter().take_while(in_time) {
         for shape in options.shapes(&timed)? {
             number += 1;
             if number <= done {
                 continue;
             }
             let began = Instant::now();
-            let measured = measure(&bench, &timed, &shape, options);
+            let measured = measure(&bench, kind, &timed, &shape, options);
             if env::var_os("BENCHMARK_COST").is_some() {
                 eprintln!(
                     "cost,{},{},{}",
@@ -129,7 +128,7 @@ pub fn run(options: &Options) -> Result<()> {
             }
             match measured {
                 Ok(case) => {
-                    let is_slower = |&mode: &Mode| table::is_slower(&case, RNPP, mode);
+                    let is_slower = |&mode: &Mode| case.is_clearly_slower(RNPP, mode);
                     if options.csv {
                         println!("{}", case.csv());
                     } else if !options.slower || modes.iter().any(is_slower) {
@@ -179,7 +178,13 @@ impl Options {
     }
 }
 
-fn measure(bench: &Bench, timed: &Timed, shape: &Shape, options: &Options) -> Result<Measured> {
+fn measure(
+    bench: &Bench,
+    kind: Kind,
+    timed: &Timed,
+    shape: &Shape,
+    options: &Options,
+) -> Result<Case> {
     let (case, is_close) = (timed.case(shape), timed.is_core || options.close);
     let mut effort = if is_close { Effort::CLOSE } else { Effort::USUAL };
     effort.samples = options.samples.map_or(effort.samples, usize::from);
@@ -211,5 +216,5 @@ fn measure(bench: &Bench, timed: &Timed, shape: &Shape, options: &Options) -> Re
             *best = best.iter().copied().chain(time).reduce(f64::min);
         }
     }
-    Ok(Measured { function: timed.signature.name.clone(), shape: case.name, bytes, times })
+    Ok(Case { times, ..Case::new(kind, timed, &shape.name, bytes) })
 }

@@ -1,7 +1,7 @@
 //! Prints results as a table for reading in a terminal.
 
-use crate::results::{Measured, NPP, RNPP, geometric_mean, microseconds};
-use crate::timing::{Mode, excess};
+use crate::results::{Case, NPP, RNPP, geometric_mean, microseconds};
+use crate::timing::Mode;
 
 const LABEL: usize = 56;
 
@@ -11,33 +11,29 @@ pub fn header(modes: &[Mode]) {
 }
 
 /// Prints a line for each contender but NPP.
-pub fn case(case: &Measured, modes: &[Mode]) {
+pub fn case(case: &Case, modes: &[Mode]) {
     for (name, times) in case.times.iter().filter(|(name, _)| name != NPP) {
         let first = || format!("{} {}", case.function, case.shape);
         line(&if name == RNPP { first() } else { format!("    {name}") }, modes, |mode| {
             let time = microseconds(times[mode.index()]);
-            let mark = if is_slower(case, name, mode) { '!' } else { ' ' };
+            let mark = if case.is_clearly_slower(name, mode) { '!' } else { ' ' };
             let speedup = case.speedup(name, NPP, mode);
             time + &speedup.map_or("       ".into(), |speedup| format!(" {speedup:5.2}{mark}"))
         });
     }
 }
 
-pub fn summary(cases: &[Measured], contenders: &[String], modes: &[Mode]) {
+pub fn summary(cases: &[Case], contenders: &[String], modes: &[Mode]) {
     println!("# Over {} cases: geometric mean, least, and how many are marked", cases.len());
     for name in contenders.iter().filter(|name| *name != NPP) {
         line(name, modes, |mode| {
             let speedups = || cases.iter().filter_map(|case| case.speedup(name, NPP, mode));
+            let Some(mean) = geometric_mean(speedups()) else { return String::new() };
             let least = speedups().fold(f64::INFINITY, f64::min);
-            let slower = cases.iter().filter(|case| is_slower(case, name, mode)).count();
-            let mean = geometric_mean(speedups());
-            mean.map_or(String::new(), |mean| format!("{mean:.3} {least:.2} {slower}!"))
+            let slower = cases.iter().filter(|case| case.is_clearly_slower(name, mode)).count();
+            format!("{mean:.3} {least:.2} {slower}!")
         });
     }
-}
-
-pub fn is_slower(case: &Measured, name: &str, mode: Mode) -> bool {
-    case.time(name, mode).zip(case.time(NPP, mode)).is_some_and(|(a, b)| excess(a, b) > 1.0)
 }
 
 fn line(label: &str, modes: &[Mode], cell: impl Fn(Mode) -> String) {

@@ -52,7 +52,7 @@ const IMAGES: &[&str] = &[
 pub struct Timed {
     pub signature: Signature,
     /// The shapes on which it is always timed.
-    usual: Vec<String>,
+    pub usual: Vec<String>,
     /// Further shapes, which are shared out among the functions that use the same traversal.
     extra: &'static [&'static str],
     /// How many of the extra shapes this function gets.
@@ -77,7 +77,7 @@ impl Timed {
     }
 
     pub fn named(name: &str) -> Result<Timed> {
-        let mut all = Kind::ALL.into_iter().flat_map(functions);
+        let mut all = functions().map(|(_, timed)| timed);
         all.find(|timed| timed.signature.name == name).context("no such function")
     }
 
@@ -107,7 +107,11 @@ impl Timed {
     }
 }
 
-pub fn functions(kind: Kind) -> Vec<Timed> {
+pub fn functions() -> impl Iterator<Item = (Kind, Timed)> {
+    Kind::ALL.into_iter().flat_map(|kind| of_kind(kind).into_iter().map(move |timed| (kind, timed)))
+}
+
+fn of_kind(kind: Kind) -> Vec<Timed> {
     match kind {
         Kind::Reduce => reduce::functions(),
         Kind::Histogram => histogram::functions(),
