@@ -118,13 +118,10 @@ impl Module {
 }
 
 pub fn generate(kind: Kind) -> Generated {
-    match kind {
-        Kind::Reduce => reduce::generate(),
-        Kind::Histogram => histogram::generate(),
-        Kind::Integral => integral::generate(),
-        Kind::Map => map::generate(),
-        Kind::Matching => matching::generate(),
-        Kind::Profile => profile::generate(),
-        Kind::Quality => quality::generate(),
+    macro_rules! generate {
+        ($module:ident) => {
+            $module::generate()
+        };
     }
+    rnpp_catalog::by_module!(kind, generate)
 }

@@ -84,7 +84,7 @@ impl Histogram {
             .with_image(source.with_channels(self.layout.channels()))
             .with(Param::ROI)
             .with_all(of_channel.into_iter().map(|param| param.for_each_of(self.layout.results())))
-            .with(Param::SCRATCH.named("pBuffer"))
+            .with_scratch(Param::SCRATCH.named("pBuffer"), self.size_query())
     }
 
     pub fn size_query(self) -> Signature {

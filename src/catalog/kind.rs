@@ -4,9 +4,21 @@ use crate::matching::Border;
 use crate::quality::Measure;
 use crate::{Signature, histogram, integral, map, matching, profile, quality, reduce};
 
-/// Declares [`Kind`] from one line for each kind: its name, its module and its title.
+/// Declares [`Kind`] from one line for each kind: its name, its module and its title. `$d` is a
+/// dollar sign, which the inner macro cannot otherwise write.
 macro_rules! kinds {
-    ($($name:ident: $module:ident, $title:literal;)*) => {
+    ($d:tt $($name:ident: $module:ident, $title:literal;)*) => {
+        /// `by_module!(kind, then)` evaluates `then!(MODULE)` with the name of `kind`'s module. The
+        /// generator, the tests and the benchmark reach their code for a kind through it.
+        #[macro_export]
+        macro_rules! by_module {
+            ($d kind:expr, $d then:ident) => {
+                match $d kind {
+                    $(rnpp_catalog::Kind::$name => $d then!($module),)*
+                }
+            };
+        }
+
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kind {
             $($name,)*
@@ -38,9 +50,8 @@ macro_rules! kinds {
     };
 }
 
-// A kind is registered here. The generator, the tests and the benchmark match on `Kind`, so the
-// compiler names each place that has yet to handle a new one.
-kinds! {
+// A kind is registered here, and nowhere else.
+kinds! { $
     Reduce: reduce, "Reductions";
     Histogram: histogram, "Histograms";
     Integral: integral, "Integrals and RectStdDev";

@@ -120,15 +120,16 @@ impl Matching {
             Param::output("pDst", Role::Destination, self.score, Extent::OfWindows(self.border)),
         ]
         .map(|image| image.with_channels(self.layout.channels()));
-        Signature::new(Domain::Image, self.name(), summary)
+        let call = Signature::new(Domain::Image, self.name(), summary)
             .with_image(source)
             .with(SOURCE_ROI)
             .with_image(template)
             .with(TEMPLATE_ROI)
             .with_image(scores)
             .with_all(self.is_scaled().then_some(Param::SCALE_FACTOR))
-            .with_all(self.scratch().map(|(name, _)| Param::SCRATCH.named(name)))
-            .in_forms(if self.advanced { Forms::Ctx } else { Forms::Both })
+            .in_forms(if self.advanced { Forms::Ctx } else { Forms::Both });
+        self.scratch()
+            .fold(call, |call, (name, query)| call.with_scratch(Param::SCRATCH.named(name), query))
     }
 
     /// The size query for `pDeviceBuffer`, if the function has that parameter. An `Advanced`

@@ -28,6 +28,8 @@ pub struct Signature {
     pub summary: String,
     /// The parameters in the order of the C prototype, without the stream context.
     pub params: Vec<Param>,
+    /// The size query of each scratch parameter, in order.
+    pub queries: Vec<Signature>,
     /// The library that exports it.
     pub domain: Domain,
     pub forms: Forms,
@@ -43,8 +45,8 @@ impl Signature {
             Domain::Signal => "npps_statistics_functions.h",
             Domain::Image => "nppi_statistics_functions.h",
         };
-        let (name, summary) = (name.into(), summary.into());
-        Signature { name, summary, params: Vec::new(), domain, forms: Forms::Both, header }
+        let (name, summary, params, queries) = (name.into(), summary.into(), vec![], vec![]);
+        Signature { name, summary, params, queries, domain, forms: Forms::Both, header }
     }
 
     /// The size query `name`, which reports how much scratch the function `user` needs. Its
@@ -74,6 +76,12 @@ impl Signature {
     /// Appends an image pointer and its step.
     pub fn with_image(self, image: Param) -> Signature {
         self.with_all(image.with_step())
+    }
+
+    /// Appends a scratch parameter, whose size `query` reports.
+    pub fn with_scratch(mut self, scratch: Param, query: Signature) -> Signature {
+        self.queries.push(query);
+        self.with(scratch)
     }
 
     /// Its parameters that have this role, in order.

@@ -159,20 +159,16 @@ pub fn running_sum() -> Signature {
     Signature::new(Domain::Signal, "nppsIntegral_32s", summary)
         .with(Param::input("pSrc", Role::Source, Type::S32, Extent::OfLength))
         .with(Param::output("pDst", Role::Destination, Type::S32, Extent::OfLength))
-        .with_all([Param::LENGTH, Param::SCRATCH])
+        .with(Param::LENGTH)
+        .with_scratch(Param::SCRATCH, running_sum_query())
         .in_header("npps_filtering_functions.h")
 }
 
 pub fn running_sum_query() -> Signature {
-    let user = running_sum();
-    Signature::size_query(
-        Domain::Signal,
-        "nppsIntegralGetBufferSize_32s",
-        &user.name,
-        &[Param::LENGTH],
-    )
-    .in_forms(Forms::Plain)
-    .in_header(user.header)
+    let name = "nppsIntegralGetBufferSize_32s";
+    Signature::size_query(Domain::Signal, name, "nppsIntegral_32s", &[Param::LENGTH])
+        .in_forms(Forms::Plain)
+        .in_header("npps_filtering_functions.h")
 }
 
 pub fn signatures() -> Vec<Signature> {

@@ -104,21 +104,23 @@ impl Quality {
                     .with_channels(self.channels)
             };
             let sources = start.with_image(source("pSrc1")).with_image(source("pSrc2"));
-            return sources.with_all([roi, scores(Extent::Single), Param::SCRATCH]);
+            let call = sources.with_all([roi, scores(Extent::Single)]);
+            return call.with_scratch(Param::SCRATCH, self.query());
         }
         let list = |name, role, element| Param {
             element,
             ..Param::input(name, role, Type::U8, Extent::OfBatch)
         };
         let scratch = list("pDeviceBufferList", Role::ScratchList, Element::NppiBufferDescriptor);
-        start.with_all([
-            list("pSrc1BatchList", Role::ImageList, Element::NppiImageDescriptor),
-            list("pSrc2BatchList", Role::ImageList, Element::NppiImageDescriptor),
-            Param::int("nBatchSize", Role::BatchSize),
-            roi,
-            scores(Extent::OfBatch),
-            Param { direction: Direction::InOut, ..scratch },
-        ])
+        start
+            .with_all([
+                list("pSrc1BatchList", Role::ImageList, Element::NppiImageDescriptor),
+                list("pSrc2BatchList", Role::ImageList, Element::NppiImageDescriptor),
+                Param::int("nBatchSize", Role::BatchSize),
+                roi,
+                scores(Extent::OfBatch),
+            ])
+            .with_scratch(Param { direction: Direction::InOut, ..scratch }, self.query())
     }
 
     /// Whether the function has a size query of its own. An `_Advanced` function uses that of the

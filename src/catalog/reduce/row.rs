@@ -109,7 +109,8 @@ impl Reduction {
     }
 
     pub fn signature(&self) -> Signature {
-        Signature::new(self.domain(), &self.name, &self.summary).with_all(self.params.clone())
+        let (params, queries) = (self.params.clone(), vec![self.query_signature()]);
+        Signature { params, queries, ..Signature::new(self.domain(), &self.name, &self.summary) }
     }
 
     pub fn query_signature(&self) -> Signature {

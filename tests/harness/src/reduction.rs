@@ -3,7 +3,7 @@
 use crate::call::{Buffer, Case, Outcome, Piece, Placement};
 use crate::number::{self, Number};
 use anyhow::{Context, Result};
-use rnpp_catalog::{Output, Reduction, Role, Type};
+use rnpp_catalog::{Output, Param, Reduction, Role, Type};
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -79,45 +79,32 @@ impl Input {
     /// The call of `row` on this input. `placement` is that of the first source.
     pub fn case(&self, row: &Reduction, placement: Placement) -> Case {
         let Input { width, height, scalars, .. } = *self;
-        let mut planes = row.planes().into_iter().zip(&self.planes).enumerate();
-        let (mut case, mut last_plane) = (Case::new(format!("{width}x{height}")), "");
-        let mut ends = scalars.bounds.into_iter();
-        let mut end = || ends.next().expect("a range has two ends");
-        for param in &row.params {
-            let (name, element) = (param.name, || param.number_type().expect("it is a number"));
-            case = match param.role {
-                Role::Source | Role::Mask => {
-                    let (index, ((element, channels), bytes)) =
-                        planes.next().expect("each such role has a plane");
-                    let mut plane =
-                        Buffer::source(element, channels, [width, height], bytes.clone())
-                            .placed(placement);
-                    plane.placement.offset += index * self.skew;
-                    plane.placement.padding += index * self.skew / 2;
-                    last_plane = name;
-                    case.with_buffer(name, plane)
-                }
-                Role::Step => case.with(name, Piece::Step(last_plane.into())),
-                Role::Roi => case.with_size(name, width, height),
-                Role::Length => case.with_int(name, width as i64),
-                Role::Channel => case.with_int(name, scalars.channel.into()),
-                Role::ScaleFactor => case.with_int(name, scalars.scale_factor.into()),
-                Role::CrossingType => case.with_int(name, scalars.crossing_type.into()),
-                Role::Result(_) | Role::OptionalResult(_) => {
-                    case.with_buffer(name, Buffer::output(element(), 1, [row.results(), 1]))
-                }
-                Role::LowerBound | Role::UpperBound if !param.is_pointer() => {
-                    case.with_element(name, element(), &end()[..1])
-                }
-                Role::LowerBound | Role::UpperBound => {
-                    let ends = number::encode(element(), &end()[..row.results()]);
-                    case.with_host_array(name, vec![Piece::Bytes(ends)])
-                }
-                Role::Scratch => case.with_buffer(name, Buffer::scratch(row.query_signature())),
-                other => unreachable!("no reduction takes a {other:?}"),
-            };
-        }
-        case
+        let mut planes = self.planes.iter().enumerate();
+        let fill = |_: &Param, _, buffer: Buffer| {
+            let plane = if buffer.written { None } else { planes.next() };
+            let Some((index, bytes)) = plane else { return buffer };
+            let offset = placement.offset + index * self.skew;
+            let padding = placement.padding + index * self.skew / 2;
+            buffer.holding(bytes.clone()).placed(Placement { offset, padding, ..placement })
+        };
+        let case = Case::new(format!("{width}x{height}"));
+        let with_scalar = |case: Case, param @ &Param { name, role, .. }: &Param| match role {
+            Role::Channel => case.with_int(name, scalars.channel.into()),
+            Role::ScaleFactor => case.with_int(name, scalars.scale_factor.into()),
+            Role::CrossingType => case.with_int(name, scalars.crossing_type.into()),
+            Role::LowerBound | Role::UpperBound => {
+                let element = param.number_type().expect("a bound is a number");
+                let ends = &scalars.bounds[usize::from(role == Role::UpperBound)][..row.results()];
+                let piece = |end: &f64| Piece::Bytes(number::encode(element, &[*end]));
+                case.with_each(name, ends.iter().map(piece).collect())
+            }
+            _ => case,
+        };
+        row.params.iter().fold(case, with_scalar).with_buffers(
+            &row.signature(),
+            [width, height],
+            fill,
+        )
     }
 }
 

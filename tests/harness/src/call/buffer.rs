@@ -97,6 +97,11 @@ impl Buffer {
         Buffer { written: true, ..self }
     }
 
+    /// With these pixels, which are repeated to fill it.
+    pub fn holding(self, bytes: Vec<u8>) -> Buffer {
+        Buffer { contents: Contents::Pixels(bytes), ..self }
+    }
+
     pub fn placed(self, placement: Placement) -> Buffer {
         Buffer { placement, ..self }
     }

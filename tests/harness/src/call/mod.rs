@@ -4,6 +4,7 @@
 //! of them: a function, its siblings and its size query.
 
 mod buffer;
+mod extents;
 mod ffi;
 mod staged;
 

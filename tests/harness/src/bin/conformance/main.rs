@@ -8,7 +8,6 @@
 mod any;
 mod awkward;
 mod callers;
-mod catalog;
 mod far_rows;
 mod fuzz;
 mod kinds;
@@ -122,9 +121,6 @@ fn trials(world: &'static World) -> Result<Vec<Trial>> {
         subject::headings::are_documented()
     });
     suite.add("host::differences::examples".into(), Needs::Nothing, subject::examples::are_narrow);
-    suite.add("host::catalog::parameters".into(), Needs::Nothing, |_| {
-        catalog::describes_the_cases()
-    });
     suite.add("host::reference::pages".into(), Needs::Sources, |_| reference::is_current());
     if is_chosen(REDUCTIONS) {
         reductions::add_tests(&mut suite);

@@ -55,9 +55,9 @@ fn without_row_sums(case: &Case, right: &[Values]) -> Vec<Values> {
 /// No recorded case has so many rows, so this makes NPP's result as the heading describes it.
 fn many_rows_are_narrow(world: &World) -> Result<()> {
     let (row, height) = (INTEGRALS[0], 70_000);
-    let case = (row.cases(Purpose::Recorded).remove(0))
-        .with_image("Src", Buffer::source(Type::U8, 1, [1, height], vec![7]))
-        .with_image("Dst", Buffer::output(row.sums, 1, [2, height + 1]));
+    let fill = |_: &_, _, it: Buffer| if it.written { it } else { it.holding(vec![7]) };
+    let case =
+        row.cases(Purpose::Recorded).remove(0).with_buffers(&row.signature(), [1, height], fill);
     let ours = row.model(&case).context("no model")?;
     narrowness::of_example(world, &row, &case, [&ours, &without_row_sums(&case, &ours)], MANY_ROWS)
 }
@@ -79,18 +79,15 @@ impl Subject for Integral {
         let case = |(turn, [width, height]): (usize, [usize; 2])| {
             let pixels =
                 if turn % 4 == 3 { vec![255] } else { random_bytes(width * height, turn as u64) };
-            let placed =
-                |buffer: Buffer, later| buffer.placed(images::placement(turn + later, purpose));
-            let output =
-                |element, later| placed(Buffer::output(element, 1, [width + 1, height + 1]), later);
+            let fill = |_: &_, index, buffer: Buffer| {
+                let buffer = buffer.placed(images::placement(turn + index / 2 * 2, purpose));
+                if buffer.written { buffer } else { buffer.holding(pixels.clone()) }
+            };
             let start = [0.0, 5.25, 2_147_483_000.0][turn % 3];
-            let case = Case::new(format!("{width}x{height}, turn {turn}"))
-                .with_image("Src", placed(Buffer::source(Type::U8, 1, [width, height], pixels), 0))
-                .with_image("Dst", output(self.sums, 0))
-                .with_size("oSizeROI", width, height)
-                .with_element("nVal", self.sums, &[start]);
-            let Some(squares) = self.squares else { return case };
-            case.with_image("Sqr", output(squares, 2)).with_element("nValSqr", squares, &[-start])
+            Case::new(format!("{width}x{height}, turn {turn}"))
+                .with_element("nVal", self.sums, &[start])
+                .with_element("nValSqr", self.squares.unwrap_or(self.sums), &[-start])
+                .with_buffers(&self.signature(), [width, height], fill)
         };
         // The squares in a row, and those in a column, pass 32 bits.
         let long = (purpose == Purpose::Gpu).then_some([
@@ -171,22 +168,18 @@ impl Subject for RectStdDev {
                 .filter(|_| turn % 3 == 1)
                 .for_each(|pixel| *pixel = 200 + *pixel / 128 * 2);
             let start = if turn % 2 == 0 && self.sums == Type::S32 { 2_147_483_000.0 } else { 0.0 };
-            let top_down = Placement { bottom_up: false, ..images::placement(turn, purpose) };
-            let integral = |part, power| {
-                Buffer::source(part, 1, size, table(&pixels, size[0] - 1, power, part, start).bytes)
-                    .placed(top_down)
+            let placement = images::placement(turn, purpose);
+            let fill = |_: &_, index, buffer: Buffer| {
+                if buffer.written {
+                    return buffer.placed(placement);
+                }
+                let sums = table(&pixels, size[0] - 1, index as u32 + 1, buffer.element, start);
+                buffer.holding(sums.bytes).placed(Placement { bottom_up: false, ..placement })
             };
             Case::new(format!("{width}x{height}, {rect:?}, turn {turn}"))
-                .with_image("Src", integral(self.sums, 1))
-                .with_image("Sqr", integral(self.squares, 2))
-                .with_image(
-                    "Dst",
-                    Buffer::output(self.result, 1, [width, height])
-                        .placed(images::placement(turn, purpose)),
-                )
-                .with_size("oSizeROI", width, height)
                 .with_ints("oRect", &rect.map(|side| side as i32))
                 .with_int("nScaleFactor", [1, 0, -3, 2, 0, 40, -30][turn % 7])
+                .with_buffers(&self.signature(), [width, height], fill)
         };
         images::sizes(purpose).into_iter().enumerate().map(case).collect()
     }

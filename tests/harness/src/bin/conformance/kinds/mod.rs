@@ -20,6 +20,9 @@ pub struct Kind {
 }
 
 macro_rules! of_module {
+    (reduce) => {
+        None
+    };
     ($name:ident) => {
         Some(Kind {
             name: stringify!($name),
@@ -32,14 +35,5 @@ macro_rules! of_module {
 
 /// Every kind but the reductions, which have a suite of their own.
 pub fn all() -> impl Iterator<Item = Kind> {
-    use rnpp_catalog::Kind as Of;
-    Of::ALL.into_iter().filter_map(|kind| match kind {
-        Of::Reduce => None,
-        Of::Histogram => of_module!(histogram),
-        Of::Integral => of_module!(integral),
-        Of::Map => of_module!(map),
-        Of::Matching => of_module!(matching),
-        Of::Profile => of_module!(profile),
-        Of::Quality => of_module!(quality),
-    })
+    rnpp_catalog::Kind::ALL.into_iter().filter_map(|kind| rnpp_catalog::by_module!(kind, of_module))
 }

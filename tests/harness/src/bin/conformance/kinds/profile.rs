@@ -99,24 +99,22 @@ impl Subject for Profile {
             let offset = if turn % 4 == 1 { 1000.0 } else { 0.0 };
             let values: Vec<_> =
                 (0..width * height).map(|_| offset + rng.f64() * 8.0 - 3.0).collect();
-            let source =
-                Buffer::source(Type::F32, 1, [width, height], number::encode(Type::F32, &values));
+            let fill = |_: &_, index, buffer: Buffer| match index {
+                0 => (buffer.holding(number::encode(Type::F32, &values)))
+                    .placed(images::placement(turn, purpose)),
+                _ => buffer,
+            };
             let (x, y) = ((width / 2).min(700) as f64, (height / 2) as f64);
             let centre = [[x, y], [x + 0.5, y - 0.25], [0.0, 0.0], [-3.0, y + 0.5]][turn % 4];
             let count = [width.max(height).min(900) + 2, 1, 5][turn % 5 / 2 * (turn % 2)];
             let ratio = if turn % 5 == 4 { 1.0 } else { 1.0 + 3.0 * rng.f64() };
+            let angle = if ratio == 1.0 { 0.0 } else { rng.f64() * 7.0 - 3.0 };
             Case::new(format!("{width}x{height} around {centre:?}, turn {turn}"))
-                .with_image("Src", source.placed(images::placement(turn, purpose)))
-                .with_size("oSizeROI", width, height)
                 .with_element("oCenter", Type::F32C, &centre)
                 .with_element("nAstigmatismRatio", Type::F32, &[ratio])
-                .with_element(
-                    "nOrientationRadians",
-                    Type::F32,
-                    &[if ratio == 1.0 { 0.0 } else { rng.f64() * 7.0 - 3.0 }],
-                )
-                .with_buffer("pProfileData", Buffer::output(Type::F32, 3, [count, 1]))
+                .with_element("nOrientationRadians", Type::F32, &[angle])
                 .with_int("nProfileSamples", count as i64)
+                .with_buffers(&self.signature(), [width, height], fill)
         };
         let mut cases: Vec<_> = images::sizes(purpose).into_iter().enumerate().map(case).collect();
         cases.retain(|case| purpose != Purpose::Host || self.model(case).is_some());

@@ -98,17 +98,6 @@ fn of_reduction(row: &Reduction) -> Vec<&'static str> {
     rules.into_iter().filter_map(|(heading, applies)| applies.then_some(heading)).collect()
 }
 
-/// The link to the table that has the differences of `kind`.
-pub fn link(kind: Kind) -> String {
-    let section = match kind {
-        Kind::Reduce => "#reductions",
-        Kind::Histogram | Kind::Integral | Kind::Profile => "#histograms-integrals-and-profiles",
-        Kind::Quality | Kind::Matching => "#quality-metrics-and-template-matching",
-        Kind::Map => "#elementwise-functions",
-    };
-    format!("../differences.md{section}")
-}
-
 /// Every heading has a function, and every pattern matches one.
 pub fn are_all_placed() -> Result<()> {
     let placed: Vec<_> = FUNCTIONS.iter().flat_map(of).collect();

@@ -1,6 +1,6 @@
 //! Writes one page of the reference, with a section for each family.
 
-use super::{Entry, Page, differences, statuses};
+use super::{Entry, Page, statuses};
 use anyhow::Result;
 use rnpp_catalog::{Forms, Param, Signature};
 use std::collections::BTreeSet;
@@ -24,7 +24,7 @@ impl Page {
         let headings: BTreeSet<_> = entries.flat_map(|entry| &entry.differences).collect();
         text += if headings.is_empty() { "" } else { "\n" };
         for heading in headings {
-            writeln!(text, "[{heading}]: {}", differences::link(self.kind))?;
+            writeln!(text, "[{heading}]: ../differences.md#{}", self.kind.name())?;
         }
         Ok(text)
     }

@@ -76,44 +76,16 @@ fn case(row: Histogram, size: [usize; 2], turn: usize, purpose: Purpose) -> Case
     let levels: Vec<_> = specs.iter().map(|&spec| range_levels(row, spec, turn)).collect();
     let channels = row.layout.channels();
     let bytes = pixels(row, size[0] * size[1] * channels, &levels[0], turn);
-    let source =
-        Buffer::source(row.element, channels, size, bytes).placed(images::placement(turn, purpose));
-    let mut case = Case::new(format!("{size:?}, levels {specs:?}, turn {turn}"))
-        .with_image("Src", source)
-        .with_size("oSizeROI", size[0], size[1])
-        .with_buffer("pBuffer", Buffer::scratch(row.size_query()));
-    for (index, (spec, levels)) in specs.iter().zip(&levels).enumerate() {
-        case = case
-            .with_buffer(
-                &format!("pHist{index}"),
-                Buffer::output(Type::S32, 1, [spec[0] as usize - 1, 1]),
-            )
-            .with_buffer(
-                &format!("pLevels{index}"),
-                Buffer::row(Values::of_reals(row.level(), levels)),
-            );
-    }
-    for name in ["pHist", "pLevels"] {
-        let addresses = (0..specs.len()).map(|index| Piece::address(&format!("{name}{index}")));
-        case = with_each(row, case, name, addresses.collect());
-    }
+    let fill = |param: &Param, channel: usize, buffer: Buffer| match param.role {
+        Role::Source => buffer.holding(bytes.clone()).placed(images::placement(turn, purpose)),
+        Role::Levels => buffer.holding(number::encode(row.level(), &levels[channel])),
+        _ => buffer,
+    };
+    let mut case = Case::new(format!("{size:?}, levels {specs:?}, turn {turn}"));
     for (field, name) in ["nLevels", "nLowerLevel", "nUpperLevel"].into_iter().enumerate() {
-        case = with_each(
-            row,
-            case,
-            name,
-            specs.iter().map(|spec| Piece::ints(&[spec[field]])).collect(),
-        );
+        case = case.with_each(name, specs.iter().map(|it| Piece::ints(&[it[field]])).collect());
     }
-    case
-}
-
-fn with_each(row: Histogram, case: Case, name: &str, mut pieces: Vec<Piece>) -> Case {
-    if row.layout == Layout::C1 {
-        case.with(name, pieces.remove(0))
-    } else {
-        case.with_host_array(name, pieces)
-    }
+    case.with_buffers(&row.signature(), size, fill)
 }
 
 /// Each channel's item of [`EVEN`].
@@ -199,7 +171,7 @@ impl Subject for Histogram {
         let channels = self.layout.results();
         let in_last = |name: &str, good: Piece, bad: Piece, status| {
             let pieces = [vec![good; channels - 1], vec![bad.clone()]].concat();
-            Fault::new(with_each(*self, Case::new(format!("{name} {bad:?}")), name, pieces), status)
+            Fault::new(Case::new(format!("{name} {bad:?}")).with_each(name, pieces), status)
         };
         faults.extend([1, 0, i32::MIN].map(|count| {
             in_last("nLevels", Piece::ints(&[2]), Piece::ints(&[count]), LEVELS_ERROR)

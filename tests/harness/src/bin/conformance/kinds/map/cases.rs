@@ -4,7 +4,7 @@ use super::{inputs, values};
 use crate::subject::Purpose;
 use fastrand::Rng;
 use rnpp_catalog::map::Row;
-use rnpp_catalog::{Element, ModeUse, Param, Role, Type};
+use rnpp_catalog::{Direction, Element, ModeUse, Param, Role, Type};
 use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
 use rnpp_harness::number::Number;
 
@@ -100,31 +100,25 @@ fn scale(row: &Row, turn: usize) -> i32 {
 
 /// `case` with a function's size and buffers. `sources` are for those that it reads, in order.
 pub fn with_buffers(
-    mut case: Case,
+    case: Case,
     row: &Row,
     size: [usize; 2],
     sources: Vec<Vec<Number>>,
     mut place: impl FnMut() -> Placement,
 ) -> Case {
-    let (read, targets) = (inputs::sources(row), inputs::targets(row));
-    let mut buffers = Vec::new();
-    for (&(name, element), numbers) in read.iter().zip(sources) {
-        let bytes = Values::of_numbers(element.part(), numbers).bytes;
-        let written = targets.contains(&name);
-        buffers.push((
-            name,
-            Buffer { written, ..Buffer::source(element, row.channels(), size, bytes) },
-        ));
-    }
-    let fresh = targets.into_iter().filter(|target| read.iter().all(|(name, _)| name != target));
-    buffers.extend(fresh.map(|name| (name, Buffer::output(row.result, row.channels(), size))));
-    case.name = format!("{}x{}", size[0], size[1]);
-    for (name, buffer) in buffers {
-        let placement = place();
-        case.name += &format!(", {name} at {} + {}", placement.offset, placement.padding);
-        case = case.with_image(&name[1..], buffer.placed(placement));
-    }
-    case.with_int("nLength", size[0] as i64).with_size("oSizeROI", size[0], size[1])
+    let mut read: Vec<_> = inputs::sources(row).into_iter().zip(sources).collect();
+    let mut name = format!("{}x{}", size[0], size[1]);
+    let fill = |param: &Param, _, buffer: Buffer| {
+        let own = read.iter_mut().find(|((name, _), _)| *name == param.name);
+        assert_eq!(own.is_none(), param.direction == Direction::Out, "{}", row.signature.name);
+        let numbers = own.map_or(Vec::new(), |(_, numbers)| std::mem::take(numbers));
+        let (bytes, placement) =
+            (Values::of_numbers(buffer.element.part(), numbers).bytes, place());
+        name += &format!(", {} at {} + {}", param.name, placement.offset, placement.padding);
+        buffer.holding(bytes).placed(placement)
+    };
+    let case = case.with_buffers(&row.signature, size, fill);
+    Case { name, ..case }
 }
 
 pub fn with_numbers(case: Case, name: &str, part: Type, numbers: Vec<Number>) -> Case {

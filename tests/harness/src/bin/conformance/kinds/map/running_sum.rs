@@ -31,19 +31,21 @@ impl Subject for RunningSum {
         };
         let mut rng = Rng::with_seed(32);
         let case = |(turn, length): (usize, usize)| {
-            let bytes = (0..4 * length.min(10_007)).map(|_| rng.u8(..)).collect();
-            let [from, to] = [turn % 4, turn / 3 % 4];
-            let at = |offset| Placement { offset, ..Placement::default() };
-            let source = Buffer::source(Type::S32, 1, [length, 1], bytes).placed(at(from));
-            let case = Case::new(format!("{length} from {from} to {to}"));
-            let case = if turn % 5 == 2 {
-                case.with_buffer("pSrc", source.in_place()).with("pDst", Piece::address("pSrc"))
-            } else {
-                let target = Buffer::output(Type::S32, 1, [length, 1]).placed(at(to));
-                case.with_buffer("pSrc", source).with_buffer("pDst", target)
+            let bytes: Vec<_> = (0..4 * length.min(10_007)).map(|_| rng.u8(..)).collect();
+            let offsets @ [from, to] = [turn % 4, turn / 3 % 4];
+            let fill = |_: &_, index: usize, buffer: Buffer| {
+                let buffer =
+                    buffer.placed(Placement { offset: offsets[index], ..Placement::default() });
+                if buffer.written { buffer } else { buffer.holding(bytes.clone()) }
             };
-            case.with_int("nLength", length as i64)
-                .with_buffer("pDeviceBuffer", Buffer::scratch(map::running_sum_query()))
+            let case = Case::new(format!("{length} from {from} to {to}"));
+            let mut case = case.with_buffers(&self.signature(), [length, 1], fill);
+            if turn % 5 == 2 {
+                let source = case.buffer("pSrc").clone().in_place();
+                case.buffers.retain(|(name, _)| name != "pDst");
+                case = case.with_buffer("pSrc", source).with("pDst", Piece::address("pSrc"));
+            }
+            case
         };
         lengths.into_iter().enumerate().map(case).collect()
     }

@@ -69,33 +69,18 @@ fn samples(row: &Matching, scene: Scene, sizes: [[usize; 2]; 2], is_source: bool
 
 /// `turn` picks the placements.
 pub fn case(row: &Matching, scene: Scene, sizes: [[usize; 2]; 2], turn: usize) -> Case {
-    let ([source, template], channels) = (sizes, row.layout.channels());
-    let scores = [0, 1].map(|axis| match row.border {
-        Border::Full => source[axis] + template[axis] - 1,
-        Border::Same => source[axis],
-        Border::Valid => source[axis] - template[axis] + 1,
-    });
-    let placement = |image: usize| Placement {
-        offset: (turn + image) % 5,
-        padding: (turn + image + 1) % 4,
-        bottom_up: turn % 8 == 5 + image,
+    let [source, template] = sizes;
+    let fill = |_: &_, image: usize, buffer: Buffer| {
+        let (offset, padding) = ((turn + image) % 5, (turn + image + 1) % 4);
+        let buffer = buffer.placed(Placement { offset, padding, bottom_up: turn % 8 == 5 + image });
+        let pixels = || number::encode(row.element, &samples(row, scene, sizes, image == 0));
+        if buffer.written { buffer } else { buffer.holding(pixels()) }
     };
-    let input = |image: usize| {
-        let bytes = number::encode(row.element, &samples(row, scene, sizes, image == 0));
-        Buffer::source(row.element, channels, sizes[image], bytes).placed(placement(image))
-    };
-    let case = Case::new(format!("{scene:?} {source:?} with {template:?}"))
-        .with_image("Src", input(0))
-        .with_image("Tpl", input(1))
-        .with_image("Dst", Buffer::output(row.score, channels, scores).placed(placement(2)))
-        .with_size("oSrcRoiSize", source[0], source[1])
+    Case::new(format!("{scene:?} {source:?} with {template:?}"))
         .with_size("oTplRoiSize", template[0], template[1])
-        .with_size("oSizeROI", source[0], source[1])
-        .with_int("nSizeofDstData", row.score.bytes() as i64)
-        .with_int("nSrcChannels", channels as i64)
         // Only scaled up do bytes tell scores apart.
-        .with_int("nScaleFactor", -7);
-    row.scratch().fold(case, |case, (name, query)| case.with_buffer(name, Buffer::scratch(query)))
+        .with_int("nScaleFactor", -7)
+        .with_buffers(&row.signature(), source, fill)
 }
 
 pub fn scaled(mut case: Case, scale_factor: i32) -> Case {

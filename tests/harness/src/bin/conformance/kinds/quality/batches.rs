@@ -58,10 +58,8 @@ fn long(world: &World, row: Quality) -> Result<()> {
     let (mut gpu, mut host) = (world.on_gpu()?, world.on_host());
     let batch = |count: usize, [width, height]: Size| -> Result<Case> {
         let mut case = cases::of_pairs(row, &[(Noise, [width + STARTS, height])], 0)
-            .with_size(row.roi(), width, height)
-            .with_size("oSizeROI", width, height)
             .with_int("nBatchSize", count as i64)
-            .with_buffer(&row.output(), Buffer::output(Type::F32, 1, [count * row.channels, 1]));
+            .with_buffers(&row.signature(), [width, height], |_, _, scores| scores);
         for image in ["pSrc1", "pSrc2"] {
             let descriptor = |index| {
                 let origin = Piece::Address(image.into(), (index % STARTS * row.channels) as u64);

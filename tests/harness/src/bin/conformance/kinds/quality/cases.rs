@@ -42,11 +42,19 @@ fn placement(turn: usize, width: usize, is_second: bool) -> Placement {
 /// With bottom-up rows, which NPP is not given, each has just the scratch for its own size.
 pub fn of_pairs(row: Quality, pairs: &[(Scene, Size)], turn: usize) -> Case {
     let [width, height] = [0, 1].map(|axis| pairs.iter().fold(0, |most, it| it.1[axis].max(most)));
+    let single = (row.pairs == Pairs::One).then(|| pairs[0].0.pair(pairs[0].1, row.channels));
+    let fill = |_: &_, side: usize, buffer: Buffer| match &single {
+        Some(images) if !buffer.written => {
+            buffer.holding(images[side].clone()).placed(placement(turn, width, side == 1))
+        }
+        _ => buffer,
+    };
     let mut case = Case::new(format!("{pairs:?} in placement {turn}"))
-        .with_size(row.roi(), width, height)
-        .with_size("oSizeROI", width, height)
         .with_int("nBatchSize", pairs.len() as i64)
-        .with_buffer(&row.output(), Buffer::output(Type::F32, 1, [pairs.len() * row.channels, 1]));
+        .with_buffers(&row.signature(), [width, height], fill);
+    if row.pairs == Pairs::One {
+        return case;
+    }
     let (mut lists, mut buffers) = ([Vec::new(), Vec::new()], Vec::new());
     for (index, &(scene, size)) in pairs.iter().enumerate() {
         let images = scene.pair(size, row.channels).into_iter().zip(image_names(index));
@@ -64,9 +72,6 @@ pub fn of_pairs(row: Quality, pairs: &[(Scene, Size)], turn: usize) -> Case {
         case = case.with_size(&own_size, size[0], size[1]);
         case = case.with_buffer(&scratch, Buffer::scratch(query));
         buffers.extend([Piece::address(&scratch), Piece::Size(scratch), Piece::ints(&[0])]);
-    }
-    if row.pairs == Pairs::One {
-        return case;
     }
     let [first, second] = lists.map(Buffer::list);
     case.with_buffer("pSrc1BatchList", first)
