@@ -4,8 +4,8 @@ use crate::kinds::Generated;
 use rnpp_catalog::{Kind, histogram, integral, map, matching};
 use std::collections::{BTreeMap, HashMap};
 
-/// The entries of each table in a module, by the table's name.
-type Tables = BTreeMap<&'static str, Vec<String>>;
+/// The entries of each table in a module, by the table's name and type.
+type Tables = BTreeMap<[&'static str; 2], Vec<String>>;
 
 /// The source that `api::tables` includes.
 pub fn tables(kinds: &[(Kind, Generated)]) -> String {
@@ -30,7 +30,7 @@ pub fn tables(kinds: &[(Kind, Generated)]) -> String {
         let reducer = format!(
             "Reducer {{ element: {element:?}, layout: {layout:?}, outputs: &{outputs:?} }}"
         );
-        add(&mut reducers, row.operator.name, reducer, &row.name);
+        add(&mut reducers, [row.operator.name, "Reducers"], reducer, &row.name);
     }
 
     let mut mappers = Tables::new();
@@ -40,39 +40,34 @@ pub fn tables(kinds: &[(Kind, Generated)]) -> String {
             let mapper = format!(
                 "Mapper {{ source: {source:?}, result: {result:?}, rounding: Rounding::{rounding:?} }}"
             );
-            add(&mut mappers, row.family, mapper, &row.signature.name);
+            add(&mut mappers, [row.family, "Mappers"], mapper, &row.signature.name);
         }
     }
     // The API names tables after their families, and these are not identifiers.
-    mappers.retain(|family, _| family.starts_with(char::is_alphabetic));
+    mappers.retain(|[family, _], _| family.starts_with(char::is_alphabetic));
 
     let mut others = Tables::new();
     for row in histogram::rows() {
-        add(&mut others, "HISTOGRAMS", format!("{row:?}"), &row.signature().name);
+        add(&mut others, ["HISTOGRAMS", "Histograms"], format!("{row:?}"), &row.signature().name);
     }
     for row in integral::DEVIATIONS {
-        add(&mut others, "DEVIATIONS", format!("{row:?}"), &row.signature().name);
+        add(&mut others, ["DEVIATIONS", "Deviations"], format!("{row:?}"), &row.signature().name);
     }
     for row in matching::rows().into_iter().filter(|row| !row.advanced) {
-        add(&mut others, "MATCHINGS", format!("{row:?}"), &row.name());
+        add(&mut others, ["MATCHINGS", "Matchings"], format!("{row:?}"), &row.name());
     }
-    let of_other = |name: &str| match name {
-        "HISTOGRAMS" => "Table<Histogram, job::histogram::Job>",
-        "DEVIATIONS" => "Table<RectStdDev, job::integral::Deviations>",
-        _ => "Table<Matching, job::matching::Job>",
-    };
     let imports = "histogram::{*, Levels::*}, integral::*, matching::{*, Border::*, Measure::*}";
     [
-        module("reduce", "Statistic::*", &reducers, |_| "Reducers"),
-        module("map", "map::Rounding", &mappers, |_| "Mappers"),
-        module("images", imports, &others, of_other),
+        module("reduce", "Statistic::*", &reducers),
+        module("map", "map::Rounding", &mappers),
+        module("images", imports, &others),
     ]
     .concat()
 }
 
-fn module(name: &str, imports: &str, tables: &Tables, type_of: fn(&str) -> &'static str) -> String {
-    let table = |(name, entries): (&&str, &Vec<String>)| {
-        format!("pub static {name}: {} = &[\n{}];\n", type_of(name), entries.concat())
+fn module(name: &str, imports: &str, tables: &Tables) -> String {
+    let table = |([name, r#type], entries): (&[&str; 2], &Vec<String>)| {
+        format!("pub static {name}: {type} = &[\n{}];\n", entries.concat())
     };
     format!(
         "#[allow(dead_code, non_upper_case_globals, unused_imports)]

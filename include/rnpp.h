@@ -19,6 +19,12 @@ const char *rnppGetBackendName(void);
  */
 const char *rnppGetAbiName(void);
 
+/**
+ * Writes lines of text about this machine's GPUs and their driver, as `rnpp info` prints them. They
+ * are for people to read, and their wording may change. The text is cut to fit nBytes with its NUL.
+ */
+void rnppGetDriverReport(char *hpText, size_t nBytes);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{on_stand_in, printed};
+use common::{on_stand_in, printed, with_arguments};
 use std::collections::BTreeSet;
 use std::process::Command;
 use tempfile::TempDir;
@@ -58,7 +58,10 @@ fn each_driver_call_fails_in_turn() {
     let source = include_str!("driver/libcuda.c");
     let served = source.lines().filter_map(|line| line.strip_prefix("int cu")?.split('(').next());
     let never: Vec<_> = served.filter(|name| !failed.contains(&format!("cu{name}"))).collect();
-    assert_eq!(never, ["GetErrorString", "DevicePrimaryCtxRelease_v2", "LibraryUnload"]);
+    assert_eq!(
+        never,
+        ["GetErrorString", "DeviceGetName", "DevicePrimaryCtxRelease_v2", "LibraryUnload"]
+    );
 }
 
 /// Among them is a green context's stream.
@@ -121,4 +124,20 @@ fn rnpp_overlap_is_accepted_and_changes_nothing() {
     for value in ["off", "on", ""] {
         assert_eq!(program.with("RNPP_OVERLAP", value), ("cuda\n".into(), "".into()));
     }
+}
+
+#[test]
+fn the_report_names_each_gpu_or_says_why_there_is_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = on_stand_in(folder.path(), "tests/driver/report.c", &[]);
+    let gpus = "GPU      Stand-in 0 (sm_90)\nGPU      Stand-in 1 (sm_90)\n";
+    assert_eq!(printed(&mut command).0, format!("{gpus}driver   for CUDA 13.0\nGPU"));
+    let failing =
+        |nth: u32| printed(with_arguments(&command, &[]).env("STAND_IN_FAIL", nth.to_string())).0;
+    let reason = "GPU      none (cuDeviceGetName failed with 999";
+    assert!((1..20).map(failing).any(|report| report.contains(reason)));
+    let (old, _) = printed(command.env("STAND_IN_STATE", "old_version"));
+    assert!(old.ends_with("525 (CUDA 12.0) or later)\ndriver   for CUDA 11.8\nGPU"), "{old}");
+    let (absent, _) = printed(command.env("STAND_IN_STATE", "no_device"));
+    assert!(absent.starts_with("GPU      none (the CUDA driver reports no device)"), "{absent}");
 }

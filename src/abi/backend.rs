@@ -38,7 +38,7 @@ impl Backend {
             "" | "cuda" => match Driver::load() {
                 Ok(driver) => Ok(Backend::Cuda(driver)),
                 Err(NoDriver::NoGpu(_)) if forced.is_empty() => Ok(Backend::Host),
-                Err(NoDriver::NoGpu(error) | NoDriver::Broken(error)) => Err(error),
+                Err(failure) => Err(failure.into_error()),
             },
             _ => Err(Error::new(
                 Fault::Other,

@@ -29,9 +29,14 @@ pub struct Call<'a> {
 
 fn driver() -> Result<&'static Driver> {
     static DRIVER: OnceBox<Driver> = OnceBox::new();
-    let load =
-        || Driver::load().map_err(|(NoDriver::NoGpu(error) | NoDriver::Broken(error))| error);
-    DRIVER.get_or_try_init(|| heap::boxed(load()?)).map_err(Error::of_job)
+    let load = || heap::boxed(Driver::load().map_err(NoDriver::into_error)?);
+    DRIVER.get_or_try_init(load).map_err(Error::of_job)
+}
+
+/// A buffer of the per-thread stream may be freed on another thread's stream. The legacy default
+/// stream is ordered with all of those, so it takes their work, and this returns it for them.
+fn substitute(stream: &CudaStream) -> Option<Arc<CudaStream>> {
+    (stream.cu_stream() as usize == PER_THREAD).then(|| stream.context().default_stream())
 }
 
 impl<'a> Call<'a> {
@@ -44,12 +49,9 @@ impl<'a> Call<'a> {
         let mut place = Place::Host;
         if let Some(stream) = stream {
             stream.context().bind_to_thread()?;
-            // A buffer of the per-thread stream may be freed on another thread's stream. The legacy
-            // default stream is ordered with all of those, so it takes their work.
-            let handle = Some(stream.cu_stream()).filter(|&handle| handle as usize != PER_THREAD);
+            let handle = substitute(stream).as_ref().unwrap_or(stream).cu_stream();
             let device = stream.context().cu_device();
-            let stream = Stream::new(driver()?, handle.unwrap_or_default(), device)
-                .map_err(Error::of_job)?;
+            let stream = Stream::new(driver()?, handle, device).map_err(Error::of_job)?;
             if stream.is_capturing() {
                 let reason = "a graph could be replayed after the buffers that it uses are freed";
                 return Err(Error::new(ErrorKind::Unsupported, reason));
@@ -114,11 +116,11 @@ impl<'a> Call<'a> {
         // two hold their borrows for as long as the call exists.
         let run = |job| unsafe { function.run(&job, &self.place) };
         let ran = jobs.into_iter().try_for_each(run).map_err(Error::of_job);
+        let Some(stream) = self.stream else { return ran };
         // Some of a job's launches may be queued even if a later one failed.
-        for (other, stream) in self.others.iter().zip(self.stream.iter().cycle()) {
-            let is_per_thread = other.cu_stream() as usize == PER_THREAD;
-            let waiting = if is_per_thread { &other.context().default_stream() } else { other };
-            waiting.join(stream).or_else(|_| stream.synchronize())?;
+        for other in &self.others {
+            let joined = substitute(other).as_ref().unwrap_or(other).join(stream);
+            joined.or_else(|_| stream.synchronize())?;
         }
         ran
     }

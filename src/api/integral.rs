@@ -6,7 +6,6 @@ use super::tables::{self, images::DEVIATIONS};
 use super::{Element, Image, ImageMut};
 use crate::dispatch::functions;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
-use rnpp_catalog::Type;
 use rnpp_catalog::integral::{INTEGRALS, RectStdDev};
 
 /// Writes the sum of the pixels above and to the left of each corner.
@@ -51,9 +50,7 @@ fn integrate<S: Element, Q: Element>(
     }
     source.view.shape.check_sides()?;
     let size = source.view.shape.size().map(|side| side + 1);
-    let of_sums = if S::TYPE == Type::F32 { Integrand::Sums32f } else { Integrand::Sums32s };
-    let of_squares =
-        if Q::TYPE == Type::F64 { Integrand::Squares64f } else { Integrand::Squares32s };
+    let [of_sums, of_squares] = Integrand::of_outputs(types.0, types.1);
     let outputs = [
         Some((sums.memory.reborrow(), sums.shape, of_sums)),
         squares.as_mut().map(|image| (image.memory.reborrow(), image.shape, of_squares)),

@@ -24,6 +24,6 @@ pub use image::{Image, ImageMut};
 pub use integral::{integral, integral_with_squares, window_std_dev};
 pub use matching::{Border, Score, match_template};
 pub use profile::{Ring, radial_profile};
-pub use quality::{ms_ssim, mse, psnr, ssim};
+pub use quality::{ms_ssim, mse, psnr, quality_index, ssim};
 pub use reduction::Reduction;
 pub use statistics::*;

@@ -1,15 +1,15 @@
-//! The metrics that compare two images of bytes.
+//! The metrics that compare two images.
 
-use super::Image;
 use super::call::Call;
-use super::error::{Result, require};
+use super::error::{Error, Result};
 use super::image::Shape;
 use super::reduction::{Method, Plan, Reduction};
 use super::statistics::plan;
 use super::tables::{self, reduce};
+use super::{Element, Image};
 use crate::dispatch::functions;
 use crate::job;
-use crate::job::quality::{Job, Pairs, definition};
+use crate::job::quality::{Job, Pairs, check_least_side};
 use rnpp_catalog::Statistic;
 use rnpp_catalog::quality::{Measure, Metric};
 
@@ -27,6 +27,17 @@ pub fn psnr<'a, const C: usize>(
     b: Image<'a, u8, C>,
 ) -> Reduction<'a, f32, [f32; C]> {
     Reduction::new(plan("psnr", reduce::NormDiffL2, &[Statistic::Psnr], a).against(b.view))
+}
+
+/// Wang and Bovik's universal quality index of each channel, with each image as one window.
+///
+/// It takes 1 or 3 channels of `u8`, `u16` or `f32`.
+pub fn quality_index<'a, T: Element, const C: usize>(
+    a: Image<'a, T, C>,
+    b: Image<'a, T, C>,
+) -> Reduction<'a, f32, [f32; C]> {
+    let plan = plan("quality_index", reduce::QualityIndex, &[Statistic::Quality], a);
+    Reduction::new(plan.against(b.view))
 }
 
 /// The structural similarity of each channel, as `nppiSSIM` defines it. It takes 1 or 3 channels.
@@ -64,8 +75,7 @@ pub(super) fn check(plan: &Plan, metric: Metric) -> Result<()> {
     if !matches!((metric, channels), (_, 1 | 3) | (Metric::WmsSsim, 4)) {
         return Err(tables::unsupported(format_args!("{name} of {channels} channels")));
     }
-    let least = definition::least_side(metric);
-    require!(width.min(height) >= least, "{name} needs sides of {least}, not {width}x{height}");
+    check_least_side(metric, [width as i64, height as i64]).map_err(Error::of_job)?;
     plan.first.shape.check_sides()
 }
 

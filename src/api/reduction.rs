@@ -91,7 +91,7 @@ impl<'a, E: Element, R: Copy> Reduction<'a, E, R> {
         require!(length == needed, "the result has {needed} elements, but its buffer has {length}");
         let (mut memory, mut call) = (memory, self.plan.start()?);
         let result = call.write(memory.reborrow(), Shape::of_signal(E::TYPE, length))?;
-        let scratch = call.scratch(RESULT_BYTES + self.plan.scratch_bytes(&call))?;
+        let scratch = call.scratch(self.plan.scratch_bytes(&call))?;
         // SAFETY: the buffer has the elements of the result, and the scratch has the job's size.
         unsafe { self.plan.run(call, E::TYPE, result.origin, scratch.address) }
     }

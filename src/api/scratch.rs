@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// The most allocations that are kept. The one that was used longest ago makes way.
 const MOST_KEPT: usize = 32;
 
-/// The largest allocation that is kept. A job that needs more is too long for allocating to show.
+/// The largest allocation that is kept. It limits the memory that the crate holds on to.
 const MOST_KEPT_BYTES: usize = 64 << 20;
 
 /// Allocations that no call is using, each with its address. Kernels may still be queued on them,
@@ -19,7 +19,6 @@ pub struct Scratch {
     pub address: usize,
     host: Vec<u128>,
     device: Option<CudaSlice<u8>>,
-    is_kept: bool,
 }
 
 impl Scratch {
@@ -28,21 +27,21 @@ impl Scratch {
         host.try_reserve_exact(bytes.div_ceil(size_of::<u128>()))
             .map_err(|error| Error::new(ErrorKind::OutOfMemory, error))?;
         let address = host.as_mut_ptr().expose_provenance();
-        Ok(Scratch { address, host, device: None, is_kept: false })
+        Ok(Scratch { address, host, device: None })
     }
 
     pub fn on_device(stream: &Arc<CudaStream>, bytes: usize) -> Result<Scratch> {
-        let is_kept = bytes <= MOST_KEPT_BYTES;
-        let (slice, address) = match is_kept.then(|| take(stream, bytes)).flatten() {
-            Some(kept) => kept,
-            None => {
-                // SAFETY: no job takes its scratch to be initialised.
-                let slice = unsafe { stream.alloc::<u8>(bytes)? };
-                let address = slice.device_ptr(stream).0 as usize;
-                (slice, address)
-            }
-        };
-        Ok(Scratch { address, host: Vec::new(), device: Some(slice), is_kept })
+        let (slice, address) =
+            match (bytes <= MOST_KEPT_BYTES).then(|| take(stream, bytes)).flatten() {
+                Some(kept) => kept,
+                None => {
+                    // SAFETY: no job takes its scratch to be initialised.
+                    let slice = unsafe { stream.alloc::<u8>(bytes)? };
+                    let address = slice.device_ptr(stream).0 as usize;
+                    (slice, address)
+                }
+            };
+        Ok(Scratch { address, host: Vec::new(), device: Some(slice) })
     }
 
     /// The value at the start of the scratch. On a GPU this waits for the stream.
@@ -92,7 +91,9 @@ fn free(slices: Vec<(CudaSlice<u8>, usize)>, current: &CudaStream) {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let Some(slice) = self.device.take().filter(|_| self.is_kept) else { return };
+        let Some(slice) = self.device.take().filter(|slice| slice.len() <= MOST_KEPT_BYTES) else {
+            return;
+        };
         let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
         let oldest = (kept.len() == MOST_KEPT).then(|| (kept.remove(0), slice.stream().clone()));
         kept.push((slice, self.address));

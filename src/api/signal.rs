@@ -62,7 +62,7 @@ macro_rules! operations {
             $($operand: impl Into<Operand<'a, T>>,)*
             destination: impl Into<SignalMut<'a, T>>,
         ) -> Result<()> {
-            apply(stringify!($name), map::$table, &[$($operand.into()),*], destination.into())
+            apply(stringify!($name), map::$table, &[$($operand.into()),*], destination.into(), |_| {})
         }
     )*};
 }
@@ -87,18 +87,88 @@ operations! {
     or(a, b) = Or;
     /// Writes `a ^ b`. It takes the same types as [`and`].
     xor(a, b) = Xor;
+    /// Writes `a * b + c`. It takes `i16`, `i32`, `f32` and `f64`.
+    mul_add(a, b, c) = AddProduct;
     /// Writes the absolute value. It takes `i16`, `i32`, `f32` and `f64`.
     abs(a) = Abs;
     /// Writes the square root. It takes `u8`, `u16`, `i16`, `i64`, `f32` and `f64`.
     sqrt(a) = Sqrt;
+    /// Writes the cube root. It takes `f32`.
+    cbrt(a) = Cubrt;
     /// Writes e to the power of `a`. It takes `i16`, `i32`, `i64`, `f32` and `f64`.
     exp(a) = Exp;
     /// Writes the natural logarithm. It takes `i16`, `i32`, `f32` and `f64`.
     ln(a) = Ln;
+    /// Writes `ln(1 + a)`, accurately even near 0. It takes `f32` and `f64`.
+    ln_1p(a) = Log1p;
+    /// Writes the cosine of pi times `a`. It takes `f32` and `f64`.
+    cos_pi(a) = CosPi;
     /// Writes the inverse tangent. It takes `f32` and `f64`.
     atan(a) = Arctan;
     /// Writes `a`, so with a constant it fills the destination. It takes every type.
     copy(a) = Set;
+}
+
+/// Writes `a << bits`. It takes `u8`, `u16`, `i16`, `u32` and `i32`, and fewer bits than the type has.
+pub fn shl<'a, T: Element>(
+    a: impl Into<Operand<'a, T>>,
+    bits: u32,
+    destination: impl Into<SignalMut<'a, T>>,
+) -> Result<()> {
+    shift("shl", map::LShiftC, a.into(), bits, destination.into())
+}
+
+/// Writes `a >> bits`, which keeps the sign. It takes the same arguments as [`shl`].
+pub fn shr<'a, T: Element>(
+    a: impl Into<Operand<'a, T>>,
+    bits: u32,
+    destination: impl Into<SignalMut<'a, T>>,
+) -> Result<()> {
+    shift("shr", map::RShiftC, a.into(), bits, destination.into())
+}
+
+fn shift<T: Element>(
+    name: &str,
+    table: Mappers,
+    a: Operand<T>,
+    bits: u32,
+    to: SignalMut<T>,
+) -> Result<()> {
+    require!((bits as usize) < 8 * size_of::<T>(), "{} has no bit {bits}", T::TYPE);
+    apply(name, table, &[a], to, |settings| settings.parameter = [bits; 4])
+}
+
+/// Writes `value` where `a` is below `level`, and `a` elsewhere. It takes `i16`, `f32` and `f64`.
+pub fn replace_below<'a, T: Element>(
+    a: impl Into<Operand<'a, T>>,
+    level: T,
+    value: T,
+    destination: impl Into<SignalMut<'a, T>>,
+) -> Result<()> {
+    replace(a.into(), false, [level, value], destination.into())
+}
+
+/// Writes `value` where `a` is above `level`. It is otherwise like [`replace_below`].
+pub fn replace_above<'a, T: Element>(
+    a: impl Into<Operand<'a, T>>,
+    level: T,
+    value: T,
+    destination: impl Into<SignalMut<'a, T>>,
+) -> Result<()> {
+    replace(a.into(), true, [level, value], destination.into())
+}
+
+fn replace<T: Element>(
+    a: Operand<T>,
+    above: bool,
+    scalars: [T; 2],
+    to: SignalMut<T>,
+) -> Result<()> {
+    require!(!matches!(a, Operand::Constant(_)), "a threshold's source cannot be a constant");
+    let [parameter, constant] = scalars.map(|it| repeated(it.bits(), size_of::<T>()));
+    apply("threshold", map::Threshold_LTVal, &[a], to, |settings| {
+        *settings = Settings { parameter, constant, above, replaces: true, ..*settings }
+    })
 }
 
 /// Writes each element in the destination's type. Floats round to the nearest integer, with ties to
@@ -107,7 +177,7 @@ pub fn convert<'a, T: Element, R: Element>(
     source: impl Into<Signal<'a, T>>,
     destination: impl Into<SignalMut<'a, R>>,
 ) -> Result<()> {
-    apply("convert", map::Convert, &[Operand::Signal(source.into())], destination.into())
+    apply("convert", map::Convert, &[Operand::Signal(source.into())], destination.into(), |_| {})
 }
 
 /// Writes for each element the sum of those before it. The sums wrap.
@@ -137,11 +207,13 @@ fn check_length<T>(source: &Signal<T>, length: usize) -> Result<()> {
 }
 
 /// `operands` are those of the table's operator, in its order. `InPlace` needs `T` to be `R`.
+/// `configure` sets the scalars that are not operands.
 fn apply<T: Element, R: Element>(
     name: &str,
     table: Mappers,
     operands: &[Operand<T>],
     mut destination: SignalMut<R>,
+    configure: impl FnOnce(&mut Settings),
 ) -> Result<()> {
     let suits = |row: &Mapper| (row.source, row.result) == (T::TYPE, R::TYPE);
     let (row, function) =
@@ -168,6 +240,7 @@ fn apply<T: Element, R: Element>(
     let target = call.write(destination.memory.reborrow(), Shape::of_signal(R::TYPE, length))?;
     let mut images = [None; MOST_OPERANDS + MOST_TARGETS];
     let mut settings = Settings { rounding: row.rounding, ..Settings::unscaled() };
+    configure(&mut settings);
     images[MOST_OPERANDS] = Some(target);
     for (image, &operand) in images.iter_mut().zip(operands) {
         match operand {

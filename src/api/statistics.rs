@@ -141,6 +141,31 @@ pub fn relative_distance<'a, T: Element, const C: usize>(
     Reduction::new(plan("relative_distance", table, &[Total], a).against(b.into().view))
 }
 
+/// The largest `|a - b| / max(|a|, |b|)`, where equal values count as 0. It takes one channel of any type.
+pub fn max_relative_error<'a, T: Element>(
+    a: impl Into<Image<'a, T>>,
+    b: impl Into<Image<'a, T>>,
+) -> Reduction<'a, f64, [f64; 1]> {
+    Reduction::new(
+        plan("max_relative_error", reduce::MaxRelative, &[Total], a).against(b.into().view),
+    )
+}
+
+/// The mean of the same quotient as in [`max_relative_error`].
+pub fn mean_relative_error<'a, T: Element>(
+    a: impl Into<Image<'a, T>>,
+    b: impl Into<Image<'a, T>>,
+) -> Reduction<'a, f64, [f64; 1]> {
+    Reduction::new(
+        plan("mean_relative_error", reduce::SumRelative, &[Mean], a).against(b.into().view),
+    )
+}
+
+/// The sum of the natural logarithms. It takes one channel of `f32` or `f64`.
+pub fn sum_ln<'a, T: Element>(source: impl Into<Image<'a, T>>) -> Reduction<'a, f64, [f64; 1]> {
+    Reduction::new(plan("sum_ln", reduce::SumLn, &[Total], source))
+}
+
 /// The dot product. It takes 1, 3 or 4 channels of any type of up to 32 bits, and one of `f64`.
 pub fn dot<'a, T: Element, const C: usize>(
     a: impl Into<Image<'a, T, C>>,

@@ -5,7 +5,7 @@ use crate::dispatch::Function;
 use crate::gpu::Launch;
 use crate::job;
 use rnpp_catalog::map::Rounding;
-use rnpp_catalog::{Layout, Statistic, Type};
+use rnpp_catalog::{Layout, Statistic, Type, histogram, integral, matching};
 use std::fmt;
 
 pub type Table<Row, Job> = &'static [(Row, &'static Function<Job>)];
@@ -28,6 +28,9 @@ pub struct Mapper {
 
 pub type Reducers = Table<Reducer, job::reduce::Job>;
 pub type Mappers = Table<Mapper, job::map::Job>;
+pub type Histograms = Table<histogram::Histogram, job::histogram::Job>;
+pub type Deviations = Table<integral::RectStdDev, job::integral::Deviations>;
+pub type Matchings = Table<matching::Matching, job::matching::Job>;
 
 /// The first entry that suits. `what` names the operation and its types, for the error.
 pub fn find<Row, Job: Launch>(

@@ -35,7 +35,8 @@ impl Library {
     pub const ALL: [Library; 4] = [Library::Npps, Library::Nppist, Library::Nppc, Library::Nppisu];
 
     /// The functions that rnpp adds to the exports of every library.
-    pub const COMMON_SYMBOLS: [&str; 2] = ["rnppGetAbiName", "rnppGetBackendName"];
+    pub const COMMON_SYMBOLS: [&str; 3] =
+        ["rnppGetAbiName", "rnppGetBackendName", "rnppGetDriverReport"];
 
     /// The name without a platform's prefix and suffix, such as `npps`.
     pub fn name(self) -> &'static str {

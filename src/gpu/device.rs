@@ -1,7 +1,8 @@
-//! Describes devices and streams for the standalone libnppc.
+//! Describes devices and streams, for the standalone libnppc and for `rnpp info`.
 
-use super::Stream;
-use super::driver::{Driver, call};
+#![cfg_attr(not(feature = "standalone"), allow(dead_code))]
+
+use super::driver::{Driver, NoDriver, call};
 use crate::error::Result;
 use crate::heap;
 use crate::types::NppStreamContext;
@@ -9,6 +10,7 @@ use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::{CUdevice, CUstream};
 use once_cell::race::OnceBox;
 use std::ffi::{CStr, c_int, c_uint};
+use std::fmt;
 
 pub struct Device {
     pub ordinal: CUdevice,
@@ -63,8 +65,9 @@ pub fn current(driver: &Driver) -> Result<&'static Device> {
 }
 
 /// Returns the `NppStreamContext` that describes `stream` and its device.
+#[cfg(feature = "standalone")]
 pub fn context(driver: &Driver, stream: CUstream) -> Result<NppStreamContext> {
-    let ordinal = Stream::new(driver, stream, 0)?.device;
+    let ordinal = super::Stream::new(driver, stream, 0)?.device;
     let mut flags = 0;
     // SAFETY: `stream` is the application's stream handle, and the call only writes one integer to
     // `flags`.
@@ -98,4 +101,27 @@ fn describe(driver: &Driver, ordinal: CUdevice) -> Result<Device> {
             attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
         ),
     })
+}
+
+/// Prints a line for each GPU and one for the driver, or the reason why there is none.
+pub struct Report;
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Some(version) = Driver::installed_version() else {
+            let name = crate::platform::DRIVER_LIBRARY.to_string_lossy();
+            return writeln!(f, "GPU      none\ndriver   none ({name} does not load)");
+        };
+        let all = |driver: Driver| {
+            heap::listed(driver.multiprocessors.len(), |index| describe(&driver, index as CUdevice))
+        };
+        match Driver::load().map_err(NoDriver::into_error).and_then(all) {
+            Ok(devices) => devices.iter().try_for_each(|device| {
+                let (name, (major, minor)) = (device.name().to_string_lossy(), device.capability);
+                writeln!(f, "GPU      {name} (sm_{major}{minor})")
+            })?,
+            Err(error) => writeln!(f, "GPU      none ({})", error.reason())?,
+        }
+        writeln!(f, "driver   for CUDA {}.{}", version / 1000, version % 1000 / 10)
+    }
 }

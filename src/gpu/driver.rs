@@ -65,7 +65,6 @@ entry_points! {
     cuLaunchKernelEx(*const CUlaunchConfig, CUfunction, *mut *mut c_void, *mut *mut c_void);
     cuMemAlloc_v2(*mut CUdeviceptr, usize);
     cuMemFree_v2(CUdeviceptr);
-    #[cfg(feature = "standalone")]
     cuDeviceGetName(*mut c_char, c_int, CUdevice);
     #[cfg(feature = "standalone")]
     cuStreamGetFlags(CUstream, *mut c_uint);
@@ -111,7 +110,25 @@ impl From<Error> for NoDriver {
     }
 }
 
+impl NoDriver {
+    pub fn into_error(self) -> Error {
+        let (NoDriver::NoGpu(error) | NoDriver::Broken(error)) = self;
+        error
+    }
+}
+
 impl Driver {
+    /// The CUDA version of the machine's driver, even if that driver is too old or has no device.
+    pub(super) fn installed_version() -> Option<c_int> {
+        let (library, mut version) = (Library::open(DRIVER_LIBRARY).ok()?, 0);
+        type GetVersion = unsafe extern "C" fn(*mut c_int) -> c_uint;
+        // SAFETY: this is the function's signature. It writes one integer, and needs no `cuInit`.
+        let code = unsafe {
+            entry_point::<GetVersion>(library, "cuDriverGetVersion\0").ok()?(&mut version)
+        };
+        (code == 0).then_some(version)
+    }
+
     pub fn load() -> std::result::Result<Driver, NoDriver> {
         let library = Library::open(DRIVER_LIBRARY).map_err(|message| {
             let message = message.text();

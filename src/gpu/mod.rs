@@ -2,7 +2,6 @@
 
 mod context;
 mod counters;
-#[cfg(feature = "standalone")]
 pub mod device;
 mod driver;
 mod kernel;

@@ -1,6 +1,8 @@
 //! The elementwise operations, for each type that their documentation lists.
 
+use crate::refusals::refused;
 use crate::{Number, Place, random};
+use rnpp::ErrorKind::InvalidArgument;
 use rnpp::signal::{self, Operand};
 use rnpp::{Result, SignalMut};
 
@@ -91,6 +93,8 @@ pub fn functions(place: &Place) -> Result<()> {
     unary!(place, exp, [i16], |x| x.exp().min(32767.0));
     unary!(place, ln, [i16, i32, f32, f64], f64::ln);
     unary!(place, atan, [f32, f64], f64::atan);
+    unary!(place, cbrt, [f32], f64::cbrt);
+    unary!(place, ln_1p, [f32, f64], f64::ln_1p);
     unary!(place, copy, [u8, i8, u16, i16, u32, i32, i64, f32, f64], |x| x);
 
     let mut filled = place.put(&[0i16; 37]);
@@ -115,5 +119,55 @@ pub fn conversions_and_running_sum(place: &Place) -> Result<()> {
         let before = values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value)));
         assert_eq!(sums.values(), before.collect::<Vec<_>>());
     }
+    Ok(())
+}
+
+pub fn products_shifts_and_thresholds(place: &Place) -> Result<()> {
+    fn check<T: Number>(
+        place: &Place,
+        run: impl for<'a> Fn(Operand<'a, T>, SignalMut<'a, T>) -> Result<()>,
+        right: impl Fn(f64) -> f64,
+    ) -> Result<()> {
+        let values = random::<T>(LENGTH, 7);
+        let right: Vec<_> = values.iter().map(|value| T::of(right(value.wide()))).collect();
+        let (source, mut apart) = (place.put(&values), place.put(&random::<T>(LENGTH, 8)));
+        let mut in_place = place.put(&values);
+        run((&source).into(), (&mut apart).into())?;
+        run(Operand::InPlace, (&mut in_place).into())?;
+        assert_eq!([apart.values(), in_place.values()], [right.clone(), right]);
+        Ok(())
+    }
+    macro_rules! each {
+        ([$($number:ty),*], $run:expr, $right:expr) => { $(check::<$number>(place, $run, $right)?;)* };
+    }
+    each!(
+        [i16, i32, f32, f64],
+        |a, to| signal::mul_add(a, a, Operand::Constant(3 as _), to),
+        |x| x * x + 3.0
+    );
+    each!(
+        [i16, i32, f32, f64],
+        |a, to| signal::mul_add(a, Operand::Constant(3 as _), a, to),
+        |x| 4.0 * x
+    );
+    each!([u8, u16, i16, u32, i32], |a, to| signal::shl(a, 1, to), |x| 2.0 * x);
+    each!([u8, u16, i16, u32, i32], |a, to| signal::shr(a, 3, to), |x| (x / 8.0).floor());
+    each!(
+        [i16, f32, f64],
+        |a, to| signal::replace_below(a, 50 as _, -1 as _, to),
+        |x| if x < 50.0 { -1.0 } else { x }
+    );
+    each!(
+        [i16, f32, f64],
+        |a, to| signal::replace_above(a, 50 as _, -1 as _, to),
+        |x| if x > 50.0 { -1.0 } else { x }
+    );
+    each!([f32, f64], |a, to| signal::cos_pi(a, to), |x| 1.0 - x % 2.0 * 2.0);
+    refused(signal::shl(Operand::InPlace, 8, &mut place.put(&[1u8])), InvalidArgument, "no bit 8");
+    refused(
+        signal::replace_below(1.0, 2.0, 3.0, &mut place.put(&[0f32])),
+        InvalidArgument,
+        "constant",
+    );
     Ok(())
 }

@@ -166,3 +166,36 @@ pub fn dots_and_counts(place: &Place) -> Result<()> {
     each!(count(place), [u8, f32], [1, 3]);
     Ok(())
 }
+
+pub fn relative_errors_logarithms_and_quality(place: &Place) -> Result<()> {
+    fn check<T: Number>(place: &Place) -> Result<()> {
+        let values = [1, 2].map(|seed| random::<T>(40 * 30, seed));
+        let buffers = values.each_ref().map(|values| place.put(values));
+        let [a, b] =
+            [0, 1].map(|index| Image::<T>::new(&buffers[index], 40, 30)?.roi(1, 2, 37, 25));
+        let (a, b, count) = (a?, b?, 37.0 * 25.0);
+        let at =
+            |index: usize| values.each_ref().map(|it| it[81 + index / 37 * 40 + index % 37].wide());
+        let each =
+            |term: &dyn Fn([f64; 2]) -> f64| (0..37 * 25).map(at).map(term).collect::<Vec<_>>();
+        let mean = |term: &dyn Fn([f64; 2]) -> f64| each(term).iter().sum::<f64>() / count;
+        let error = |[a, b]: [f64; 2]| (a - b).abs() / a.max(b);
+        let most = each(&error).into_iter().fold(0.0, f64::max);
+        assert_near(rnpp::max_relative_error(a, b).get()?[0], most, 1e-6);
+        assert_near(rnpp::mean_relative_error(a, b).get()?[0], mean(&error), 1e-6);
+        if T::IS_FLOAT {
+            assert_near(rnpp::sum_ln(a).get()?[0], mean(&|[a, _]| a.ln()) * count, 1e-6);
+        }
+        if ["u8", "u16", "f32"].contains(&std::any::type_name::<T>()) {
+            let (x, y) = (mean(&|[a, _]| a), mean(&|[_, b]| b));
+            let variances = mean(&|[a, b]| (a - x).powi(2) + (b - y).powi(2));
+            let right =
+                4.0 * mean(&|[a, b]| (a - x) * (b - y)) * x * y / variances / (x * x + y * y);
+            assert_near(rnpp::quality_index(a, b).get()?[0].into(), right, 1e-6);
+        }
+        Ok(())
+    }
+    let narrow = [check::<u8>, check::<i8>, check::<u16>, check::<i16>];
+    let wide = [check::<u32>, check::<i32>, check::<i64>, check::<f32>, check::<f64>];
+    narrow.iter().chain(&wide).try_for_each(|check| check(place))
+}

@@ -111,7 +111,7 @@ int cuGetErrorString(int code, const char** text) {
 }
 
 int cuDriverGetVersion(int* version) {
-  ENTER();
+  if (fails(__func__)) return UNKNOWN;
   *version = in_state("old_version") ? 11080 : 13000;
   return 0;
 }
@@ -126,6 +126,10 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
   ENTER();
   REQUIRE(device == 0 || device == 1);
   switch (attribute) {
+    case 1: /* threads in a block */
+      return *value = 1024, 0;
+    case 8: /* shared memory that a block gets without asking */
+      return *value = 48 << 10, 0;
     case 16: /* multiprocessors */
       return *value = is_small() ? 4 : 132, 0;
     case 39: /* threads in each */
@@ -144,6 +148,12 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
       return *value = is_small() ? 0 : 1024, 0;
   }
   REQUIRE(!"a known attribute");
+}
+
+int cuDeviceGetName(char* name, int bytes, int device) {
+  ENTER();
+  snprintf(name, bytes, "Stand-in %d", device);
+  return 0;
 }
 
 int cuDevicePrimaryCtxRetain(void** context, int device) {

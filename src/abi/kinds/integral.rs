@@ -7,8 +7,8 @@ use crate::error::{Error, Fault, Result};
 use crate::job::Image;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
 use crate::types::NppiRect;
+use rnpp_catalog::Role;
 use rnpp_catalog::integral::{Integral, RectStdDev};
-use rnpp_catalog::{Role, Type};
 
 impl Check for Integral {
     type Job = Job;
@@ -19,14 +19,7 @@ impl Check for Integral {
             return Ok(None);
         };
         let (source, mut targets) = (source.checked(size)?, [None; 2]);
-        let integrands = [
-            if self.sums == Type::F32 { Integrand::Sums32f } else { Integrand::Sums32s },
-            if self.squares == Some(Type::F64) {
-                Integrand::Squares64f
-            } else {
-                Integrand::Squares32s
-            },
-        ];
+        let integrands = Integrand::of_outputs(self.sums, self.squares);
         let outputs = arguments.all(Role::Destination).zip(arguments.all(Role::Start));
         for ((target, integrand), (output, start)) in
             targets.iter_mut().zip(integrands).zip(outputs)

@@ -5,7 +5,7 @@ use crate::abi::call::Check;
 use crate::abi::checks::{self, Pointer};
 use crate::error::{Error, Fault, Result};
 use crate::job::Image;
-use crate::job::quality::{Job, Lists, Pairs, definition};
+use crate::job::quality::{Job, Lists, Pairs, check_least_side};
 use crate::types::NppiSize;
 use rnpp_catalog::Role;
 use rnpp_catalog::quality::{self, Measure, Metric, Quality};
@@ -28,7 +28,7 @@ fn of_pair(measure: Measure, arguments: &Arguments) -> Result<Option<Job>> {
     let images = [first.checked(roi)?, second.checked(roi)?];
     let scratch = arguments.get(Role::Scratch).pointer().check()?;
     let scores = arguments.get(Role::Scores).pointer().check()? as _;
-    check_least_side(measure, size)?;
+    check_least_side(measure.metric, [size.width, size.height].map(i64::from))?;
     Ok(Some(Job { measure, pairs: Pairs::One { images, scratch }, roi, scores }))
 }
 
@@ -36,7 +36,7 @@ fn of_batch(measure: Measure, own_sizes: bool, arguments: &Arguments) -> Result<
     let (size, count) =
         (arguments.get(Role::Roi).size(), arguments.get(Role::BatchSize).bits.int());
     if measure.metric == Metric::WmsSsim && !own_sizes {
-        check_least_side(measure, size)?;
+        check_least_side(measure.metric, [size.width, size.height].map(i64::from))?;
     }
     let [first, second] = arguments.several(Role::ImageList).map(|list| list.pointer());
     let [buffers, scores] =
@@ -57,17 +57,6 @@ fn of_batch(measure: Measure, own_sizes: bool, arguments: &Arguments) -> Result<
     let images = [first, second].map(|list| list.address as _);
     let lists = Lists { images, buffers: buffers.address as _, count, own_sizes };
     Ok(Some(Job { measure, pairs: Pairs::Listed(lists), roi, scores: scores.address as _ }))
-}
-
-fn check_least_side(measure: Measure, NppiSize { width, height }: NppiSize) -> Result<()> {
-    let least = definition::least_side(measure.metric);
-    if width.min(height) < least as i32 {
-        return Err(Error::new(
-            Fault::Size,
-            format_args!("oSizeROI is {width}x{height}, with a side under {least}"),
-        ));
-    }
-    Ok(())
 }
 
 /// Returns the ROI's width and height. It rejects a size that no image can have, whatever its

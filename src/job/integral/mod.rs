@@ -5,6 +5,7 @@ mod params;
 use super::Image;
 use crate::error::{Error, Fault, Result};
 pub use params::Integrand;
+use rnpp_catalog::Type;
 
 /// The GPU keeps a column's sum in the 32 bits of a float's place.
 const MOST_FLOAT_ROWS: usize = 1 << 24;
@@ -24,6 +25,13 @@ pub struct Job {
 }
 
 impl Integrand {
+    /// Those of the sums and of the squares, for outputs of these types.
+    pub fn of_outputs(sums: Type, squares: Option<Type>) -> [Integrand; 2] {
+        use Integrand::*;
+        let of_squares = if squares == Some(Type::F64) { Squares64f } else { Squares32s };
+        [if sums == Type::F32 { Sums32f } else { Sums32s }, of_squares]
+    }
+
     /// Refuses a source with more rows than this output can sum.
     pub fn check_rows(self, rows: usize) -> Result<()> {
         if self == Integrand::Sums32f && rows > MOST_FLOAT_ROWS {

@@ -5,9 +5,10 @@ mod params;
 pub mod scratch;
 
 use super::Image;
+use crate::error::{Error, Fault, Result};
 use crate::types::{NppiBufferDescriptor, NppiImageDescriptor};
 pub use params::*;
-use rnpp_catalog::quality::Measure;
+use rnpp_catalog::quality::{Measure, Metric};
 
 /// A batch's descriptors. Only the backend can read them.
 #[derive(Clone, Copy)]
@@ -31,4 +32,16 @@ pub struct Job {
     pub roi: [usize; 2],
     /// A float for each channel of each pair.
     pub scores: *mut f32,
+}
+
+/// Refuses an image that is too small for the metric's scales.
+pub fn check_least_side(metric: Metric, [width, height]: [i64; 2]) -> Result<()> {
+    let least = definition::least_side(metric);
+    if width.min(height) < least as i64 {
+        return Err(Error::new(
+            Fault::Size,
+            format_args!("the ROI is {width}x{height}, but the metric needs sides of {least}"),
+        ));
+    }
+    Ok(())
 }
