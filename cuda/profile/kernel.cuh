@@ -24,8 +24,8 @@ struct Crossings {
     const float square = radius * radius - up * up;
     const float half = square > 0 ? ellipse.wide * sqrtf(max(square, 0x1p-100f)) : 0;
     exist = square >= 0 && middle - half <= middle + half;
-    left = min(max(__float2int_rd(middle - half), -1), params.width);
-    right = min(max(__float2int_ru(middle + half), -1), params.width);
+    left = min(max(__float2int_rd(middle - half), -1), int(params.source.width));
+    right = min(max(__float2int_ru(middle + half), -1), int(params.source.width));
   }
 };
 
@@ -46,7 +46,9 @@ DEVICE Array<Run, 2> runs(const ProfileParams& params, unsigned ring, int y) {
   } else if (!own.exist) {
     return {};
   }
-  const auto inside = [&](Run run) { return Run{max(run.start, 0), min(run.end, params.width)}; };
+  const auto inside = [&](Run run) {
+    return Run{max(run.start, 0), min(run.end, int(params.source.width))};
+  };
   return {{inside(left), inside(right)}};
 }
 
@@ -60,11 +62,12 @@ DEVICE Centred gather(const ProfileParams& params, unsigned ring, unsigned first
     moments.add(Lanes<float, float, 1, false>{{{__float_as_uint(value)}}});
   };
   const auto row = [&](unsigned y) {
-    return reinterpret_cast<const float*>(params.origin + y * params.step);
+    return reinterpret_cast<const float*>(params.source.origin + y * int64_t(params.source.step));
   };
   const float reach = (ring + 1) * params.ellipse.tall + 1;
   const unsigned top = max(int(params.ellipse.y - reach), 0);
-  const unsigned end = max(min(int(params.ellipse.y + reach), params.height - 1) + 1, 0);
+  const unsigned end =
+      max(min(int(params.ellipse.y + reach), int(params.source.height) - 1) + 1, 0);
   for (unsigned y = top + first; y < end; y += ROWS * spacing) {
     // The first pixels of all runs are loaded together. That brings most of the other pixels into
     // the cache.

@@ -15,3 +15,10 @@ pub struct Image {
     pub width: u32,
     pub height: u32,
 }
+
+/// The sides of a two-dimensional view were checked as `int`s, so they fit.
+impl From<crate::job::Image> for Image {
+    fn from(crate::job::Image { origin, step, width, height, .. }: crate::job::Image) -> Image {
+        Image { origin, step, width: width as u32, height: height as u32 }
+    }
+}

@@ -4,17 +4,11 @@ mod params;
 mod tuning;
 
 use super::kernel::Block;
-use super::params::Image;
 use super::{Kernel, Launch, Stream, kernels};
 use crate::error::Result;
-use crate::job;
 use crate::job::integral::{Deviations, Job};
 use params::*;
 use tuning::*;
-
-fn for_kernel(job::Image { origin, step, width, height, .. }: job::Image) -> Image {
-    Image { origin, step, width: width as u32, height: height as u32 }
-}
 
 impl Launch for Job {
     type Kernels = ();
@@ -23,14 +17,14 @@ impl Launch for Job {
         let mut tables = [Table::default(); 2];
         for (table, target) in tables.iter_mut().zip(self.targets.iter().flatten()) {
             *table = Table {
-                image: for_kernel(target.image),
+                image: target.image.into(),
                 start: target.start,
                 integrand: target.integrand,
             };
         }
         let [width, height] = self.source.size().map(|side| side as u32);
         let table_count = self.targets.iter().flatten().count() as u32;
-        let params = IntegralParams { source: for_kernel(self.source), tables, table_count };
+        let params = IntegralParams { source: self.source.into(), tables, table_count };
         let (columns, bands) =
             (kernels::rnpp_IntegralColumns.on(stream)?, kernels::rnpp_IntegralBands.on(stream)?);
         let (block, grid) =
@@ -53,9 +47,9 @@ impl Launch for Deviations {
         let [width, height] = self.output.size().map(|side| side as u32);
         let count = self.window[0] as f64 * self.window[1] as f64;
         let params = DeviationParams {
-            sums: for_kernel(self.sums),
-            squares: for_kernel(self.squares),
-            output: for_kernel(self.output),
+            sums: self.sums.into(),
+            squares: self.squares.into(),
+            output: self.output.into(),
             across: self.window[0] as u32,
             down: self.window[1] as u32,
             count,

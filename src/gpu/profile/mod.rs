@@ -16,10 +16,7 @@ impl Launch for Job {
         if ring_count == 0 {
             return Ok(());
         }
-        let [width, height] = source.size().map(|side| side as i32);
-        let (origin, step) = (source.origin, source.step.into());
-        let params =
-            ProfileParams { origin, step, width, height, ellipse, filled, rings, ring_count };
+        let params = ProfileParams { source: source.into(), ellipse, filled, rings, ring_count };
         let (grid, block) = ([ring_count.div_ceil(BLOCK_RINGS), 1, 1], Block::of(PROFILE_THREADS));
         // SAFETY: the kernel stays inside the source and the output, which are device memory by
         // this function's contract.

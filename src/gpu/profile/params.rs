@@ -1,5 +1,6 @@
 //! What Rust passes to the kernel of radial profiles.
 
+use crate::gpu::params::Image;
 use crate::job::profile::Ellipse;
 
 /// Rings that a block takes. Their pixels in a row share a few sectors of memory.
@@ -9,10 +10,7 @@ pub const PROFILE_THREADS: u32 = 512;
 
 #[repr(C)]
 pub struct ProfileParams {
-    pub origin: usize,
-    pub step: i64,
-    pub width: i32,
-    pub height: i32,
+    pub source: Image,
     pub ellipse: Ellipse,
     /// Whether a ring is every pixel up to the next ring, or only those where it crosses the rows.
     pub filled: bool,
