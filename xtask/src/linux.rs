@@ -3,7 +3,7 @@
 
 use crate::files;
 use crate::toolchain::Toolchain;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rnpp_catalog::{Abi, Library};
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,6 +13,18 @@ use xshell::cmd;
 
 const SHARED_FLAGS: [&str; 3] =
     ["-shared", "-Wl,--strip-all,--as-needed", "-Wl,-z,defs,-z,relro,-z,now,-z,noexecstack"];
+
+/// Makes the toolchain use a gcc whose C library is glibc 2.17.
+pub fn fetch_tools(tools: &mut Toolchain) -> Result<()> {
+    let triple = tools.platform.triple.context("the platform has no triple")?;
+    let (processor, _) = triple.split_once('-').context("the triple has no processor")?;
+    let gcc = tools.fetch(&["gcc", processor])?;
+    tools.rust_folder = Some(tools.fetch(&["rust", triple])?.into());
+    tools.rust_flags = vec![format!("-Clinker={gcc}")];
+    tools.binutils_prefix = gcc.strip_suffix("gcc").context("ci/tool named no gcc")?.into();
+    tools.cc = vec![gcc];
+    Ok(())
+}
 
 pub fn link(tools: &Toolchain, abi: Abi, archive: &Path, folder: &Path) -> Result<()> {
     let linker = Linker { tools, archive, scratch: tempfile::tempdir()? };
@@ -71,12 +83,15 @@ impl Linker<'_> {
         let output = folder.join(format!("lib{name}_static.a"));
         let global = self.write("global", symbols.join("\n") + "\n")?;
         let weak = Library::COMMON_SYMBOLS.map(|symbol| format!("--weaken-symbol={symbol}"));
+        let [ld, objcopy, ar] =
+            ["ld", "objcopy", "ar"].map(|tool| format!("{}{tool}", self.tools.binutils_prefix));
         for step in [
-            cmd!(shell, "ld -r --gc-sections --force-group-allocation -o {object} {roots} {input}"),
-            cmd!(shell, "objcopy --keep-global-symbols={global} {weak...} --strip-unneeded")
+            cmd!(shell, "{ld} -r --gc-sections --force-group-allocation -o {object} {roots}")
+                .arg(input),
+            cmd!(shell, "{objcopy} --keep-global-symbols={global} {weak...} --strip-unneeded")
                 .args(["--remove-section=.llvmbc", "--remove-section=.llvmcmd"])
                 .arg(&object),
-            cmd!(shell, "ar rcsD {output} {object}"),
+            cmd!(shell, "{ar} rcsD {output} {object}"),
         ] {
             step.quiet().run()?;
         }

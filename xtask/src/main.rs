@@ -13,7 +13,8 @@ mod toolchain;
 
 use anyhow::Result;
 use clap::Parser;
-use settings::Settings;
+use settings::{Settings, text_variable};
+use std::ffi::OsString;
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
 use toolchain::Toolchain;
@@ -29,7 +30,21 @@ enum Task {
     /// Installs one ABI, or all of them
     Install(Settings),
     /// Writes a relocatable archive of each ABI
-    Package(Settings),
+    Package {
+        #[command(flatten)]
+        settings: Settings,
+        /// Such as linux-aarch64 [default: $PLATFORM, or else this machine with its own compilers]
+        #[arg(long)]
+        platform: Option<String>,
+    },
+    /// Runs cargo with the compilers of a platform, such as `cargo linux-aarch64 test --lib`
+    ///
+    /// CARGO_TARGET_<TRIPLE>_RUNNER names the emulator that runs the tests.
+    Cargo {
+        platform: String,
+        #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Builds examples/photo.c, and runs it on $IMAGE or on the photograph beside it
     Demo,
     /// Puts the compiled example, its input and a `run` script into a folder
@@ -42,14 +57,23 @@ enum Task {
 
 fn perform(task: Task) -> Result<()> {
     files::make_new_files_public();
-    let tools = Toolchain::new(platform::native())?;
+    let name = match &task {
+        Task::Package { platform, .. } => platform.clone().or_else(|| text_variable("PLATFORM")),
+        Task::Cargo { platform, .. } => Some(platform.clone()),
+        _ => None,
+    };
+    let tools = Toolchain::new(name.as_deref().map_or(Ok(platform::native()), platform::named)?)?;
     match task {
         Task::Build => {
             tools.use_any_nvcc()?;
             tools.cargo_rustc(&["--lib"])
         }
         Task::Install(settings) => install::run(&tools, &settings),
-        Task::Package(settings) => package::run(&tools, &settings),
+        Task::Package { settings, .. } => package::run(&tools, &settings),
+        Task::Cargo { arguments, .. } => {
+            tools.use_any_nvcc()?;
+            Ok(tools.cargo().args(arguments).run()?)
+        }
         Task::Demo => demo::run(&tools),
         Task::DemoBundle { folder } => demo::bundle(&tools, &path::absolute(folder)?),
         Task::AbiNumber => {

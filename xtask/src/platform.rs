@@ -2,7 +2,7 @@
 
 use crate::linux;
 use crate::toolchain::Toolchain;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rnpp_catalog::{Abi, Library};
 use std::env::consts::ARCH;
 use std::path::Path;
@@ -12,6 +12,8 @@ pub struct Platform {
     pub name: String,
     /// The target to pass to cargo. It is `None` for the machine that runs the build.
     pub triple: Option<&'static str>,
+    /// Fetches the compilers that build for the platform, and makes the toolchain use them.
+    pub fetch_tools: fn(&mut Toolchain) -> Result<()>,
     /// The file name of the `rnpp` command.
     pub command: &'static str,
     /// The file name of the static library that cargo makes of the crate.
@@ -28,11 +30,33 @@ pub struct Platform {
     pub pack: fn(folder: &Path, package: &Path) -> Result<()>,
 }
 
-/// Linux, on the processor of the machine that runs the build.
+/// The platform that `PLATFORM` or `--platform` names.
+pub fn named(name: &str) -> Result<Platform> {
+    let all = [
+        old_linux("linux-x86_64", "x86_64-unknown-linux-gnu"),
+        old_linux("linux-aarch64", "aarch64-unknown-linux-gnu"),
+    ];
+    let names = all.each_ref().map(|platform| &*platform.name).join(", ");
+    let found = all.into_iter().find(|platform| platform.name == name);
+    found.context(format!("There is no platform {name:?}; use one of {names}."))
+}
+
+/// Linux with glibc 2.17 or later, which is what NVIDIA's libraries need.
+fn old_linux(name: &str, triple: &'static str) -> Platform {
+    Platform {
+        name: name.into(),
+        triple: Some(triple),
+        fetch_tools: linux::fetch_tools,
+        ..native()
+    }
+}
+
+/// Linux, with the processor, the compilers and the C library of the machine that runs the build.
 pub fn native() -> Platform {
     Platform {
         name: format!("linux-{ARCH}"),
         triple: None,
+        fetch_tools: |_| Ok(()),
         command: "rnpp",
         crate_archive: "librnpp.a",
         combined_library: "librnpp.so",

@@ -11,7 +11,14 @@ pub struct Toolchain {
     pub platform: Platform,
     /// It runs commands in the repository's root.
     pub shell: Shell,
-    cc: Vec<String>,
+    /// The C compiler and its first arguments.
+    pub cc: Vec<String>,
+    /// The text before `ld`, `objcopy` and `ar` in their paths.
+    pub binutils_prefix: String,
+    /// The folder of the cargo and rustc that build for the platform, if not those on the path.
+    pub rust_folder: Option<PathBuf>,
+    /// rustc's flags for every crate of a platform that has a triple. They replace `RUSTFLAGS`.
+    pub rust_flags: Vec<String>,
     cflags: Vec<String>,
     ldflags: Vec<String>,
 }
@@ -23,7 +30,25 @@ impl Toolchain {
         shell.change_dir(PathBuf::from(manifest).parent().context("xtask has no parent folder")?);
         let cc = Some(words("CC")?).filter(|cc| !cc.is_empty()).unwrap_or(vec!["cc".into()]);
         let cflags = [words("CPPFLAGS")?, words("CFLAGS")?].concat();
-        Ok(Toolchain { platform, shell, cc, cflags, ldflags: words("LDFLAGS")? })
+        let mut tools = Toolchain {
+            platform,
+            shell,
+            cc,
+            binutils_prefix: String::new(),
+            rust_folder: None,
+            rust_flags: Vec::new(),
+            cflags,
+            ldflags: words("LDFLAGS")?,
+        };
+        (tools.platform.fetch_tools)(&mut tools)?;
+        Ok(tools)
+    }
+
+    /// The path that `ci/tool` prints for a request such as `gcc aarch64`. It fetches the tool
+    /// first if need be.
+    pub fn fetch(&self, request: &[&str]) -> Result<String> {
+        let (tool, nvcc) = (self.source("ci/tool"), variable("CUDACXX").unwrap_or_default());
+        Ok(cmd!(self.shell, "{tool} {request...}").env("CUDACXX", nvcc).read()?)
     }
 
     /// The absolute path of a file in the repository.
@@ -44,9 +69,7 @@ impl Toolchain {
     /// Makes later builds use the nvcc that `ci/tool` has under `name`, such as `nvcc-12`. That is
     /// the user's own if its version fits.
     pub fn use_nvcc(&self, name: &str) -> Result<()> {
-        let (tool, users) = (self.source("ci/tool"), variable("CUDACXX").unwrap_or_default());
-        let nvcc = cmd!(self.shell, "{tool} {name}").env("CUDACXX", users).read()?;
-        self.shell.set_var("CUDACXX", nvcc);
+        self.shell.set_var("CUDACXX", self.fetch(&[name])?);
         Ok(())
     }
 
@@ -66,12 +89,24 @@ impl Toolchain {
         Ok(release.context("nvcc did not state its release")?.0.into())
     }
 
+    /// cargo, set up to build for the platform.
+    pub fn cargo(&self) -> Cmd<'_> {
+        let cargo = match &self.rust_folder {
+            Some(folder) => self.shell.cmd(folder.join("cargo")).env("RUSTC", folder.join("rustc")),
+            None => self.shell.cmd("cargo"),
+        };
+        let Some(triple) = self.platform.triple else { return cargo.quiet() };
+        cargo
+            .env("CARGO_BUILD_TARGET", triple)
+            .env("CARGO_ENCODED_RUSTFLAGS", self.rust_flags.join("\x1f"))
+            .quiet()
+    }
+
     /// Builds one cargo target for the platform, and passes `LDFLAGS` to its link.
     pub fn cargo_rustc(&self, target: &[&str]) -> Result<()> {
-        let triple = self.platform.triple.map(|triple| format!("--target={triple}"));
         let flags = self.ldflags.iter().map(|flag| format!("-Clink-arg={flag}"));
-        let cargo = cmd!(self.shell, "cargo rustc --release --locked {triple...} {target...}");
-        Ok(cargo.arg("--").args(flags).quiet().run()?)
+        let cargo = self.cargo().args(["rustc", "--release", "--locked"]).args(target);
+        Ok(cargo.arg("--").args(flags).run()?)
     }
 
     /// The C compiler with `LDFLAGS`, for a link. Flags that are added later take precedence.
