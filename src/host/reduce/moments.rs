@@ -60,12 +60,12 @@ pub struct Centred {
 impl Monoid for Centred {
     already_wide!();
 
+    /// Keeps the centre that is nearer to the mean. With an outlier as the centre, the rounding of
+    /// every later addition would be magnified by the count.
     fn join(self, next: Self) -> Self {
-        let centre = if self.count == 0.0 { next.centre } else { self.centre };
-        let shift = if next.count == 0.0 { 0.0 } else { next.centre - centre };
-        let moved = next.sum + next.count * shift;
-        let squares = self.squares + next.squares + shift * (next.sum + moved);
-        Centred { count: self.count + next.count, centre, sum: self.sum + moved, squares }
+        let both = self.absorb(next);
+        let around_next = both.sum - both.count * (next.centre - both.centre);
+        if around_next.abs() < both.sum.abs() { next.absorb(self) } else { both }
     }
 }
 
@@ -95,6 +95,15 @@ impl Centred {
     pub fn of(value: f64) -> Centred {
         let (centre, sum) = if value.is_finite() { (value, 0.0) } else { (0.0, value) };
         Centred { count: 1.0, centre, sum, squares: sum * sum }
+    }
+
+    /// Adds the sums of `next`, moved to this centre.
+    fn absorb(self, next: Centred) -> Centred {
+        let centre = if self.count == 0.0 { next.centre } else { self.centre };
+        let shift = if next.count == 0.0 { 0.0 } else { next.centre - centre };
+        let moved = next.sum + next.count * shift;
+        let squares = self.squares + next.squares + shift * (next.sum + moved);
+        Centred { count: self.count + next.count, centre, sum: self.sum + moved, squares }
     }
 
     /// Returns the sum of the squared deviations from the mean.
