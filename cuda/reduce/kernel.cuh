@@ -3,6 +3,7 @@
 
 #include "reduce/merge.cuh"
 #include "reduce/outputs.cuh"
+#include "reduce/precision.cuh"
 #include "reduce/sources.cuh"
 
 // Reduces this thread's share of the sources to a partial result for each channel.
@@ -23,11 +24,15 @@ DEVICE void reduce(const ReduceParams& params) {
   constexpr bool IS_QUALITY = (std::is_same_v<Outputs, Output<Statistic::Quality, float>> || ...);
   static_assert(L::CHANNELS * sizeof(Stored<typename Op::Partial>) <=
                 (IS_QUALITY ? QUALITY_PARTIAL_BYTES : MAX_PARTIAL_BYTES));
-  Array<typename Op::Partial, L::CHANNELS> partials;
+  typename Op::Partial partial;
   // A launch that only merges the partial results of an earlier launch skips even the set-up of the
   // load loops, which would add up to 10% to the time of a small call in a CUDA graph.
-  if (params.ending != Ending::Collect) partials = read_share<Op, L>(params.reading);
-  join_grid(partials, params, [&](int channel, const auto& total) {
+  if (params.ending != Ending::Collect) {
+    constexpr bool WRITES_FLOATS = (std::is_same_v<typename Outputs::Element, float> || ...);
+    partial = reduce_block<Op, L::CHANNELS, WRITES_FLOATS>(
+        params.results, [&](auto op) { return read_share<decltype(op), L>(params.reading); });
+  }
+  join_grid<L::CHANNELS>(partial, params, [&](int channel, const auto& total) {
     if (channel >= params.results.channels) return;
     (Outputs::template write<Op>(total, params.results, channel), ...);
   });

@@ -10,16 +10,14 @@
 // Merges the partial results of all threads of the call, and calls finish(channel, total) in one
 // thread for each channel. With several blocks, each block writes its partial result to scratch,
 // and the last block to finish or a second launch merges those, as `params.ending` says.
-template <class Partial, int CHANNELS, class Finish>
-DEVICE void join_grid(const Array<Partial, CHANNELS>& partials, const ReduceParams& params,
-                      Finish finish) {
-  using Total = decltype(widen(partials.at[0]));
+template <int CHANNELS, class Partial, class Finish>
+DEVICE void join_grid(const Partial& partial, const ReduceParams& params, Finish finish) {
+  using Total = decltype(widen(partial));
   auto* of_block = reinterpret_cast<Array<Stored<Partial>, CHANNELS>*>(params.partials);
   const int channel = threadIdx.x / WARP;
   const bool holds_total = threadIdx.x % WARP == 0 && channel < CHANNELS;
   Total total;
   if (params.ending != Ending::Collect) {
-    const Partial partial = join_block<THREADS>(partials);
     total = widen(partial);
     if (params.ending != Ending::Alone) {
       if (holds_total) of_block[blockIdx.x].at[channel] = {partial};

@@ -39,9 +39,49 @@ DEVICE int warp_sum(int value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_add_sync(WHOLE_WARP, value);
 #else
+  unsigned sum = value;
+  unrolled<5>([&](int bit) { sum += __shfl_xor_sync(WHOLE_WARP, sum, 1 << bit); });
+  return sum;
+#endif
+}
+
+// Hopper's tensor cores sum a warp's doubles in two steps, where shuffles take five.
+#if __CUDA_ARCH__ == 900
+constexpr bool SUMS_DOUBLES_QUICKLY = true;
+
+DEVICE double warp_add(double value) {
+  // Multiplies an 8x4 matrix by a 4x8 one. A lane holds one element of each and two of the product.
+  const auto product = [](double a, double b) {
+    double2 two{};
+    asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : "+d"(two.x), "+d"(two.y)
+                 : "d"(a), "d"(b));
+    return two;
+  };
+  // The first product sums each four lanes. Four neighbouring lanes then hold all eight such sums.
+  const double2 of_fours = product(1, value);
+  return product(of_fours.x + of_fours.y, 1).x;
+}
+#else
+constexpr bool SUMS_DOUBLES_QUICKLY = false;
+
+DEVICE double warp_add(double value) {
   unrolled<5>([&](int bit) { value += __shfl_xor_sync(WHOLE_WARP, value, 1 << bit); });
   return value;
+}
 #endif
+
+// Sums integers whose total needs at most BITS bits, with its sign. They are summed in 27-bit
+// pieces, which leaves room in a word for the carries of 32 lanes. The highest piece has the rest.
+template <int BITS, class T>
+DEVICE T warp_sum_of(T value) {
+  constexpr int PIECE = 27, LOWER = (BITS - 32 + PIECE - 1) / PIECE;
+  T sum = warp_sum(int(value >> PIECE * LOWER));
+  unrolled<LOWER>([&](int i) {
+    const int piece = value >> PIECE * (LOWER - 1 - i) & ((1 << PIECE) - 1);
+    sum = sum * (1 << PIECE) + unsigned(warp_sum(piece));
+  });
+  return sum;
 }
 
 // The running minimum. A NaN never replaces it.
@@ -62,21 +102,19 @@ struct Max {
   DEVICE void join_warp() { value = warp_best<false>(value); }
 };
 
-// The running sum. A block's sum must fit in a T, and the whole grid's sum in a Wide.
+// The running sum. A block's sum must fit in a T, and the whole grid's sum in a Wide. A Wide
+// integer needs a few bits to spare: the sum must be below 2^57 or 2^111.
 template <class T, class Wide = T>
 struct Add {
-  static constexpr bool IS_QUICK = !std::is_same_v<T, double>;
+  static constexpr bool IS_QUICK = !std::is_same_v<T, double> || SUMS_DOUBLES_QUICKLY;
   T value = 0;
   DEVICE void join(Add next) { value += next.value; }
   DEVICE void join_warp() {
-    // The value is summed in 26-bit pieces, which leaves room in an int for the carries of 32
-    // lanes. The highest piece holds the sign.
-    constexpr int BITS = 26, PIECES = 8 * sizeof(T) / BITS + 1;
-    T sum = warp_sum(value >> BITS * (PIECES - 1));
-    unrolled<PIECES - 1>([&](int i) {
-      sum = sum * (1 << BITS) + warp_sum(value >> BITS * (PIECES - 2 - i) & ((1 << BITS) - 1));
-    });
-    value = sum;
+    if constexpr (std::is_same_v<T, double>) {
+      value = warp_add(value);
+    } else {
+      value = warp_sum_of < sizeof(T) == 16 ? 113 : sizeof(Wide) == 16 ? 64 : 59 > (value);
+    }
   }
 };
 

@@ -8,6 +8,10 @@
 //   PACKED and lift_words(lanes)  which returns the Partial of all the elements at once,
 //   Accumulator                   a type with add(lanes), and total() to return its Partial. It
 //                                 receives a thread's chunks in row-major order.
+// An operator that computes in doubles on narrower elements also names
+//   InFloats                      an operator that does the same in floats (see precision.cuh). It
+//                                 has no `evaluate`. For its Partial, is_trusted(partial) says
+//                                 whether floats were enough, and in_doubles(partial) converts it.
 #pragma once
 
 #include "packed.cuh"
@@ -22,6 +26,9 @@ struct Binary {
   static constexpr bool ADJACENT = false;
   static constexpr bool PACKED = false;
   using Accumulator = void;
+  using InFloats = void;
+  // Whether an output of type double rules InFloats out.
+  static constexpr bool OWES_DOUBLES = false;
 };
 
 template <class T>
@@ -59,11 +66,18 @@ template <class Op>
 using AccumulatorOf =
     If<std::is_void_v<typename Op::Accumulator>, Joining<Op>, typename Op::Accumulator>;
 
+template <class Op>
+constexpr bool HAS_FLOAT_FORM = !std::is_void_v<typename Op::InFloats>;
+template <class Op>
+using FloatFormOf = If<HAS_FLOAT_FORM<Op>, typename Op::InFloats, Op>;
+
 // Runs two operators in one pass. A type that derives from this adds `evaluate`.
 template <class X, class Y>
 struct Both : Binary<typename X::A, typename X::B> {
   static constexpr bool TWO = X::TWO || Y::TWO;
   using Partial = Pair<typename X::Partial, typename Y::Partial>;
+  using InFloats =
+      If<HAS_FLOAT_FORM<X> || HAS_FLOAT_FORM<Y>, Both<FloatFormOf<X>, FloatFormOf<Y>>, void>;
 
   template <class S>
   static DEVICE Partial lift(const S& sample) {

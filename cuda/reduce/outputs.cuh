@@ -16,17 +16,26 @@ constexpr Type TYPE = std::is_same_v<T, Npp8u>    ? Type::U8
                                                   : Type::F64;
 
 // Returns `whole` times 2^-scale_factor, rounded with ties to even and saturated to 64 bits.
-DEVICE int64_t scaled(int128_t whole, int scale_factor) {
-  const auto saturate = [](int128_t value) {
-    return value == int64_t(value) ? int64_t(value) : value < 0 ? INT64_MIN : INT64_MAX;
-  };
+DEVICE int64_t scaled(int64_t whole, int scale_factor) {
   if (scale_factor <= 0) {
-    // A 64-bit value times 2^63 fits in 128 bits, and already saturates unless the value is 0, so
-    // the shift can stop at 63.
-    return saturate(saturate(whole) * (int128_t(1) << -max(scale_factor, -63)));
+    // Any value but 0 already saturates with a shift of 63.
+    const int shift = -max(scale_factor, -63);
+    const int64_t raised = uint64_t(whole) << shift;
+    return raised >> shift == whole ? raised : whole < 0 ? INT64_MIN : INT64_MAX;
   }
-  const int shift = min(scale_factor, 126);
-  return saturate((whole + (int128_t(1) << (shift - 1)) - 1 + (whole >> shift & 1)) >> shift);
+  if (scale_factor > 63) return 0;
+  const int64_t floor = whole >> scale_factor;
+  const uint64_t fraction = uint64_t(whole) << (64 - scale_factor);
+  return floor + ((fraction | (floor & 1)) > uint64_t(1) << 63);
+}
+
+DEVICE int64_t scaled(int128_t whole, int scale_factor) {
+  if (whole == int64_t(whole)) return scaled(int64_t(whole), scale_factor);
+  if (scale_factor > 0) {
+    const int shift = min(scale_factor, 126);
+    whole = (whole + (int128_t(1) << (shift - 1)) - 1 + (whole >> shift & 1)) >> shift;
+  }
+  return whole == int64_t(whole) ? int64_t(whole) : whole < 0 ? INT64_MIN : INT64_MAX;
 }
 
 // Converts a result to the output type T. A result that already has T's register type is a source
@@ -46,10 +55,10 @@ DEVICE T convert(Value value, int scale_factor) {
     if constexpr (IS_FLOAT<Value>) {
       // NPP rounds a mean or a root to an integer before it scales it down, and rounds again after.
       const int up = -min(max(scale_factor, -126), 0);
-      whole = scaled(__double2ll_rn(value * __hiloint2double((1023 + up) << 20, 0)),
+      whole = scaled(int64_t(__double2ll_rn(value * __hiloint2double((1023 + up) << 20, 0))),
                      max(scale_factor, 0));
     } else {
-      whole = scaled(value, scale_factor);
+      whole = scaled(If < sizeof(Value) == 16, int128_t, int64_t > (value), scale_factor);
     }
     return min(max(whole, int64_t(Ends<T>::BOTTOM)), int64_t(Ends<T>::TOP));
   }
@@ -70,6 +79,8 @@ DEVICE void store(T* output, int channel, Array<Value, 2> parts, int scale_facto
 // functions share a kernel, so a call may want only some of the kernel's outputs.
 template <Statistic S, class T>
 struct Output {
+  using Element = T;
+
   // Writes one channel's value, if the call has this output.
   template <class Op, class Total>
   static DEVICE void write(const Total& total, const Results& results, int channel) {

@@ -1,7 +1,7 @@
 // Dot products. Complex operands are never conjugated.
 #pragma once
 
-#include "reduce/operator.cuh"
+#include "reduce/operators/floats/sums.cuh"
 
 template <class A, class B = A>
 struct DotProd : Binary<A, B>, Summing {
@@ -10,6 +10,9 @@ struct DotProd : Binary<A, B>, Summing {
   using Real = If<IS_FLOAT<A>, Add<double>, ExactAdd<BITS>>;
   using Partial = If<IS_COMPLEX<B>, Pair<Real, Real>, Real>;
   using Number = decltype(Real::value);
+  using InFloats = If<std::is_same_v<Part<A>, float>, DotProdInFloats<A, B>, void>;
+  // NPP's 32f64f forms are exact for whole numbers up to 2^53, which is more than a pair holds.
+  static constexpr bool OWES_DOUBLES = true;
 
   static DEVICE Number times(Register<Part<A>> a, Register<Part<B>> b) {
     using Product = If<IS_FLOAT<A>, double, If<std::is_same_v<A, Npp32u>, uint64_t, int64_t>>;

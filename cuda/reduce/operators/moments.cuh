@@ -1,6 +1,7 @@
 // Means and standard deviations, in one pass.
 #pragma once
 
+#include "reduce/operators/floats/moments.cuh"
 #include "reduce/operators/norm.cuh"
 #include "reduce/operators/sum.cuh"
 
@@ -48,16 +49,19 @@ struct Centred {
     Add<int64_t> all{count};
     all.join_warp();
     count = all.value;
-    unrolled<5>([&](int bit) {
-      sum += __shfl_xor_sync(WHOLE_WARP, sum, 1 << bit);
-      squares += __shfl_xor_sync(WHOLE_WARP, squares, 1 << bit);
-    });
+    sum = warp_add(sum), squares = warp_add(squares);
   }
 };
+
+DEVICE Centred in_doubles(Offsets<1> partial) {
+  return {partial.count, partial.centres[0], to_double(partial.sums[0]),
+          to_double(partial.squares())};
+}
 
 template <class T>
 struct FloatMoments : Unary<T> {
   using Partial = Centred;
+  using InFloats = If<std::is_same_v<T, float>, MomentsInFloats<1>, void>;
 
   // An infinite centre would turn the offsets from it into NaN, so 0 takes its place.
   static DEVICE T centre_at(T value) { return isfinite(value) ? value : 0; }

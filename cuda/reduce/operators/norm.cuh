@@ -2,13 +2,16 @@
 // second source. `View` selects what is measured: OfFirst, OfSecond or OfDifference (sizes.cuh).
 #pragma once
 
-#include "reduce/operators/sizes.cuh"
+#include "reduce/operators/floats/sizes.cuh"
 
 template <class View>
 struct Inf : View {
   using T = typename View::A;
   using Partial = Largest<decltype(View::of(Sample<T>{}))>;
   static constexpr Statistic ITSELF = Statistic::TotalOrZero;
+  // The magnitude of a single float needs no double.
+  using InFloats = If<MEASURED_IN_DOUBLES<T> && !std::is_same_v<Partial, Largest<float>>,
+                      LargestOfPairs<Inf, Sizes<View>>, void>;
 
   static DEVICE Partial lift(const Sample<T>& sample) { return Partial::of(View::of(sample)); }
 
@@ -35,6 +38,7 @@ struct L1 : View, Summing {
   static constexpr bool EXACT = std::is_same_v<decltype(View::of(Sample<T>{})), unsigned>;
   using Partial = If<EXACT, ExactAdd<8 * sizeof(T)>, Add<double>>;
   static constexpr Statistic ITSELF = Statistic::Total;
+  using InFloats = If<MEASURED_IN_DOUBLES<T>, SumOfPairs<Moduli<Sizes<View>>>, void>;
 
   static DEVICE Partial lift(const Sample<T>& sample) {
     if constexpr (EXACT) {
@@ -56,17 +60,28 @@ struct L1 : View, Summing {
 
 // A sum of squares of doubles, with a separate exponent against overflow and underflow.
 struct AddScaled {
-  static constexpr bool IS_QUICK = false;
+  static constexpr bool IS_QUICK = true;
   ScaledSquare sum;
 
+  // Returns the sum's value for an exponent that is at least its own.
+  DEVICE double at(int exponent) const {
+    if (exponent == sum.exponent) return sum.value;
+    const double ratio = exponent - sum.exponent == ScaledSquare::STEP ? 0x1p-600 : 0;
+    return sum.value * ratio * ratio;
+  }
+
   DEVICE void join(const AddScaled& next) {
-    ScaledSquare small = next.sum;
-    if (small.exponent != sum.exponent) {
-      if (small.exponent > sum.exponent) small = sum, sum = next.sum;
-      const double ratio = sum.exponent - small.exponent == ScaledSquare::STEP ? 0x1p-600 : 0;
-      small.value = small.value * ratio * ratio;
+    if (next.sum.exponent == sum.exponent) {
+      sum.value += next.sum.value;
+    } else {
+      const int top = max(sum.exponent, next.sum.exponent);
+      sum = {top, at(top) + next.at(top)};
     }
-    sum.value += small.value;
+  }
+
+  DEVICE void join_warp() {
+    const int top = warp_best<false>(sum.exponent);
+    sum = {top, warp_add(at(top))};
   }
 };
 
@@ -76,6 +91,7 @@ struct L2 : View {
   static constexpr bool SCALED = sizeof(Part<T>) == 8;
   using Partial = If<IS_PACKED<T>, ExactAdd<16 * sizeof(T)>, If<SCALED, AddScaled, Add<double>>>;
   static constexpr Statistic ITSELF = Statistic::Root;
+  using InFloats = If<MEASURED_IN_DOUBLES<T>, SumOfPairs<Squares<View>>, void>;
 
   static DEVICE Partial lift(const Sample<T>& sample) {
     const auto size = View::of(sample);

@@ -1,6 +1,7 @@
 // Wang and Bovik's universal quality index, with the whole image as a single window.
 #pragma once
 
+#include "reduce/operators/floats/moments.cuh"
 #include "reduce/operators/norm.cuh"
 
 // The sums of integers are exact. Four sums are enough, because
@@ -38,26 +39,52 @@ struct IntegerQualityIndex : Binary<T> {
 // Sums of the offsets of two images from their values at one pixel, the centre. A large common
 // offset cancels before anything is squared, and a constant image has a variance of exactly 0.
 struct CentredPair {
-  static constexpr bool IS_QUICK = false;
+  static constexpr bool IS_QUICK = true;
   int64_t count = 0;
   float centre_a = 0, centre_b = 0;
   // The sums of each image's offsets, of the squared offsets of both, and of their products.
   double a = 0, b = 0, squares = 0, products = 0;
 
+  DEVICE CentredPair around(float other_a, float other_b) const {
+    const double shift_a = double(centre_a) - other_a, shift_b = double(centre_b) - other_b;
+    CentredPair moved{count, other_a, other_b};
+    moved.a = fma(double(count), shift_a, a), moved.b = fma(double(count), shift_b, b);
+    moved.squares = fma(shift_a, a + moved.a, fma(shift_b, b + moved.b, squares));
+    moved.products = fma(shift_a, moved.b, fma(shift_b, a, products));
+    return moved;
+  }
+
   DEVICE void join(const CentredPair& next) {
     if (count == 0) centre_a = next.centre_a, centre_b = next.centre_b;
-    const double shift_a = double(next.centre_a) - centre_a,
-                 shift_b = double(next.centre_b) - centre_b;
-    const double moved_a = fma(double(next.count), shift_a, next.a);
-    const double moved_b = fma(double(next.count), shift_b, next.b);
-    squares += fma(shift_a, next.a + moved_a, fma(shift_b, next.b + moved_b, next.squares));
-    products += fma(shift_a, moved_b, fma(shift_b, next.a, next.products));
-    count += next.count, a += moved_a, b += moved_b;
+    const CentredPair moved = next.around(centre_a, centre_b);
+    count += moved.count, a += moved.a, b += moved.b;
+    squares += moved.squares, products += moved.products;
+  }
+
+  DEVICE void join_warp() {
+    const int first = __ffs(__ballot_sync(WHOLE_WARP, count != 0)) - 1;
+    *this =
+        around(__shfl_sync(WHOLE_WARP, centre_a, first), __shfl_sync(WHOLE_WARP, centre_b, first));
+    Add<int64_t> all{count};
+    all.join_warp();
+    count = all.value, a = warp_add(a), b = warp_add(b);
+    squares = warp_add(squares), products = warp_add(products);
   }
 };
 
+DEVICE CentredPair in_doubles(Offsets<2> partial) {
+  return {partial.count,
+          partial.centres[0],
+          partial.centres[1],
+          to_double(partial.sums[0]),
+          to_double(partial.sums[1]),
+          to_double(partial.squares()),
+          to_double(partial.products())};
+}
+
 struct FloatQualityIndex : Binary<float> {
   using Partial = CentredPair;
+  using InFloats = MomentsInFloats<2>;
 
   // The sample is its own centre. Its offset is therefore 0, or NaN if the value is not finite.
   static DEVICE Partial lift(const Sample<float>& sample) {

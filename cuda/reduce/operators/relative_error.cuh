@@ -4,7 +4,7 @@
 // traffic, so each of those types avoids it in its own way.
 #pragma once
 
-#include "reduce/operators/sizes.cuh"
+#include "reduce/operators/floats/sizes.cuh"
 
 // The numerator and the denominator of a relative error. `size` is 0 only if `error` is 0 too.
 template <class Size>
@@ -37,24 +37,19 @@ DEVICE Ratio<float> ratio_of_bytes(uint32_t a, uint32_t b, int byte) {
           std::is_signed_v<T> ? max(fabsf(x - zero), fabsf(y - zero)) : max(x, y) - zero};
 }
 
-// Returns 1/x to within one ulp, for a normal x. A full division would spend as much time again on
-// special cases.
-DEVICE float reciprocal(float x) {
-  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-
-DEVICE double reciprocal(double x) {
-  double rough;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(x));
-  const double error = fma(-x, rough, 1.);
+// Returns a / b for a normal b, without the special cases of a full division. The rough inverse has
+// few bits, so its product with a short `a` is exact, and the result is rounded only once.
+DEVICE double quotient(double a, double b) {
+  double inverse;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+  const double error = fma(-b, inverse, 1.), rough = a * inverse;
   return fma(rough, fma(error, error, error), rough);
 }
 
-DEVICE double reciprocal_root(double x) {
-  double rough;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(x));
-  const double error = fma(-x * rough, rough, 1.);
+// Returns a / sqrt(b) in the same way.
+DEVICE double over_root(double a, double b) {
+  const double inverse = rough_inverse_root(b);
+  const double error = fma(-b, inverse * inverse, 1.), rough = a * inverse;
   return fma(rough * error, fma(error, 0.375, 0.5), rough);
 }
 
@@ -100,29 +95,36 @@ struct MaxRelativeOfBytes : Binary<T> {
   }
 };
 
-// The running maximum of ratios of 16-bit integers. Cross-multiplying compares them without a
-// division.
+// The running maximum of ratios of integers. Cross-multiplying compares them without a division.
+// A Product holds any numerator times any denominator.
+template <class Product>
 struct LargestFraction {
   static constexpr bool IS_QUICK = false;
   unsigned error = 0, whole = 1;
 
   DEVICE double size() const { return double(error) / whole; }
   DEVICE void join(LargestFraction next) {
-    if (next.error * whole > error * next.whole) *this = next;
+    if (Product(next.error) * whole > Product(error) * next.whole) *this = next;
   }
 };
 
 template <class T>
 struct MaxRelativeOfWider : Binary<T> {
   static constexpr bool SQUARED = IS_COMPLEX<T> && !std::is_same_v<T, Npp64fc>;
-  using Partial = If<IS_PACKED<T>, LargestFraction, Largest<If<SQUARED, Square, double>>>;
+  static constexpr bool EXACT = std::is_integral_v<T> && sizeof(T) <= 4;
+  using Partial = If<EXACT, LargestFraction<If<IS_PACKED<T>, uint32_t, uint64_t>>,
+                     Largest<If<SQUARED, Square, double>>>;
+  using InFloats =
+      If<MEASURED_IN_DOUBLES<T>, LargestOfPairs<MaxRelativeOfWider, RelativeErrors<T>>, void>;
 
   static DEVICE Partial lift(const Sample<T>& sample) {
     const auto [error, size] = ratio_of<T>(sample);
-    if constexpr (IS_PACKED<T>) {
+    if constexpr (EXACT) {
       return {error, size};
     } else if constexpr (SQUARED) {
-      return Partial::of({error.value == 0 ? 0 : error.value * reciprocal(size.value)});
+      return Partial::of({error.value == 0 ? 0 : quotient(error.value, size.value)});
+    } else if constexpr (std::is_same_v<T, float>) {
+      return Partial::of(error == 0 ? 0 : quotient(error, size));
     } else {
       return Partial::of(to_double(error) / (error == 0 ? 1 : to_double(size)));
     }
@@ -137,37 +139,80 @@ struct MaxRelativeOfWider : Binary<T> {
 template <class T>
 using MaxRelative = If<sizeof(T) == 1, MaxRelativeOfBytes<T>, MaxRelativeOfWider<T>>;
 
+// The sum of the relative errors of bytes, in fixed point. Adding 4 rounds a quotient to a multiple
+// of 2^-21, and the mantissas of those sum exactly as integers. The remainders of a chunk are
+// summed in a float, so each quotient is accurate to about 2^-44.
 template <class T>
-struct SumRelative : Binary<T>, Summing {
+struct SumRelativeOfBytes : Binary<T> {
+  // The sums of the rounded quotients in units of 2^-21, and of the remainders in units of 2^-44.
+  using Partial = Pair<ExactAdd<23>, ExactAdd<24>>;
+
+  template <int COUNT, class RatioAt>
+  static DEVICE Partial sum_of(RatioAt ratio_at) {
+    uint32_t units = 0;
+    float rest = 0;
+    unrolled<COUNT>([&](int i) {
+      const auto [error, size] = ratio_at(i);
+      const float inverse = reciprocal(size), raised = fmaf(error, inverse, 4);
+      units += __float_as_uint(raised) - __float_as_uint(4);
+      rest = fmaf(fmaf(4 - raised, size, error), inverse, rest);
+    });
+    return {{units}, {__float2int_rn(rest * 0x1p44f)}};
+  }
+
+  static DEVICE Partial lift(const Sample<T>& sample) {
+    const Ratio<float> ratio = ratio_of_bytes<T>(sample.a, sample.b, 0);
+    return sum_of<1>([&](int) { return Ratio<float>{ratio.error, max(ratio.size, 1.f)}; });
+  }
+
+  // Returns the sum of the ratios of the two low or the two high bytes of a word, as one fraction.
+  // That halves the number of divisions.
+  static DEVICE Ratio<float> two_ratios(uint32_t a, uint32_t b, bool high) {
+    const uint32_t errors = distances<T>(a, b);
+    const auto crossed_sizes = [&](uint32_t word) {
+      return permute(OfFirst<T>::of_packed(word), 0, high ? 0x4243 : 0x4041);
+    };
+    const uint32_t sizes = __vmaxu2(__vmaxu2(crossed_sizes(a), crossed_sizes(b)), 0x00010001);
+    // Added to the bits of 2^23, an integer needs no conversion instruction.
+    constexpr uint32_t RAISED = 0x4b000000;
+    const uint32_t error =
+        high ? __dp2a_hi(sizes, errors, RAISED) : __dp2a_lo(sizes, errors, RAISED);
+    const uint32_t size = __dp2a_lo(sizes, sizes >> 16, RAISED);
+    return {__uint_as_float(error) - 0x1p23f, __uint_as_float(size) - 0x1p23f};
+  }
+
+  static constexpr bool PACKED = true;
+  template <class L>
+  static DEVICE Partial lift_words(const L& lanes) {
+    return sum_of<L::COUNT / 2>(
+        [&](int i) { return two_ratios(lanes.a.at[i / 2], lanes.b.at[i / 2], i % 2); });
+  }
+
+  template <Statistic S, class Total>
+  static DEVICE double evaluate(const Total& total, const Results& results) {
+    return summarise<S>(to_double(total.first.value * (1 << 23) + total.second.value) * 0x1p-44,
+                        results.count);
+  }
+};
+
+template <class T>
+struct SumRelativeOfWider : Binary<T>, Summing {
   using Partial = Add<double>;
+  using InFloats = If<sizeof(Part<T>) <= 4, SumOfPairs<Moduli<RelativeErrors<T>>>, void>;
 
   static DEVICE Partial lift(const Sample<T>& sample) {
     const auto [error, size] = ratio_of<T>(sample);
     if constexpr (std::is_same_v<Part<T>, double>) {
       return {error == 0 ? 0 : error / size};
     } else if constexpr (IS_COMPLEX<T>) {
-      return {error.value == 0 ? 0 : error.value * reciprocal_root(error.value * size.value)};
+      return {error.value == 0 ? 0 : over_root(error.value, error.value * size.value)};
     } else if constexpr (std::is_same_v<decltype(size), const unsigned>) {
-      return {to_double(error) * reciprocal(to_double(max(size, 1u)))};
+      return {quotient(to_double(error), to_double(max(size, 1u)))};
     } else {
-      return {error == 0 ? 0 : error * reciprocal(size)};
+      return {error == 0 ? 0 : quotient(error, size)};
     }
   }
-
-  // Adding 2 rounds each quotient to a multiple of 2^-22, and the mantissas of those sum exactly as
-  // integers. The remainders are summed in a float, so each quotient is accurate to about 2^-44.
-  static constexpr bool PACKED = sizeof(T) == 1;
-  template <class L>
-  static DEVICE Partial lift_words(const L& lanes) {
-    uint32_t units = 0;
-    float rest = 0;
-    unrolled<L::COUNT>([&](int i) {
-      const auto [error, size] = ratio_of_bytes<T>(lanes.a.at[i / 4], lanes.b.at[i / 4], i % 4);
-      // The tiny term changes only a size of 0.
-      const float inverse = reciprocal(size + 0x1p-30f), raised = fmaf(error, inverse, 2);
-      units += __float_as_uint(raised) - __float_as_uint(2);
-      rest = fmaf(fmaf(2 - raised, size, error), inverse, rest);
-    });
-    return {fma(to_double(units), 0x1p-22, double(rest))};
-  }
 };
+
+template <class T>
+using SumRelative = If<sizeof(T) == 1, SumRelativeOfBytes<T>, SumRelativeOfWider<T>>;

@@ -36,7 +36,22 @@ DEVICE double to_double(unsigned size) {
   // word.
   return __hiloint2double(0x43300000, size) - 0x1p52;
 }
-DEVICE double to_double(Square size) { return sqrt(size.value); }
+
+// Returns roughly 1 / sqrt(x), in the high word alone.
+DEVICE double rough_inverse_root(double x) {
+  asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
+  return x;
+}
+
+// A Square is never subnormal, so two Newton steps do the work of sqrt without its branch.
+DEVICE double to_double(Square size) {
+  const double inverse = rough_inverse_root(size.value), half = inverse / 2;
+  double root = size.value * inverse;
+  unrolled<2>([&](int) { root = fma(fma(-root, root, size.value), half, root); });
+  // 0, infinity and NaN are their own roots.
+  return unsigned(__double2hiint(size.value) - 1) < 0x7fefffff ? root : size.value;
+}
+
 DEVICE double to_double(ScaledSquare size) {
   return sqrt(size.value) * __hiloint2double((1023 + size.exponent) << 20, 0);
 }

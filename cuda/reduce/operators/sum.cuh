@@ -1,12 +1,13 @@
 // Sums and means.
 #pragma once
 
-#include "reduce/operator.cuh"
+#include "reduce/operators/floats/sums.cuh"
 
 template <class T>
 struct Sum : Unary<T>, Summing {
   using Real = If<IS_FLOAT<T>, Add<double>, ExactAdd<8 * sizeof(Part<T>)>>;
   using Partial = If<IS_COMPLEX<T>, Pair<Real, Real>, Real>;
+  using InFloats = If<std::is_same_v<Part<T>, float>, SumInFloats<T>, void>;
 
   static DEVICE Partial lift(const Sample<T>& sample) {
     if constexpr (IS_COMPLEX<T>) {

@@ -19,6 +19,10 @@ pub const WIDEST_SUMS: [&str; 5] = [
     "nppsDotProd_32s_Sfs",
 ];
 
+/// Functions that round in the same direction at every step here. They also get shorter signals,
+/// around the longest that a GPU with slow doubles sums in floats.
+pub const ROUNDED_SUMS: [&str; 2] = ["nppsNorm_L1_32fc64f", "nppsNorm_L2_32fc64f"];
+
 /// The host takes seconds for each.
 pub const ON_HOST: [&str; 2] = ["nppsNorm_Inf_16s32f", "nppiMinMax_8u_C1R"];
 
@@ -57,6 +61,9 @@ fn check(
         .outputs()
         .any(|output| matches!(output.statistic, Statistic::MinIndex | Statistic::MaxIndex));
     let shapes = match row.domain() {
+        Domain::Signal if ROUNDED_SUMS.contains(&&*row.name) => {
+            [1 << 29, 1 << 30, i32::MAX as usize].map(|length| (length, 1, 0)).into()
+        }
         Domain::Signal if on.npp.abi.has_int_lengths() || indexed => {
             vec![(i32::MAX as usize, 1, 0)]
         }

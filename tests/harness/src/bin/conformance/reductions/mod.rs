@@ -7,6 +7,7 @@ mod hand_worked;
 mod kernels;
 mod large;
 pub mod model;
+mod precision;
 mod properties;
 pub mod recorded;
 
@@ -37,6 +38,11 @@ pub fn add_tests(suite: &mut Suite) {
         });
         suite
             .add_for_backends(&format!("properties::{name}"), move |on| properties::check(on, row));
+        if precision::concerns(row) {
+            suite.add_for_backends(&format!("precision::{name}"), move |on| {
+                precision::check(on, row)
+            });
+        }
         suite.add_for_backends(&format!("refusals::{name}"), move |on| faults::refusals(on, row));
         suite.add(format!("gpu::kernel::{name}"), Needs::Gpu, |world| {
             kernels::against_host(world, row)
@@ -47,8 +53,12 @@ pub fn add_tests(suite: &mut Suite) {
         suite.add(format!("statuses::{name}"), Needs::NvidiaAlone, |world| {
             faults::against_nvidia(world, row)
         });
-        // One row of each operator stands for the rest, and the widest integer sums join them.
-        if operators.insert((row.domain(), row.operator)) || large::WIDEST_SUMS.contains(&&**name) {
+        // One row of each operator stands for the rest, and the widest integer sums and some
+        // rounded ones join them.
+        if operators.insert((row.domain(), row.operator))
+            || large::WIDEST_SUMS.contains(&&**name)
+            || large::ROUNDED_SUMS.contains(&&**name)
+        {
             suite.add(format!("gpu::large::{name}"), Needs::Gpu, |world| large::on_gpu(world, row));
         }
         if large::ON_HOST.contains(&&**name) {
