@@ -9,6 +9,9 @@ mod api;
 mod embed;
 #[path = "build/exports.rs"]
 mod exports;
+#[cfg(feature = "cuda")]
+#[path = "build/fatbin.rs"]
+mod fatbin;
 #[path = "build/functions.rs"]
 mod functions;
 #[cfg(feature = "cuda")]

@@ -1,5 +1,6 @@
 //! Compiles the kernels' modules, side by side and through a cache.
 
+use crate::fatbin::{self, Target};
 use crate::headers;
 use crate::kinds::Module;
 use crate::nvcc::Nvcc;
@@ -30,23 +31,32 @@ pub fn build(nvcc: &Nvcc, modules: &[(&String, &Module)], cache: &Path, out: &Pa
     })
 }
 
-/// Leaves `NAME.fatbin` in `out`, from the cache if nothing that it depends on has changed.
+/// Leaves `NAME.fatbin` in `out`. The cache has an entry for each of its images, so builds for
+/// different sets of architectures compile only what they do not share.
 fn compile(nvcc: &Nvcc, name: &str, source: &str, cache: &Path, out: &Path) -> Result<()> {
     let mut included = BTreeMap::new();
     read_includes(source, out, &mut included)?;
-    let mut hasher = DefaultHasher::new();
-    (nvcc.fingerprint(), source, included).hash(&mut hasher);
-    let cached = cache.join(format!("{name}-{:016x}.fatbin", hasher.finish()));
-    if !cached.exists() {
+    let entry = |target: Target| {
+        let mut hasher = DefaultHasher::new();
+        (nvcc.fingerprint(target), source, &included).hash(&mut hasher);
+        cache.join(format!("{name}-{:016x}.fatbin", hasher.finish()))
+    };
+    let (targets, output) = (nvcc.targets.iter().copied(), out.join(format!("{name}.fatbin")));
+    let missing: Vec<_> = targets.clone().filter(|&target| !entry(target).exists()).collect();
+    if !missing.is_empty() {
         let path = out.join(format!("{name}.cu"));
         fs::write(&path, source)?;
-        // Another build may want the same entry, so it appears whole or not at all.
-        let fresh = tempfile::NamedTempFile::new_in(cache)?;
-        nvcc.compile(&path, fresh.path(), out)?;
-        fresh.persist(&cached)?;
+        // In one run of nvcc, machine code and PTX of the same architecture share most of the work.
+        nvcc.compile(&missing, &path, &output, out)?;
+        for (target, part) in fatbin::split(&fs::read(&output)?)? {
+            // Another build may want the same entry, so it appears whole or not at all.
+            let fresh = tempfile::NamedTempFile::new_in(cache)?;
+            fs::write(&fresh, part)?;
+            fresh.persist(entry(target))?;
+        }
     }
-    fs::copy(cached, out.join(format!("{name}.fatbin")))?;
-    Ok(())
+    let read = |target| fs::read(entry(target)).context(format!("{name} lacks {target:?}"));
+    Ok(fs::write(output, fatbin::join(&targets.map(read).collect::<Result<Vec<_>>>()?)?)?)
 }
 
 /// Reads every file that `source` includes in quotes, at any depth.

@@ -1,5 +1,6 @@
 //! Finds nvcc, chooses the architectures and compiles one module.
 
+use crate::fatbin::Target;
 use crate::setting;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
@@ -20,22 +21,18 @@ const FLAGS: [&str; 6] = [
 /// The kernels' loads have cache hints that older GPUs lack.
 const OLDEST_ARCH: u32 = 70;
 
+const ORIN: u32 = 87;
+const THOR: u32 = 110;
+
 /// Orin, and Thor as nvcc 12 numbers it. They cannot run the machine code of their major version.
-const TEGRA_ARCHS: [u32; 2] = [87, 101];
+const TEGRA_ARCHS: [u32; 2] = [ORIN, 101];
 
 pub struct Nvcc {
     program: String,
     /// Major and minor version.
     pub version: (u32, u32),
     banner: String,
-    targets: BTreeSet<Target>,
-}
-
-/// One image in a module, by compute capability times ten.
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
-enum Target {
-    Machine(u32),
-    Ptx(u32),
+    pub targets: BTreeSet<Target>,
 }
 
 impl Nvcc {
@@ -55,15 +52,21 @@ impl Nvcc {
         Ok(Nvcc { program, version, banner, targets })
     }
 
-    /// Everything besides the sources that settles a module's bytes.
-    pub fn fingerprint(&self) -> impl std::hash::Hash {
-        (&self.banner, &self.targets, FLAGS)
+    /// Everything besides the sources that settles the bytes of a module's image.
+    pub fn fingerprint(&self, target: Target) -> impl std::hash::Hash {
+        (&self.banner, [target], FLAGS)
     }
 
-    pub fn compile(&self, source: &Path, fatbin: &Path, generated: &Path) -> Result<()> {
+    pub fn compile(
+        &self,
+        targets: &[Target],
+        source: &Path,
+        fatbin: &Path,
+        generated: &Path,
+    ) -> Result<()> {
         let mut command = Command::new(&self.program);
         command.args(FLAGS).arg("-I").arg(generated).arg("-o").arg(fatbin).arg(source);
-        command.args(self.targets.iter().map(|target| match target {
+        command.args(targets.iter().map(|target| match target {
             Target::Machine(arch) => format!("-gencode=arch=compute_{arch},code=sm_{arch}"),
             Target::Ptx(arch) => format!("-gencode=arch=compute_{arch},code=compute_{arch}"),
         }));
@@ -94,7 +97,7 @@ fn parse_version(banner: &str) -> Option<(u32, u32)> {
 }
 
 /// Reads `CUDAARCHS` as CMake does. `native` adds the oldest PTX, so the build runs anywhere, and
-/// on Arm `all-major` adds Tegra's GPUs.
+/// on Arm `all-major` adds Tegra's GPUs. `platform` is rnpp's own.
 fn targets(request: &str, supported: &[u32]) -> Result<BTreeSet<Target>> {
     let oldest = *supported.iter().min().context("nvcc lists no architecture")?;
     let mut targets = BTreeSet::new();
@@ -105,11 +108,14 @@ fn targets(request: &str, supported: &[u32]) -> Result<BTreeSet<Target>> {
                 |arch: u32| [arch, arch / 10 * 10].into_iter().find(|a| supported.contains(a));
             let present = gpus_present().into_iter().filter_map(code);
             targets.extend(present.map(Target::Machine).chain([Target::Ptx(oldest)]));
-        } else if item == "all" || item == "all-major" {
+        } else if ["all", "all-major", "platform"].contains(&item) {
             let is_arm = env::var("CARGO_CFG_TARGET_ARCH")? == "aarch64";
             let is_major = |arch: &u32| arch.is_multiple_of(10) || *arch == oldest;
-            let wanted = |arch: &u32| {
-                item == "all" || is_major(arch) || is_arm && TEGRA_ARCHS.contains(arch)
+            let wanted = |arch: &u32| match item {
+                "all" => true,
+                "all-major" => is_major(arch) || is_arm && TEGRA_ARCHS.contains(arch),
+                _ if is_arm => suits_arm(*arch, is_major(arch), supported.contains(&THOR)),
+                _ => is_major(arch) && *arch != THOR,
             };
             let chosen = || supported.iter().copied().filter(wanted);
             targets.extend(chosen().map(Target::Machine).chain(chosen().max().map(Target::Ptx)));
@@ -120,13 +126,20 @@ fn targets(request: &str, supported: &[u32]) -> Result<BTreeSet<Target>> {
                 (Some(arch), "real") => targets.extend([Target::Machine(arch)]),
                 (Some(arch), "virtual") => targets.extend([Target::Ptx(arch)]),
                 _ => bail!(
-                    "CUDAARCHS has {item:?}; use native, all, all-major, or numbers among \
-                     {supported:?} with semicolons between them"
+                    "CUDAARCHS has {item:?}; use native, all, all-major, platform, or numbers \
+                     among {supported:?} with semicolons between them"
                 ),
             }
         }
     }
     Ok(targets)
+}
+
+/// Whether a package for Arm has machine code for `arch`. An nvcc that lacks Thor is nvcc 12, whose
+/// output is larger. To stay as small as for x86-64, it leaves the GPUs of machines that ship with
+/// CUDA 13 to the PTX.
+fn suits_arm(arch: u32, is_major: bool, has_thor: bool) -> bool {
+    arch == ORIN || is_major && (has_thor || arch < THOR)
 }
 
 /// The compute capabilities of this machine's GPUs. Without a driver there are none.
