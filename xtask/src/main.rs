@@ -5,6 +5,7 @@ mod demo;
 mod files;
 mod install;
 mod linux;
+mod nuget;
 mod package;
 mod platform;
 mod settings;
@@ -34,6 +35,14 @@ enum Task {
         #[command(flatten)]
         settings: Settings,
         /// Such as linux-aarch64 [default: $PLATFORM, or else this machine with its own compilers]
+        #[arg(long)]
+        platform: Option<String>,
+    },
+    /// Writes a NuGet package of each ABI
+    Nuget {
+        #[command(flatten)]
+        settings: Settings,
+        /// The one platform whose libraries it holds [default: $PLATFORM, or else all]
         #[arg(long)]
         platform: Option<String>,
     },
@@ -70,6 +79,14 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::Install(settings) => install::run(&tools, &settings),
         Task::Package { settings, .. } => package::run(&tools, &settings),
+        Task::Nuget { settings, platform } => {
+            let platforms = match platform.or_else(|| text_variable("PLATFORM")) {
+                Some(name) => vec![platform::named(&name)?],
+                None => platform::all(),
+            };
+            let toolchains = platforms.into_iter().map(Toolchain::new);
+            nuget::run(&tools, &toolchains.collect::<Result<Vec<_>>>()?, &settings)
+        }
         Task::Cargo { arguments, .. } => {
             tools.use_any_nvcc()?;
             Ok(tools.cargo().args(arguments).run()?)

@@ -4,20 +4,19 @@ use crate::settings::{Settings, variable};
 use crate::toolchain::Toolchain;
 use crate::{demo, stage};
 use anyhow::Result;
-use std::path::{self, Path};
+use rnpp_catalog::Abi;
+use std::path::Path;
 use xshell::cmd;
 
 pub fn run(tools: &Toolchain, settings: &Settings) -> Result<()> {
     let (shell, platform) = (&tools.shell, &tools.platform);
     let (abis, libdir) = (settings.abis(|| Ok("all".into()))?, settings.libdir()?);
-    let output = settings.destdir().map(path::absolute).transpose()?.unwrap_or("dist".into());
+    let output = settings.package_folder()?;
     shell.create_dir(&output)?;
-    shell.set_var("CUDAARCHS", variable("CUDAARCHS").unwrap_or("all-major".into()));
     cmd!(shell, "cargo build --release --locked --workspace --bin decode").quiet().run()?;
 
     for abi in abis {
-        // Programs for NPP 12 and older run on drivers and GPUs that nvcc 13 no longer supports.
-        tools.use_nvcc(if abi.soname_version() < 13 { "nvcc-12" } else { "nvcc-13" })?;
+        choose_kernels(tools, abi)?;
         let name = format!("rnpp-{}-{}-{}", stage::VERSION, abi.name, platform.name);
         let scratch = tempfile::tempdir()?;
         let tree = scratch.path().join(&name);
@@ -35,4 +34,12 @@ pub fn run(tools: &Toolchain, settings: &Settings) -> Result<()> {
         println!("Wrote {}", package.display());
     }
     Ok(())
+}
+
+/// Chooses the nvcc and the architectures for a package's kernels.
+pub fn choose_kernels(tools: &Toolchain, abi: Abi) -> Result<()> {
+    let usual = if tools.platform.triple.is_some() { "platform" } else { "all-major" };
+    tools.shell.set_var("CUDAARCHS", variable("CUDAARCHS").unwrap_or(usual.into()));
+    // Programs for NPP 12 and older run on drivers and GPUs that nvcc 13 no longer supports.
+    tools.use_nvcc(if abi.soname_version() < 13 { "nvcc-12" } else { "nvcc-13" })
 }

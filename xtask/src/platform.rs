@@ -30,14 +30,18 @@ pub struct Platform {
     pub pack: fn(folder: &Path, package: &Path) -> Result<()>,
 }
 
-/// The platform that `PLATFORM` or `--platform` names.
-pub fn named(name: &str) -> Result<Platform> {
-    let all = [
+/// The platforms that have a name.
+pub fn all() -> Vec<Platform> {
+    vec![
         old_linux("linux-x86_64", "x86_64-unknown-linux-gnu"),
         old_linux("linux-aarch64", "aarch64-unknown-linux-gnu"),
-    ];
-    let names = all.each_ref().map(|platform| &*platform.name).join(", ");
-    let found = all.into_iter().find(|platform| platform.name == name);
+    ]
+}
+
+/// The platform that `PLATFORM` or `--platform` names.
+pub fn named(name: &str) -> Result<Platform> {
+    let names = Vec::from_iter(all().into_iter().map(|platform| platform.name)).join(", ");
+    let found = all().into_iter().find(|platform| platform.name == name);
     found.context(format!("There is no platform {name:?}; use one of {names}."))
 }
 

@@ -37,6 +37,11 @@ impl Settings {
         path_setting(&self.destdir, "DESTDIR")
     }
 
+    /// The folder for packages. A relative one is within the repository.
+    pub fn package_folder(&self) -> Result<PathBuf> {
+        Ok(self.destdir().map(path::absolute).transpose()?.unwrap_or("dist".into()))
+    }
+
     /// The libraries' folder as a path relative to the prefix. The installed files find each other
     /// through it, so that the tree can be moved.
     pub fn libdir(&self) -> Result<PathBuf> {
