@@ -34,11 +34,15 @@ fn builds(t: &Case) {
     assert!(t.path_exists(assembly(t)));
 }
 
-/// The program's command line. It ends with the version in NVIDIA's full file names.
-fn program(t @ Case { abi, major, theirs, .. }: &Case) -> [String; 4] {
+/// The version in NVIDIA's full file names.
+pub fn full_version(t @ Case { major, theirs, .. }: &Case) -> String {
     let files = t.files(theirs, |name| name.starts_with(&format!("libnpps.so.{major}.")));
-    let (_, release) = files[0].rsplit_once("/libnpps.so.").unwrap();
-    [&t.machine.dotnet, assembly(t), abi, release].map(String::from)
+    files[0].rsplit_once("/libnpps.so.").unwrap().1.into()
+}
+
+/// The program's command line.
+fn program(t @ Case { abi, .. }: &Case) -> [String; 4] {
+    [&t.machine.dotnet, assembly(t), abi, &full_version(t)].map(String::from)
 }
 
 fn nvidias_full_name_beats_the_search_path(t @ Case { ours, theirs, .. }: &Case) {

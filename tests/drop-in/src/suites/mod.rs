@@ -8,6 +8,8 @@ mod headers;
 mod layout;
 mod libnppc;
 mod make;
+mod nuget;
+mod platforms;
 mod programs;
 mod reach;
 mod statuses;
@@ -23,7 +25,7 @@ use xshell::{Cmd, cmd};
 type AddChecks = fn(&mut Suite, &'static Machine);
 
 /// The slowest comes first, so that the others run beside it.
-pub const ALL: [(&str, AddChecks); 12] = [
+pub const ALL: [(&str, AddChecks); 14] = [
     ("distribution", distribution::add),
     ("layout", layout::add),
     ("headers", headers::add),
@@ -36,6 +38,8 @@ pub const ALL: [(&str, AddChecks); 12] = [
     ("libnppc", libnppc::add),
     ("dotnet", dotnet::add),
     ("make", make::add),
+    ("nuget", nuget::add),
+    ("platforms", platforms::add),
 ];
 
 /// A file name that a shell or make would split or expand.
