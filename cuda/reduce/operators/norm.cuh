@@ -65,18 +65,14 @@ struct AddScaled {
 
   // Returns the sum's value for an exponent that is at least its own.
   DEVICE double at(int exponent) const {
-    if (exponent == sum.exponent) return sum.value;
-    const double ratio = exponent - sum.exponent == ScaledSquare::STEP ? 0x1p-600 : 0;
+    const int steps = exponent - sum.exponent;
+    const double ratio = steps == 0 ? 1 : steps == ScaledSquare::STEP ? 0x1p-600 : 0;
     return sum.value * ratio * ratio;
   }
 
   DEVICE void join(const AddScaled& next) {
-    if (next.sum.exponent == sum.exponent) {
-      sum.value += next.sum.value;
-    } else {
-      const int top = max(sum.exponent, next.sum.exponent);
-      sum = {top, at(top) + next.at(top)};
-    }
+    const int top = max(sum.exponent, next.sum.exponent);
+    sum = {top, at(top) + next.at(top)};
   }
 
   DEVICE void join_warp() {

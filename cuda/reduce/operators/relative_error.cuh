@@ -37,22 +37,6 @@ DEVICE Ratio<float> ratio_of_bytes(uint32_t a, uint32_t b, int byte) {
           std::is_signed_v<T> ? max(fabsf(x - zero), fabsf(y - zero)) : max(x, y) - zero};
 }
 
-// Returns a / b for a normal b, without the special cases of a full division. The rough inverse has
-// few bits, so its product with a short `a` is exact, and the result is rounded only once.
-DEVICE double quotient(double a, double b) {
-  double inverse;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
-  const double error = fma(-b, inverse, 1.), rough = a * inverse;
-  return fma(rough, fma(error, error, error), rough);
-}
-
-// Returns a / sqrt(b) in the same way.
-DEVICE double over_root(double a, double b) {
-  const double inverse = rough_inverse_root(b);
-  const double error = fma(-b, inverse * inverse, 1.), rough = a * inverse;
-  return fma(rough * error, fma(error, 0.375, 0.5), rough);
-}
-
 // The maximum relative error of bytes. Distinct ratios of bytes differ by at least 1/65025, so a
 // float is precise enough to identify the exact ratio.
 template <class T>

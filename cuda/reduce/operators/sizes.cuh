@@ -4,6 +4,7 @@
 #pragma once
 
 #include "reduce/operator.cuh"
+#include "reduce/operators/newton.cuh"
 
 // The square of a modulus.
 struct Square {
@@ -36,24 +37,9 @@ DEVICE double to_double(unsigned size) {
   // word.
   return __hiloint2double(0x43300000, size) - 0x1p52;
 }
-
-// Returns roughly 1 / sqrt(x), in the high word alone.
-DEVICE double rough_inverse_root(double x) {
-  asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
-  return x;
-}
-
-// A Square is never subnormal, so two Newton steps do the work of sqrt without its branch.
-DEVICE double to_double(Square size) {
-  const double inverse = rough_inverse_root(size.value), half = inverse / 2;
-  double root = size.value * inverse;
-  unrolled<2>([&](int) { root = fma(fma(-root, root, size.value), half, root); });
-  // 0, infinity and NaN are their own roots.
-  return unsigned(__double2hiint(size.value) - 1) < 0x7fefffff ? root : size.value;
-}
-
+DEVICE double to_double(Square size) { return root(size.value); }
 DEVICE double to_double(ScaledSquare size) {
-  return sqrt(size.value) * __hiloint2double((1023 + size.exponent) << 20, 0);
+  return root(size.value) * __hiloint2double((1023 + size.exponent) << 20, 0);
 }
 
 template <class T>
@@ -148,7 +134,7 @@ struct Largest<ScaledSquare> {
   static DEVICE Largest of(ScaledSquare size) {
     return isnan(size.value) ? Largest{} : Largest{size};
   }
-  DEVICE double size() const { return to_double(square); }
+  DEVICE double size() const { return square.value < 0 ? NAN : to_double(square); }
 
   DEVICE void join(const Largest& next) {
     const int difference = next.square.exponent - square.exponent;
