@@ -39,9 +39,10 @@ DEVICE Partial split_between_lanes(const Partial& even, const Partial& odd, int 
 }
 
 // Merges the partial results of the block's threads. Lane 0 of warp c gets the total of channel c.
-template <int BLOCK_THREADS, class Partial, int CHANNELS>
+// The block has at most MOST_THREADS threads, in whole warps.
+template <int MOST_THREADS, class Partial, int CHANNELS>
 DEVICE Partial join_block(Array<Partial, CHANNELS> partials) {
-  constexpr int WARPS = BLOCK_THREADS / WARP;
+  constexpr int WARPS = MOST_THREADS / WARP;
   // A __shared__ variable cannot have a type with member initialisers, so this is raw storage.
   __shared__ uint4 space[CHANNELS * WARPS * sizeof(Stored<Partial>) / sizeof(uint4)];
   const auto of_warp = reinterpret_cast<Stored<Partial>(*)[WARPS]>(space);
@@ -64,11 +65,14 @@ DEVICE Partial join_block(Array<Partial, CHANNELS> partials) {
   __syncthreads();
   Partial partial;
   if (warp < CHANNELS) {
-    if (lane < WARPS) partial = of_warp[warp][lane].partial;
+    if (lane * WARP < blockDim.x) partial = of_warp[warp][lane].partial;
     if constexpr (Partial::IS_QUICK) {
       partial.join_warp();
     } else {
-      join_lanes<1, WARPS>(partial);
+#pragma unroll
+      for (int distance = 1; distance < WARPS; distance *= 2) {
+        if (distance * WARP < blockDim.x) partial.join(exchange(partial, distance));
+      }
     }
   }
   return partial;

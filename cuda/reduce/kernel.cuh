@@ -8,8 +8,7 @@
 
 // Reduces this thread's share of the sources to a partial result for each channel.
 template <class Op, class L>
-DEVICE Array<typename Op::Partial, L::CHANNELS> read_share(const Reading& reading) {
-  const Sources<Op, L> sources(reading);
+DEVICE Array<typename Op::Partial, L::CHANNELS> read_share(const Sources<Op, L>& sources) {
   AccumulatorOf<Op> accumulators[L::CHANNELS];
   sources.visit_bodies([&](int channel, const auto& lanes) { accumulators[channel].add(lanes); });
   Array<typename Op::Partial, L::CHANNELS> partials;
@@ -22,20 +21,21 @@ DEVICE Array<typename Op::Partial, L::CHANNELS> read_share(const Reading& readin
 template <class Op, class L, class... Outputs>
 DEVICE void reduce(const ReduceParams& params) {
   constexpr bool IS_QUALITY = (std::is_same_v<Outputs, Output<Statistic::Quality, float>> || ...);
-  static_assert(L::CHANNELS * sizeof(Stored<typename Op::Partial>) <=
-                (IS_QUALITY ? QUALITY_PARTIAL_BYTES : MAX_PARTIAL_BYTES));
-  typename Op::Partial partial;
-  // A launch that only merges the partial results of an earlier launch skips even the set-up of the
-  // load loops, which would add up to 10% to the time of a small call in a CUDA graph.
-  if (params.ending != Ending::Collect) {
-    constexpr bool WRITES_FLOATS = (std::is_same_v<typename Outputs::Element, float> || ...);
-    partial = reduce_block<Op, L::CHANNELS, WRITES_FLOATS>(
-        params.results, [&](auto op) { return read_share<decltype(op), L>(params.reading); });
-  }
-  join_grid<L::CHANNELS>(partial, params, [&](int channel, const auto& total) {
-    if (channel >= params.results.channels) return;
-    (Outputs::template write<Op>(total, params.results, channel), ...);
-  });
+  using Partial = typename Op::Partial;
+  static_assert(Posts<Partial, L::CHANNELS>::BYTES <=
+                (IS_QUALITY ? QUALITY_POST_BYTES : POST_BYTES));
+  constexpr bool WRITES_FLOATS = (std::is_same_v<typename Outputs::Element, float> || ...);
+  const auto read = [&](auto op) { return read_share(Sources<decltype(op), L>(params.reading)); };
+  join_grid<Partial, L::CHANNELS>(
+      params, [&] { return reduce_block<Op, L::CHANNELS, WRITES_FLOATS>(params.results, read); },
+      [&](auto use) {
+        const Sources<Op, L> sources(params.reading);
+        sources.visit_all([&](int channel, const auto& sample) { use(channel, Op::lift(sample)); });
+      },
+      [&](int channel, const auto& total) {
+        if (channel >= params.results.channels) return;
+        (Outputs::template write<Op>(total, params.results, channel), ...);
+      });
 }
 
 // The minimum number of blocks per multiprocessor for __launch_bounds__. The usual value caps a

@@ -3,35 +3,49 @@
 #pragma once
 
 #include "block.cuh"
-#include "counters.cuh"
 #include "reduce/monoids.cuh"
-#include "reduce/params.h"
+#include "reduce/posts.cuh"
 
-// Merges the partial results of all threads of the call, and calls finish(channel, total) in one
-// thread for each channel. With several blocks, each block writes its partial result to scratch,
-// and the last block to finish or a second launch merges those, as `params.ending` says.
-template <int CHANNELS, class Partial, class Finish>
-DEVICE void join_grid(const Partial& partial, const ReduceParams& params, Finish finish) {
-  using Total = decltype(widen(partial));
-  auto* of_block = reinterpret_cast<Array<Stored<Partial>, CHANNELS>*>(params.partials);
-  const int channel = threadIdx.x / WARP;
-  const bool holds_total = threadIdx.x % WARP == 0 && channel < CHANNELS;
-  Total total;
-  if (params.ending != Ending::Collect) {
-    total = widen(partial);
-    if (params.ending != Ending::Alone) {
-      if (holds_total) of_block[blockIdx.x].at[channel] = {partial};
-      if (params.ending == Ending::Deposit) return;
-      if (CHANNELS > 1) __syncthreads();
-      if (!__syncthreads_or(threadIdx.x == 0 && count_block(params.counter, gridDim.x))) return;
-    }
-  }
-  if (params.ending != Ending::Alone) {
-    Array<Total, CHANNELS> totals;
+// Merges the posts of all blocks into each thread's `totals`. Returns whether all of them arrived.
+template <class Partial, class Total, int CHANNELS>
+DEVICE bool collect(const Posts<Partial, CHANNELS>& posts, Array<Total, CHANNELS>& totals) {
+  bool complete = true;
 #pragma unroll 1
-    for (unsigned block = threadIdx.x; block < params.partial_count; block += THREADS) {
-      const auto stored = of_block[block];
-      unrolled<CHANNELS>([&](int i) { totals.at[i].join(widen(stored.at[i].partial)); });
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) {
+    Array<Partial, CHANNELS> partials;
+    complete &= posts.take(block, partials);
+    unrolled<CHANNELS>([&](int i) { totals.at[i].join(widen(partials.at[i])); });
+  }
+  return __syncthreads_and(complete);
+}
+
+// Merges the partial results of all blocks, and calls finish(channel, total) in one thread for each
+// channel. share() must return this block's, as `join_block` does.
+//
+// Every block posts its result in scratch, and the block with the highest index, which starts last,
+// collects the posts. One can be lost only if calls that overlap were given the same scratch. That
+// block then calls everything(use), which must call use(channel, partial) for the whole input. A
+// tiny input goes that way from the start, since it has the fewest instructions.
+template <class Partial, int CHANNELS, class Share, class Everything, class Finish>
+DEVICE void join_grid(const ReduceParams& params, Share share, Everything everything,
+                      Finish finish) {
+  using Total = decltype(widen(Partial()));
+  const Posts<Partial, CHANNELS> posts(params);
+  const int channel = CHANNELS == 1 ? 0 : threadIdx.x / WARP;
+  const bool holds_total = threadIdx.x == channel * WARP && channel < CHANNELS;
+  Total total;
+  if (!params.is_tiny) {
+    if (holds_total && gridDim.x > 1) posts.announce(channel);
+    const Partial partial = share();
+    total = widen(partial);
+    if (holds_total && gridDim.x > 1) posts.write(channel, partial);
+    if (blockIdx.x != gridDim.x - 1) return;
+  }
+  if (params.is_tiny || gridDim.x > 1) {
+    Array<Total, CHANNELS> totals;
+    if (params.is_tiny || !collect(posts, totals)) {
+      totals = {};
+      everything([&](int i, const Partial& one) { totals.at[i].join(widen(one)); });
     }
     total = join_block<THREADS>(totals);
   }

@@ -1,22 +1,13 @@
 // Chooses between an operator's arithmetic in doubles and its form in floats.
 //
-// Most GPUs run doubles, and conversions to them, at 1/32 or 1/64 of the rate of floats. There a
-// block first reduces its share in pairs of floats (operators/floats/), and converts only its
-// result. If that result shows an overflow, an underflow, an infinity or a NaN, the block reads its
-// share again, in doubles.
+// On a GPU whose doubles are slow, a block first reduces its share in pairs of floats
+// (operators/floats/), and converts only its result. If that result shows an overflow, an
+// underflow, an infinity or a NaN, the block reads its share again, in doubles.
 #pragma once
 
 #include "block.cuh"
+#include "doubles.cuh"
 #include "reduce/operator.cuh"
-
-// Only the code for sm_90 is sure to meet fast doubles. That for sm_80 also runs on GeForce cards,
-// and that for sm_100 on the B300.
-constexpr bool HAS_FAST_DOUBLES =
-#if __CUDA_ARCH__ == 900
-    true;
-#else
-    false;
-#endif
 
 // Each addition to a pair may lose 2^-51 of the sum, always in the same direction if the data is
 // constant. So a thread that has more elements than this for a channel works in doubles.
@@ -49,7 +40,7 @@ DEVICE auto in_doubles(const Pair<A, B>& pair) {
 template <class Op, int CHANNELS, bool WRITES_FLOATS, class Read>
 DEVICE typename Op::Partial reduce_block(const Results& results, Read read) {
   if constexpr (!HAS_FAST_DOUBLES && HAS_FLOAT_FORM<Op> && (WRITES_FLOATS || !Op::OWES_DOUBLES)) {
-    if (results.count <= MOST_ELEMENTS_IN_FLOATS * THREADS * gridDim.x &&
+    if (results.count <= MOST_ELEMENTS_IN_FLOATS * blockDim.x * gridDim.x &&
         (!Op::OWES_DOUBLES || results.parts[0] == Type::F32)) {
       const auto partial = join_block<THREADS>(read(typename Op::InFloats{}));
       const bool holds_total = threadIdx.x % WARP == 0 && threadIdx.x / WARP < CHANNELS;

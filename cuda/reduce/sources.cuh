@@ -42,6 +42,12 @@ class Sources {
   static constexpr bool IS_LIGHT = !TWO && !L::MASKED && L::STORED != 3;
   static constexpr int PIXELS_IN_FLIGHT = IS_LIGHT ? LIGHT_PIXELS_IN_FLIGHT : EDGE_PIXELS_IN_FLIGHT;
 
+  // A pixel's address in each image, and its index in row-major order.
+  struct Place {
+    uintptr_t first, second, mask;
+    uint64_t position;
+  };
+
   struct Chunks {
     typename First::template Chunk<N> first;
     typename Second::template Chunk<TWO ? N : 16> second;
@@ -63,36 +69,44 @@ class Sources {
   DEVICE unsigned head(unsigned row) const {
     return First::head(First::address(cover.first, row, 0)) + (TWO || L::MASKED ? cover.margin : 0);
   }
-  DEVICE unsigned chunk_x(const Cursor& at) const { return head(at.row) + at.column * N; }
-  DEVICE uint64_t edge_x(const Cursor& at) const {
-    return at.column < head(at.row) ? at.column : at.column + cover.body_pixels;
-  }
-  DEVICE uint64_t position(unsigned row, uint64_t x) const {
-    return uint64_t(row) * cover.row_pixels + x;
-  }
   DEVICE int first_channel() const { return L::CHANNELS < L::STORED ? reading.channel : 0; }
 
-  DEVICE Chunks load_chunks(const Cursor& at) const {
-    const unsigned x = chunk_x(at);
+  DEVICE Place locate(unsigned row, uint64_t x) const {
+    return {First::address(cover.first, row, x), Second::address(cover.second, row, x),
+            Mask::address(cover.mask, row, x), uint64_t(row) * cover.row_pixels + x};
+  }
+
+  // Loads the chunks that are `distance` chunks after `start`.
+  DEVICE Chunks load_chunks(const Place& start, uint64_t distance) const {
+    const uint64_t x = distance * N;
     Chunks chunks;
-    chunks.first.load(First::address(cover.first, at.row, x), true);
-    if (TWO) chunks.second.load(Second::address(cover.second, at.row, x), cover.second.aligned);
-    if (L::MASKED) chunks.mask.load(Mask::address(cover.mask, at.row, x), cover.mask.aligned);
-    if (Op::ADJACENT) chunks.next.load(First::address(cover.first, at.row, x) + VECTOR_BYTES);
-    chunks.position = position(at.row, x);
+    chunks.first.load(start.first + x * First::BYTES, true);
+    if (TWO) chunks.second.load(start.second + x * Second::BYTES, cover.second.aligned);
+    if (L::MASKED) chunks.mask.load(start.mask + x, cover.mask.aligned);
+    if (Op::ADJACENT) chunks.next.load(start.first + x * First::BYTES + VECTOR_BYTES);
+    chunks.position = start.position + x;
     return chunks;
   }
 
-  DEVICE Pixel load_pixel(const Cursor& at) const {
-    const uint64_t x = edge_x(at);
+  DEVICE Pixel load_pixel(const Place& at) const {
     Pixel pixel;
-    pixel.first.load(First::address(cover.first, at.row, x) + first_channel() * sizeof(A));
-    if (TWO)
-      pixel.second.load(Second::address(cover.second, at.row, x) + first_channel() * sizeof(B));
-    if (Op::ADJACENT) pixel.second.load(First::address(cover.first, at.row, x + 1));
-    if (L::MASKED) pixel.mask.load(Mask::address(cover.mask, at.row, x));
-    pixel.position = position(at.row, x);
+    pixel.first.load(at.first + first_channel() * sizeof(A));
+    if (TWO) pixel.second.load(at.second + first_channel() * sizeof(B));
+    if (Op::ADJACENT) pixel.second.load(at.first + First::BYTES);
+    if (L::MASKED) pixel.mask.load(at.mask);
+    pixel.position = at.position;
     return pixel;
+  }
+
+  template <class Use>
+  DEVICE void use_pixel(const Pixel& pixel, Use use) const {
+    if (L::MASKED && pixel.mask.channel(0) == 0) return;
+    unrolled<L::CHANNELS>([&](int channel) {
+      Sample<A, B> sample{
+          pixel.first.channel(channel), {}, pixel.position, reading.scalars[channel]};
+      if constexpr (TWO || Op::ADJACENT) sample.b = pixel.second.channel(channel);
+      use(channel, sample);
+    });
   }
 
  public:
@@ -121,25 +135,40 @@ class Sources {
       });
     };
     visit<CHUNKS_IN_FLIGHT>(
-        cover.body, [&](const Cursor& at) { return load_chunks(at); }, separate);
+        cover.body,
+        [&](unsigned row, unsigned column) { return locate(row, head(row) + column * N); },
+        [&](const Place& start, unsigned distance) { return load_chunks(start, distance); },
+        separate);
   }
 
   // Calls use(channel, sample) for each pixel in this thread's share of the rows' edges that the
   // mask selects.
   template <class Use>
   DEVICE void visit_edges(Use use) const {
-    const auto separate = [&](const Pixel& pixel) {
-      if (L::MASKED && pixel.mask.channel(0) == 0) return;
-      unrolled<L::CHANNELS>([&](int channel) {
-        const auto a = pixel.first.channel(channel);
-        Sample<A, B> sample{a, {}, pixel.position, reading.scalars[channel]};
-        if constexpr (TWO || Op::ADJACENT) sample.b = pixel.second.channel(channel);
-        use(channel, sample);
-      });
+    const auto locate_edge = [&](unsigned row, unsigned column) {
+      return locate(row, column < head(row) ? column : column + cover.body_pixels);
+    };
+    const auto load_below = [&](const Place& start, int64_t rows) {
+      return load_pixel(
+          {start.first + rows * cover.first.step, start.second + rows * cover.second.step,
+           start.mask + rows * cover.mask.step, start.position + rows * cover.row_pixels});
     };
     if constexpr (HAS_EDGES) {
-      visit<PIXELS_IN_FLIGHT>(
-          cover.edges, [&](const Cursor& at) { return load_pixel(at); }, separate);
+      visit<PIXELS_IN_FLIGHT>(cover.edges, locate_edge, load_below,
+                              [&](const Pixel& pixel) { use_pixel(pixel, use); });
+    }
+  }
+
+  // The same for all pixels of the sources, which this block reads by itself. It is slow for more
+  // than a pixel a thread, but short.
+  template <class Use>
+  DEVICE void visit_all(Use use) const {
+#pragma unroll 1
+    for (unsigned row = 0; row < cover.edges.rows; ++row) {
+#pragma unroll 1
+      for (uint64_t x = threadIdx.x; x < cover.body_pixels + cover.edges.columns; x += blockDim.x) {
+        use_pixel(load_pixel(locate(row, x)), use);
+      }
     }
   }
 };

@@ -40,6 +40,8 @@ pub(super) struct Loaded {
     /// The `CUkernel`.
     handle: usize,
     pub multiprocessors: u32,
+    /// The size of the L2 cache.
+    pub cache_bytes: u32,
     /// The most dynamic shared memory that a block can have.
     pub most_shared_bytes: u32,
     static_shared_bytes: u32,
@@ -103,6 +105,7 @@ impl Kernel {
         Ok(Loaded {
             handle: kernel as usize,
             multiprocessors: driver.multiprocessors[device as usize],
+            cache_bytes: of_device(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)?,
             most_shared_bytes,
             static_shared_bytes,
             reserved_shared_bytes: of_device(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK)?,

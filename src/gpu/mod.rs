@@ -8,6 +8,7 @@ mod kernel;
 mod module;
 mod params;
 mod stream;
+mod tag;
 
 pub mod histogram;
 pub mod integral;

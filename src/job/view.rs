@@ -119,8 +119,4 @@ impl Sources {
         join_rows(&mut images);
         Sources { first: images[0].unwrap_or(first), second: images[1], mask: images[2] }
     }
-
-    pub fn images(&self) -> impl Iterator<Item = Image> {
-        [Some(self.first), self.second, self.mask].into_iter().flatten()
-    }
 }

@@ -132,6 +132,8 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
       return *value = 48 << 10, 0;
     case 16: /* multiprocessors */
       return *value = is_small() ? 4 : 132, 0;
+    case 38: /* L2 cache */
+      return *value = (is_small() ? 2 : 50) << 20, 0;
     case 39: /* threads in each */
       return *value = is_small() ? 1024 : 2048, 0;
     case 75: /* compute capability */

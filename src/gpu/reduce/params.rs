@@ -2,37 +2,60 @@
 
 use crate::job::reduce::{MAX_CHANNELS, Results, Scalars};
 
-/// The most bytes that one block's partial results take in scratch.
-pub const MAX_PARTIAL_BYTES: usize = 64;
+/// The most bytes that one block's post takes in scratch. A post holds the block's partial results,
+/// and as many bytes of tags (see `cuda/reduce/posts.cuh`).
+pub const POST_BYTES: usize = 128;
 
 /// The same for a quality index.
-pub const QUALITY_PARTIAL_BYTES: usize = 192;
+pub const QUALITY_POST_BYTES: usize = 384;
 
-/// A place in a grid of work items, or a distance in row-major order.
+/// A range of block indices.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
-    pub column: u32,
-    pub row: u32,
+pub struct Blocks {
+    pub first: u32,
+    pub count: u32,
 }
 
-/// A grid of work items, which is divided evenly among the threads of a range of blocks. The lanes
-/// of a warp take 32 consecutive items. Each thread loads its items in batches, which are called
-/// rounds.
+/// How the chunks of the rows' bodies are divided among threads.
+///
+/// A thread loads its chunks in batches, which are called rounds. The evenly spaced chunks of one
+/// round are a slot, and each row has the same number of slots. Consecutive threads take
+/// consecutive slots.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Walk {
-    pub first_block: u32,
-    pub blocks: u32,
-    /// The number of items from one warp's first item to the next warp's.
-    pub warp_spacing: u32,
+pub struct BodyWalk {
+    pub blocks: Blocks,
+    /// The slots in a row.
+    pub slots: u32,
+    pub last_row: u32,
+    pub row_chunks: u32,
+    /// The last row is shorter than the others where a single long row was cut into many.
+    pub last_row_chunks: u32,
+    /// The first chunks of a row's slots are consecutive, but for a gap of this many chunks after
+    /// every 32 slots.
+    pub warp_gap: u32,
+    /// The distance from one chunk of a slot to the next.
+    pub spacing: u32,
+    /// `spacing` times the number of chunks in a slot.
+    pub reach: u32,
+    /// The distance from a thread's slot to its next one, in whole rows and further slots.
+    pub row_stride: u32,
+    pub slot_stride: u32,
+}
+
+/// How the edge pixels are divided among threads. Consecutive threads take consecutive pixels of the
+/// first `spacing` rows, and each then stays in its column.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EdgeWalk {
+    pub blocks: Blocks,
+    /// The edge pixels in a row.
     pub columns: u32,
-    /// The place after the last item.
-    pub end: Place,
-    /// The distance from an item to the next one in the same round.
-    pub within_round: Place,
-    /// The distance from the last item of a round to the first of the next.
-    pub between_rounds: Place,
+    /// The height of the sources.
+    pub rows: u32,
+    /// The distance in rows between a thread's pixels. Rows that far apart have equal heads.
+    pub spacing: u32,
 }
 
 /// The rows of a source or a mask, as the walks see them.
@@ -55,32 +78,16 @@ pub struct Rows {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cover {
     pub first: Rows,
-    pub second: Rows,
-    pub mask: Rows,
-    /// Pixels in a row's body.
-    pub body_pixels: u64,
+    pub body: BodyWalk,
+    pub edges: EdgeWalk,
     /// Pixels from one of the walks' rows to the next.
     pub row_pixels: u32,
     /// The number of pixels from a row's first aligned pixel to its body.
     pub margin: u32,
-    /// The items are chunks.
-    pub body: Walk,
-    /// The items are pixels.
-    pub edges: Walk,
-}
-
-/// What a launch does with its blocks' partial results.
-#[repr(u32)]
-#[derive(Clone, Copy)]
-pub enum Ending {
-    /// There is one block, and it writes the results.
-    Alone,
-    /// They go to scratch. The block that finishes last merges them and writes the results.
-    LastBlock,
-    /// They go to scratch, for a second launch.
-    Deposit,
-    /// This is that second launch.
-    Collect,
+    pub second: Rows,
+    pub mask: Rows,
+    /// Pixels in a row's body.
+    pub body_pixels: u64,
 }
 
 /// The data that the blocks read, and the scalar arguments that an operator gets with it.
@@ -95,12 +102,12 @@ pub struct Reading {
 
 #[repr(C)]
 pub struct ReduceParams {
+    /// Whether the grid is one block that has a thread for each pixel, and needs no walk.
+    pub is_tiny: bool,
+    /// The aligned part of scratch, with room for each block's post.
+    pub posts: usize,
+    /// The halves of the tag that marks this call's posts.
+    pub tag: [u32; 2],
     pub reading: Reading,
     pub results: Results,
-    /// The aligned part of scratch, with a place for each block.
-    pub partials: usize,
-    pub partial_count: u32,
-    pub ending: Ending,
-    /// Which counter [`Ending::LastBlock`] uses.
-    pub counter: u32,
 }

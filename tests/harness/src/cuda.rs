@@ -105,15 +105,26 @@ impl Stream {
         mode: CUstreamCaptureMode,
         work: impl FnOnce() -> T,
     ) -> Result<(Graph, T)> {
-        let (mut graph, mut runnable) = (null_mut(), null_mut());
+        self.capture_clones(mode, work).map(|([graph], value)| (graph, value))
+    }
+
+    /// The same, but instantiates the graph `N` times, so that its replays can overlap.
+    pub fn capture_clones<const N: usize, T>(
+        &self,
+        mode: CUstreamCaptureMode,
+        work: impl FnOnce() -> T,
+    ) -> Result<([Graph; N], T)> {
+        let (mut graph, mut clones) = (null_mut(), [null_mut(); N]);
         // SAFETY: the stream is live, and each call writes at most one handle.
         unsafe {
             cu!(cuStreamBeginCapture_v2(self.handle(), mode));
             let value = work();
             cu!(cuStreamEndCapture(self.handle(), &mut graph));
-            cu!(cuGraphInstantiateWithFlags(&mut runnable, graph, 0));
+            for clone in &mut clones {
+                cu!(cuGraphInstantiateWithFlags(clone, graph, 0));
+            }
             cu!(cuGraphDestroy(graph));
-            Ok((Graph(runnable), value))
+            Ok((clones.map(Graph), value))
         }
     }
 }

@@ -1,18 +1,40 @@
 //! Simulates the loop of `cuda/reduce/walk.cuh` on a plan, and checks every address that it visits.
 
 use super::*;
+use crate::gpu::reduce::params::{BodyWalk, EdgeWalk};
+use crate::gpu::reduce::tuning::BYTES_IN_FLIGHT;
 use fastrand::Rng;
 
-fn visit(walk: &Walk, blocks: u32, in_flight: u32, mut each: impl FnMut(usize, usize)) {
-    assert!(walk.first_block + walk.blocks <= blocks);
-    let index = |place: Place| place.row * walk.columns + place.column;
-    for thread in 0..walk.blocks * THREADS as u32 {
-        let (mut item, mut taken) = (thread / 32 * walk.warp_spacing + thread % 32, 0);
-        while item < index(walk.end) {
-            each((item / walk.columns) as usize, (item % walk.columns) as usize);
-            taken += 1;
-            item +=
-                index(if taken % in_flight == 0 { walk.between_rounds } else { walk.within_round });
+/// Calls `each` with the row and the column of every chunk that a thread loads.
+fn visit_bodies(walk: &BodyWalk, threads: u32, in_flight: u32, mut each: impl FnMut(usize, usize)) {
+    for thread in 0..walk.blocks.count * threads {
+        let (mut row, mut slot, mut last) = (thread / walk.slots, thread % walk.slots, None);
+        while row <= walk.last_row {
+            let start = slot + slot / 32 * walk.warp_gap;
+            let end = if row == walk.last_row { walk.last_row_chunks } else { walk.row_chunks };
+            let columns = (0..in_flight).map(|index| start + index * walk.spacing);
+            for column in columns.filter(|&column| column < end.min(start + walk.reach)) {
+                assert!(
+                    last.replace((row, column)) < Some((row, column)),
+                    "not in row-major order"
+                );
+                each(row as usize, column as usize);
+            }
+            (row, slot) = (row + walk.row_stride, slot + walk.slot_stride);
+            if slot >= walk.slots {
+                (row, slot) = (row + 1, slot - walk.slots);
+            }
+        }
+    }
+}
+
+/// Calls `each` with the row and the column of every edge pixel, and the first row of its thread.
+fn visit_edges(walk: &EdgeWalk, mut each: impl FnMut(usize, usize, usize)) {
+    let slots = if walk.blocks.count == 0 { 0 } else { walk.spacing * walk.columns };
+    for slot in 0..slots {
+        let (top, column) = ((slot / walk.columns) as usize, (slot % walk.columns) as usize);
+        for row in (top..walk.rows as usize).step_by(walk.spacing as usize) {
+            each(row, column, top);
         }
     }
 }
@@ -22,8 +44,13 @@ fn address(origin: usize, step: i32, row: usize, bytes: usize) -> usize {
 }
 
 fn check(sources: &Sources, most_blocks: u32) {
-    let (cover, blocks) = cover(sources, most_blocks.div_ceil(3), most_blocks);
+    let (least_threads, least_vectors) = [(128, 1), (THREADS, 2)][most_blocks as usize % 2];
+    let limits =
+        Limits { resident: most_blocks.div_ceil(3), most_blocks, least_threads, least_vectors };
+    let (cover, Grid { blocks, threads }) = fit(sources, limits);
+    assert!((least_threads..=THREADS).contains(&threads) && threads.is_power_of_two());
     assert!((1..=most_blocks).contains(&blocks));
+    assert!([cover.body.blocks, cover.edges.blocks].iter().all(|it| it.first + it.count <= blocks));
     let (size, width) = (sources.first.pixel_bytes, sources.first.width);
     let chunk = chunk_pixels(size);
     let images = [
@@ -61,14 +88,19 @@ fn check(sources: &Sources, most_blocks: u32) {
         }
     };
     assert!(cover.first.aligned);
-    let chunk_bytes = chunk * sources.images().map(|image| image.pixel_bytes).sum::<usize>();
-    visit(&cover.body, blocks, BYTES_IN_FLIGHT.div_ceil(chunk_bytes as u32), |row, column| {
-        read(row, head(row) + column * chunk, chunk, true);
-    });
-    visit(&cover.edges, blocks, pixels_in_flight(sources), |row, column| {
+    let chunk_bytes = chunk * images.iter().map(|(image, _)| image.pixel_bytes).sum::<usize>();
+    visit_bodies(
+        &cover.body,
+        threads,
+        BYTES_IN_FLIGHT.div_ceil(chunk_bytes as u32),
+        |row, column| {
+            read(row, head(row) + column * chunk, chunk, true);
+        },
+    );
+    visit_edges(&cover.edges, |row, column, top| {
         read(
             row,
-            column + if column < head(row) { 0 } else { cover.body_pixels as usize },
+            column + if column < head(top) { 0 } else { cover.body_pixels as usize },
             1,
             false,
         );
@@ -102,8 +134,7 @@ fn every_pixel_is_read_once_and_nothing_else() {
 }
 
 #[test]
-fn a_row_that_folds_more_than_once_is_covered() {
-    let first =
-        Image { origin: 4104, step: 0, pixel_bytes: 8, width: 5 * FOLD as usize + 77, height: 1 };
+fn a_row_that_is_cut_into_several_is_covered() {
+    let first = Image { origin: 4104, step: 0, pixel_bytes: 8, width: (5 << 20) + 77, height: 1 };
     check(&Sources { first, second: None, mask: None }, 300);
 }

@@ -7,9 +7,10 @@ mod job;
 pub mod lifetime;
 mod loading;
 mod overlap;
+mod posts;
 mod soak;
 
-use crate::any::Function;
+use crate::any::{Function, Row};
 use crate::world::World;
 use crate::{Needs, Suite};
 use anyhow::{Result, ensure};
@@ -61,6 +62,9 @@ pub fn add_tests(suite: &mut Suite, traversals: &'static [Traversal]) {
     suite.add("gpu::callers::shared_scratch".into(), Needs::Gpu, |world| {
         shared_scratch(world, traversals)
     });
+    if traversals.iter().any(|function| matches!(function.row, Row::Reduction(_))) {
+        posts::add_tests(suite);
+    }
     suite.add("soak".into(), Needs::Gpu, |world| soak::run(world, traversals));
 }
 

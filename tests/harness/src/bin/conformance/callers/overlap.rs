@@ -34,10 +34,16 @@ impl Start {
         Ok(Start { gate, _holder: holder, event: event as usize })
     }
 
-    /// Queues the job's call `times` times on `stream`, behind the event.
-    pub fn queue(&self, job: &Job, stream: &Stream, times: usize) -> Result<()> {
+    /// Makes `stream` wait for the event.
+    pub fn hold(&self, stream: &Stream) -> Result<()> {
         // SAFETY: both are live.
         unsafe { cu!(cuStreamWaitEvent(stream.handle(), self.event as CUevent, 0)) };
+        Ok(())
+    }
+
+    /// Queues the job's call `times` times on `stream`, behind the event.
+    pub fn queue(&self, job: &Job, stream: &Stream, times: usize) -> Result<()> {
+        self.hold(stream)?;
         ensure!((0..times).all(|_| job.staged.call(&stream.context) == 0), "a call failed");
         Ok(())
     }
