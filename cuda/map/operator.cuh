@@ -5,6 +5,8 @@
 // then scaled, rounded and saturated according to the settings.
 #pragma once
 
+#include <utility>
+
 #include "map/pack.cuh"
 #include "map/rounding.cuh"
 
@@ -17,16 +19,28 @@ enum class Takes {
   Words,
 };
 
+// The setting that an operator's code depends on, if it has different code for different values.
+enum class Branches { Never, OnScale, OnReplacement };
+
 template <Takes HOW, class Result, class... Operands>
 struct Maps {
   static constexpr Takes TAKES = HOW;
+  using Indices = std::index_sequence_for<Operands...>;
   // The operator that computes a second destination, if the function has one.
   using Second = void;
+  static constexpr Branches BRANCHES = Branches::Never;
+};
+
+// The base of an operator whose code depends on the range that the scale factor lies in.
+template <class Base, bool CONDITION = true>
+struct ByScale : Base {
+  static constexpr Branches BRANCHES = CONDITION ? Branches::OnScale : Branches::Never;
 };
 
 // The base of an operator that receives its operands as floats if its Working type is a float.
 template <class D, class... T>
-using InWorkingType = Maps<IS_FLOAT<Working<D>> ? Takes::Floats : Takes::Elements, D, T...>;
+using InWorkingType =
+    If<IS_FLOAT<Working<D>>, Maps<Takes::Floats, D, T...>, ByScale<Maps<Takes::Elements, D, T...>>>;
 
 template <Takes TAKES, class T, int N>
 DEVICE auto operand(const Pack<T, N>& pack, int i) {
@@ -62,6 +76,34 @@ DEVICE Pack<D, N> finish(const Settings& settings, const Array<V, N>& values) {
   }
 }
 
+// Returns an operator's value for each element. Left alone, the compiler would test a setting anew
+// for each, and the branches would keep the elements' instructions from overlapping. So this tests
+// it once, and gives the operator a copy whose range the compiler can tell from its bits.
+template <class Op, int N, class... T>
+DEVICE auto values_of(Settings settings, const Pack<T, N>&... packs) {
+  const auto with = [&](auto& setting, auto known) {
+    setting = known;
+    Array<decltype(Op::apply(settings, operand<Op::TAKES>(packs, 0)...)), N> values;
+    unrolled<N>(
+        [&](int i) { values.at[i] = Op::apply(settings, operand<Op::TAKES>(packs, i)...); });
+    return values;
+  };
+  const int scale = settings.scale;
+  if constexpr (N > 1 && Op::BRANCHES == Branches::OnReplacement) {
+    return settings.replaces ? with(settings.replaces, true) : with(settings.replaces, false);
+  } else {
+    if constexpr (N > 1 && Op::BRANCHES == Branches::OnScale) {
+      if (scale == 0) return with(settings.scale, 0);
+      if (scale < 0) return with(settings.scale, scale | Ends<int>::LEAST_FINITE);
+      if (const int small = scale & 31; scale < 32) {
+        __builtin_assume(small > 0);
+        return with(settings.scale, small);
+      }
+    }
+    return with(settings.scale, scale);
+  }
+}
+
 template <class Op, class D, int N, class... T>
 DEVICE Pack<D, N> apply(const Settings& settings, const Pack<T, N>&... packs) {
   if constexpr (Op::TAKES == Takes::Words) {
@@ -70,9 +112,6 @@ DEVICE Pack<D, N> apply(const Settings& settings, const Pack<T, N>&... packs) {
         [&](int i) { result.words.at[i] = Op::apply(settings, packs.words.at[i]...); });
     return result;
   } else {
-    Array<decltype(Op::apply(settings, operand<Op::TAKES>(packs, 0)...)), N> values;
-    unrolled<N>(
-        [&](int i) { values.at[i] = Op::apply(settings, operand<Op::TAKES>(packs, i)...); });
-    return finish<D>(settings, values);
+    return finish<D>(settings, values_of<Op>(settings, packs...));
   }
 }

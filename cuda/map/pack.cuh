@@ -1,20 +1,17 @@
 // A "pack" is the run of consecutive elements that one thread loads from an operand or stores to a
 // destination, held in 32-bit words. A pack of the function's widest type is a 16-byte vector.
+// An element that is processed alone is a pack of one.
 #pragma once
 
 #include "map/params.h"
+#include "map/words.cuh"
 #include "packed.cuh"
 
 // A pixel of four channels, treated as one element.
 template <class T>
 struct alignas(4 * sizeof(T)) Quad {
-  T at[4];
+  uint32_t words[sizeof(T)];
 };
-
-template <class T>
-DEVICE T* global(uintptr_t address) {
-  return static_cast<T*>(__cvta_global_to_generic(address));
-}
 
 // Reads a T from the start of a constant or a parameter in `Settings`.
 template <class T>
@@ -24,8 +21,8 @@ DEVICE T first_of(const uint32_t (&words)[4]) {
 
 template <class T, int N>
 struct Pack {
-  static constexpr int BYTES = N * sizeof(T), WORDS = BYTES / 4;
-  struct alignas(BYTES) Vector {
+  static constexpr int SIZE = sizeof(T), BYTES = N * SIZE, WORDS = (BYTES + 3) / 4;
+  struct alignas(4 * WORDS) Vector {
     uint32_t at[WORDS];
   };
   Vector words;
@@ -34,7 +31,9 @@ struct Pack {
   template <class V>
   static DEVICE Pack of(const Array<V, N>& values) {
     Pack pack;
-    if constexpr (IS_PACKED<T>) {
+    if constexpr (IS_PACKED<T> && N == 1) {
+      pack.words.at[0] = values.at[0];
+    } else if constexpr (IS_PACKED<T>) {
       unrolled<WORDS>([&](int i) {
         const V* from = values.at + i * (4 / sizeof(T));
         if constexpr (sizeof(T) == 2) {
@@ -51,8 +50,7 @@ struct Pack {
     return pack;
   }
 
-  // Builds a pack from one element, padded with zeros.
-  static DEVICE Pack of_one(T element) { return {reinterpret<Vector>(element)}; }
+  static DEVICE Pack of_one(T element) { return of(Array<Register<T>, 1>{element}); }
 
   DEVICE T operator[](int i) const {
     if constexpr (IS_PACKED<T>) {
@@ -76,34 +74,31 @@ struct Pack {
     }
   }
 
-  static DEVICE Pack load(uintptr_t address, Access access) {
-    if (sizeof(T) == BYTES || access == Access::Aligned) return {*global<Vector>(address)};
+  // A misaligned pack of 8-bit or 16-bit elements is loaded as the 32-bit words that hold it, which
+  // reach past both of its ends.
+  static DEVICE Pack load(uintptr_t address, bool is_aligned = true) {
     Pack pack;
-    if constexpr (IS_PACKED<T>) {
+    uint32_t* to = pack.words.at;
+    if (N == 1 || is_aligned) {
+      load_words<BYTES>(to, address);
+    } else if constexpr (IS_PACKED<T>) {
       uint32_t around[WORDS + 1];
-      unrolled<WORDS + 1>([&](int i) { around[i] = global<uint32_t>(address / 4 * 4)[i]; });
-      unrolled<WORDS>([&](int i) {
-        pack.words.at[i] = __funnelshift_r(around[i], around[i + 1], unsigned(address) * 8);
-      });
+      unrolled<WORDS + 1>([&](int i) { load_words<4>(around + i, address / 4 * 4 + 4 * i); });
+      unrolled<WORDS>(
+          [&](int i) { to[i] = __funnelshift_r(around[i], around[i + 1], unsigned(address) * 8); });
     } else {
-      Array<T, N> elements;
-      unrolled<N>([&](int i) { elements.at[i] = global<T>(address)[i]; });
-      pack = of(elements);
+      unrolled<N>([&](int i) { load_words<SIZE>(to + i * SIZE / 4, address + i * SIZE); });
     }
     return pack;
   }
 
-  // This is inline PTX because the compiler would split a plain vectorised store, in order to share
-  // its first word with the store of an edge element.
-  DEVICE void store(uintptr_t address) const {
-    const uint32_t* from = words.at;
-    if constexpr (WORDS == 4) {
-      asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(from[0]),
-                   "r"(from[1]), "r"(from[2]), "r"(from[3]));
-    } else if constexpr (WORDS == 2) {
-      asm volatile("st.global.v2.u32 [%0], {%1, %2};" ::"l"(address), "r"(from[0]), "r"(from[1]));
-    } else {
-      *global<uint32_t>(address) = from[0];
-    }
+  // Only elements of 32 bits or more can be misaligned.
+  DEVICE void store(uintptr_t address, bool is_aligned = true) const {
+    if (N == 1 || IS_PACKED<T> || is_aligned) return store_words<BYTES>(address, words.at);
+    unrolled<N>([&](int i) { store_words<SIZE>(address + i * SIZE, words.at + i * SIZE / 4); });
   }
 };
+
+// The number of elements in a pack of a function that has these types.
+template <class... T>
+constexpr int PACK_LENGTH = VECTOR_BYTES / sizeof(std::aligned_union_t<1, T...>);

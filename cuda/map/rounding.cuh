@@ -15,7 +15,14 @@ DEVICE double scaled(double value, const Settings& settings) {
 template <class D, class Wide>
 DEVICE D saturated(Wide value) {
   constexpr Wide LEAST = Ends<D>::LEAST_FINITE, GREATEST = Ends<D>::GREATEST_FINITE;
-  return value < LEAST ? LEAST : value > GREATEST ? GREATEST : value;
+  if constexpr (std::is_signed_v<D> && !IS_PACKED<D> && sizeof(Wide) > sizeof(D)) {
+    // The value fits if its high half only repeats the sign of its low half.
+    constexpr int BITS = 8 * sizeof(D);
+    const D low = value, high = value >> BITS;
+    return high == low >> (BITS - 1) ? low : high >> (BITS - 1) ^ D(GREATEST);
+  } else {
+    return value < LEAST ? LEAST : value > GREATEST ? GREATEST : value;
+  }
 }
 
 #define RNPP_CONVERT(type, suffix)                                     \
@@ -66,10 +73,14 @@ template <class Wide>
 DEVICE Wide scaled_down(Wide value, int scale) {
   using Bits = If<sizeof(Wide) == 4, uint32_t, If<sizeof(Wide) == 8, uint64_t, unsigned __int128>>;
   constexpr int BITS = 8 * sizeof(Wide);
-  if (scale >= BITS) return 0;
-  const Bits half = Bits(1) << (scale - 1);
-  const Wide whole = value >> scale;
-  return whole + ((Bits(value) & (2 * half - 1)) + (int(whole) & 1) > half);
+  const Wide whole = value >> min(scale, BITS - 1);
+  // The bits that were shifted out, at the top of a word, and below them the parity of `whole`.
+  const auto rounded = [&](auto low) {
+    using Word = decltype(low);
+    constexpr int WIDTH = 8 * sizeof(Word);
+    return whole + ((low << (WIDTH - scale) | (Word(whole) & 1)) > Word(1) << (WIDTH - 1));
+  };
+  return scale < 32 ? rounded(uint32_t(value)) : scale < BITS ? rounded(Bits(value)) : 0;
 }
 
 // Scales and saturates an exact integer result. Wide has at least twice as many bits as D.

@@ -67,8 +67,9 @@ DEVICE uint32_t look_back(const RunningSumParams& params, uint32_t own) {
   return before;
 }
 
-// One thread's elements. A warp's part of the tile is SCAN_VECTORS consecutive rows of 32 vectors,
+// One thread's elements. A warp's part of the tile is VECTORS consecutive rows of 32 vectors,
 // and each lane holds one vector of each row.
+template <int VECTORS>
 class Share {
   static constexpr int VECTOR = VECTOR_BYTES / 4, ROW = WARP * VECTOR;
   const RunningSumParams& params;
@@ -77,33 +78,32 @@ class Share {
   DEVICE bool has(uint64_t index) const { return index >= params.start && index < params.end; }
 
  public:
-  uint32_t at[SCAN_VECTORS][VECTOR];
+  uint32_t at[VECTORS][VECTOR];
 
   DEVICE explicit Share(const RunningSumParams& params) : params(params) {
     const uint64_t warp = (uint64_t(blockIdx.x) * SCAN_THREADS + threadIdx.x) / WARP;
-    first = warp * SCAN_VECTORS * ROW + threadIdx.x % WARP * VECTOR;
+    first = warp * VECTORS * ROW + threadIdx.x % WARP * VECTOR;
   }
 
   // Returns whether all of this thread's elements, moved forward by `ahead`, lie inside the signal.
   DEVICE bool is_whole(uint64_t ahead = 0) const {
-    return has(first + ahead) && has(first + ahead + (SCAN_VECTORS - 1) * ROW + VECTOR - 1);
+    return has(first + ahead) && has(first + ahead + (VECTORS - 1) * ROW + VECTOR - 1);
   }
 
   DEVICE void prefetch_rows(uint64_t ahead) const {
     if (!is_whole(ahead)) return;
-    unrolled<SCAN_VECTORS>(
-        [&](int row) { prefetch(params.source + 4 * (first + ahead + row * ROW)); });
+    unrolled<VECTORS>([&](int row) { prefetch(params.source + 4 * (first + ahead + row * ROW)); });
   }
 
   DEVICE void load() {
     const uint32_t* from = reinterpret_cast<const uint32_t*>(params.source) + first;
     if (is_whole() && params.source % VECTOR_BYTES == 0) {
-      unrolled<SCAN_VECTORS>([&](int row) {
+      unrolled<VECTORS>([&](int row) {
         const uint4 vector = __ldcg(reinterpret_cast<const uint4*>(from + row * ROW));
         memcpy(at[row], &vector, sizeof vector);
       });
     } else {
-      unrolled<SCAN_VECTORS * VECTOR>([&](int i) {
+      unrolled<VECTORS * VECTOR>([&](int i) {
         const int offset = i / VECTOR * ROW + i % VECTOR;
         at[i / VECTOR][i % VECTOR] = has(first + offset) ? from[offset] : 0;
       });
@@ -113,13 +113,13 @@ class Share {
   DEVICE void store(uint32_t added) const {
     uint32_t* to = reinterpret_cast<uint32_t*>(params.target) + first;
     if (is_whole()) {
-      unrolled<SCAN_VECTORS>([&](int row) {
+      unrolled<VECTORS>([&](int row) {
         const auto& own = at[row];
         const uint4 vector{own[0] + added, own[1] + added, own[2] + added, own[3] + added};
         __stcg(reinterpret_cast<uint4*>(to + row * ROW), vector);
       });
     } else {
-      unrolled<SCAN_VECTORS * VECTOR>([&](int i) {
+      unrolled<VECTORS * VECTOR>([&](int i) {
         const int offset = i / VECTOR * ROW + i % VECTOR;
         if (has(first + offset)) to[offset] = at[i / VECTOR][i % VECTOR] + added;
       });
@@ -130,7 +130,7 @@ class Share {
   // total.
   DEVICE uint32_t sum_within_warp() {
     uint32_t total = 0;
-    unrolled<SCAN_VECTORS>([&](int row) {
+    unrolled<VECTORS>([&](int row) {
       const uint32_t through = scan_warp(at[row][0] + at[row][1] + at[row][2] + at[row][3]);
       uint32_t sum = total + through;
       unrolled<VECTOR>([&](int i) { at[row][VECTOR - 1 - i] = sum -= at[row][VECTOR - 1 - i]; });
@@ -140,12 +140,13 @@ class Share {
   }
 };
 
-extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
-    rnpp_RunningSum(const RunningSumParams params) {
+// A short signal is a single tile, in which each thread has one vector.
+template <bool IS_SHORT>
+DEVICE void running_sum(const RunningSumParams& params) {
   constexpr int WARPS = SCAN_THREADS / WARP;
   __shared__ uint32_t of_warps[WARPS];
-  Share share(params);
-  share.prefetch_rows(TILES_AHEAD * SCAN_THREADS * sizeof share.at / 4);
+  Share<IS_SHORT ? 1 : SCAN_VECTORS> share(params);
+  if (!IS_SHORT) share.prefetch_rows(TILES_AHEAD * SCAN_THREADS * sizeof share.at / 4);
   share.load();
   const uint32_t total = share.sum_within_warp();
   if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = total;
@@ -154,11 +155,21 @@ extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
   if (threadIdx.x < WARP) {
     const uint32_t own = threadIdx.x < WARPS ? of_warps[threadIdx.x] : 0;
     const uint32_t through = scan_warp(own);
-    const uint32_t before = look_back(params, of_last_lane(through));
+    const uint32_t before = IS_SHORT ? 0 : look_back(params, of_last_lane(through));
     if (threadIdx.x < WARPS) of_warps[threadIdx.x] = before + through - own;
   }
   __syncthreads();
   share.store(of_warps[threadIdx.x / WARP]);
+}
+
+extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
+    rnpp_RunningSum(const RunningSumParams params) {
+  running_sum<false>(params);
+}
+
+extern "C" __global__ void __launch_bounds__(SCAN_THREADS)
+    rnpp_RunningSumShort(const RunningSumParams params) {
+  running_sum<true>(params);
 }
 
 // Clears the posts. A CUDA graph runs this first, because all of its replays share one tag.

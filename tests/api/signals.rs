@@ -6,7 +6,8 @@ use rnpp::ErrorKind::InvalidArgument;
 use rnpp::signal::{self, Operand};
 use rnpp::{Result, SignalMut};
 
-const LENGTH: usize = 5003;
+/// Long enough that an H100 takes most elements in packs, and the last few one by one.
+const LENGTH: usize = 70_003;
 
 /// Tries each operand as a signal, as a constant and in place.
 fn binary<T: Number>(

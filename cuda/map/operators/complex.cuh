@@ -20,7 +20,7 @@ DEVICE Complex<Wide> exact_product(Complex<P> a, Complex<P> b) {
 }
 
 template <class T>
-struct MulExactly : Maps<Takes::Elements, T, T, T> {
+struct MulExactly : ByScale<Maps<Takes::Elements, T, T, T>> {
   static DEVICE T apply(const Settings& settings, T a, T b) {
     const auto exact = exact_product(a, b);
     return {scaled_exactly<Part<T>>(exact.re, settings.scale),
@@ -30,7 +30,7 @@ struct MulExactly : Maps<Takes::Elements, T, T, T> {
 
 // NPP multiplies 16sc in floats, unless the scale factor is 0.
 template <class T>
-struct MulComplex : Maps<Takes::Elements, T, T, T> {
+struct MulComplex : ByScale<Maps<Takes::Elements, T, T, T>, !IS_FLOAT<T>> {
   static DEVICE auto apply(const Settings& settings, T a, T b) {
     if constexpr (IS_FLOAT<T>) {
       return product(a, b);
@@ -42,7 +42,7 @@ struct MulComplex : Maps<Takes::Elements, T, T, T> {
 };
 
 template <class T>
-struct MulRealComplex : Maps<Takes::Elements, T, Part<T>, T> {
+struct MulRealComplex : ByScale<Maps<Takes::Elements, T, Part<T>, T>, !IS_FLOAT<T>> {
   static DEVICE T apply(const Settings& settings, Working<Part<T>> a, T b) {
     return {outcome<Part<T>>(a * b.re, settings), outcome<Part<T>>(a * b.im, settings)};
   }
@@ -65,15 +65,15 @@ struct DivComplex : Maps<Takes::Elements, T, T, T> {
     // underflow.
     const bool cancel = top.factor == bottom.factor;
     const Part<T> first = cancel ? 1 : bottom.factor, second = cancel ? 1 : top.inverse;
-    return {above.re / bottom.squares() * first * second,
-            above.im / bottom.squares() * first * second};
+    return {balanced_quotient(above.re, bottom.squares()) * first * second,
+            balanced_quotient(above.im, bottom.squares()) * first * second};
   }
 };
 
 // With a scale factor of 0, the quotient is computed exactly and truncated. Division by zero gives
 // 0.
 template <class T>
-struct DivComplexInteger : Maps<Takes::Elements, T, T, T> {
+struct DivComplexInteger : ByScale<Maps<Takes::Elements, T, T, T>> {
   static DEVICE Complex<float> apply(const Settings& settings, T a, T b) {
     if (settings.scale != 0) {
       const Complex<float> divisor = in_floats(b);
@@ -82,9 +82,16 @@ struct DivComplexInteger : Maps<Takes::Elements, T, T, T> {
               quotient<true>(above.im, squares(divisor))};
     }
     const uint32_t below = max(uint32_t(b.re * b.re) + b.im * b.im, 1u);
+    // This is slightly too small, so that an estimate falls short of its quotient by at most 1.
+    const float reciprocal = rough_reciprocal(below) * (1 - 0x1p-21f);
     const auto part = [&](uint32_t above) {
+      // A quotient is below 2^16, so adding 2^23 leaves it in the low bits of the float.
+      const uint32_t size = magnitude(above);
+      const float shifted = __fmaf_rz(size, reciprocal, 0x1p23f);
+      const bool is_short = size - (__float_as_uint(shifted) & 0xffff) * below >= below;
+      const float whole = shifted - (is_short ? 0x1p23f - 1 : 0x1p23f);
       // The only one of these sums that does not fit in an int is +2^31.
-      return above > 0x80000000 ? -float(-above / below) : float(above / below);
+      return above > 0x80000000 ? -whole : whole;
     };
     return {part(uint32_t(a.re * b.re) + a.im * b.im), part(a.im * b.re - a.re * b.im)};
   }
@@ -105,7 +112,7 @@ struct SqrtComplex : Maps<Takes::Elements, T, T> {
     const Balanced<F> z(a.re, a.im);
     constexpr F ROOT = Balanced<F>::ROOT_OF_STEP;
     const F back = z.factor == 1 ? 1 : z.factor < 1 ? ROOT : 1 / ROOT;
-    const F larger = sqrt((sqrt(z.squares()) + fabs(z.x)) / 2) * back;
+    const F larger = balanced_root((z.modulus() + fabs(z.x)) / 2) * back;
     const bool is_plain = larger != 0 && !isinf(a.im);
     return oriented(larger, is_plain ? fabs(a.im) / (2 * larger) : larger, a);
   }
@@ -114,11 +121,11 @@ struct SqrtComplex : Maps<Takes::Elements, T, T> {
 // NPP computes the root's smaller part from a difference. That is too imprecise to be scaled up, so
 // for a negative scale factor this uses a quotient instead.
 template <class T>
-struct SqrtComplexInteger : Maps<Takes::Elements, T, T> {
+struct SqrtComplexInteger : ByScale<Maps<Takes::Elements, T, T>> {
   static DEVICE Complex<float> apply(const Settings& settings, T a) {
-    const float size = modulus(a), along = fabsf(a.re);
+    const float size = modulus(a), along = fabsf(in_floats(a).re);
     const float larger = root_or_zero((size + along) / 2);
-    const float smaller = settings.scale < 0 ? quotient<true>(fabsf(a.im), 2 * larger)
+    const float smaller = settings.scale < 0 ? quotient<true>(fabsf(in_floats(a).im), 2 * larger)
                                              : root_or_zero((size - along) / 2);
     return oriented(larger, smaller, a);
   }
@@ -128,7 +135,7 @@ template <class F>
 struct Magnitude : Maps<Takes::Elements, F, Complex<F>> {
   static DEVICE F apply(const Settings&, Complex<F> a) {
     const Balanced<F> z(a.re, a.im);
-    return sqrt(z.squares()) * z.inverse;
+    return z.modulus() * z.inverse;
   }
 };
 

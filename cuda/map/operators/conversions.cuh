@@ -24,7 +24,7 @@ struct Convert : Maps<Takes::Floats, D, A> {
 
 // Converts from 64s. For this source, NPP's financial rounding takes ties towards +infinity.
 template <class D>
-struct ConvertLong : Maps<Takes::Elements, D, int64_t> {
+struct ConvertLong : ByScale<Maps<Takes::Elements, D, int64_t>> {
   static DEVICE D apply(const Settings& settings, int64_t a) {
     const int scale = settings.scale;
     if (scale <= 0 || settings.rounding == Rounding::Even) return scaled_exactly<D>(a, scale);

@@ -54,6 +54,16 @@ struct Ln : Maps<Takes::Floats, D, A> {
   }
 };
 
+// The logarithm of a double's leading bits, corrected to first order for the others.
+template <>
+struct Ln<double, float> : Maps<Takes::Elements, float, double> {
+  static DEVICE float apply(const Settings&, double a) {
+    const float high = a;
+    if (!(high >= 0x1p-64f && high <= 0x1p64f)) return log(a);
+    return fmaf(a - high, rough_reciprocal(high), logf(high));
+  }
+};
+
 template <class T>
 struct Decibels : Maps<Takes::Floats, T, T> {
   static DEVICE float apply(const Settings&, float a) { return 10 * log10f(a); }

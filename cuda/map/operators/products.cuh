@@ -23,7 +23,7 @@ struct AddProduct : InWorkingType<D, A, B, C> {
 
 // Returns the low bits of the scaled product, without saturation.
 template <class T>
-struct MulWrapping : Maps<Takes::Elements, T, T, T> {
+struct MulWrapping : ByScale<Maps<Takes::Elements, T, T, T>> {
   static DEVICE T apply(const Settings& settings, int64_t a, int64_t b) {
     if (settings.scale > 0) return scaled_down(a * b, settings.scale);
     return uint64_t(a * b) << min(-settings.scale, 32);

@@ -58,6 +58,9 @@ impl Launch for RunningSumJob {
                 kernel.on(stream)?.launch(stream, [blocks, 1, 1], Block::of(SCAN_THREADS), &params)
             }
         };
+        if end <= SCAN_THREADS as usize * VECTOR {
+            return launch(&kernels::rnpp_RunningSumShort, 1);
+        }
         // Every replay of a graph uses the same tag, so it must first clear the descriptors that
         // the previous replay left.
         if stream.capturing && params.tiles > 1 {

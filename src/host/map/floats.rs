@@ -1,5 +1,6 @@
 //! Floating-point helpers for complex arithmetic. Values are held in doubles and rounded to the
-//! element's precision wherever the kernels round, so the results are bit-identical to theirs.
+//! element's precision wherever the kernels round, so the results are bit-identical to theirs
+//! unless a part is negligible beside the modulus.
 
 use super::elements::Element;
 

@@ -8,9 +8,17 @@ pub fn div<T: Element>(settings: &Settings, a: T, b: T) -> T {
     T::finish(settings, rounded::<T>(a.real() / b.real()))
 }
 
-/// Divides 32-bit integers in double precision. As in NPP, the result is truncated if the scale
-/// factor is 2 or more, except that a scale factor of 2 still rounds negative quotients.
+/// Divides 32-bit integers. As in NPP, the result is truncated if the scale factor is 2 or more,
+/// except that a scale factor of 2 still rounds negative quotients.
 pub fn div_wide<A: Element, B: Element, D: Element>(settings: &Settings, a: A, b: B) -> D {
+    // Once the scaled dividend can pass 2^51, a double may round a quotient to a tie that it only
+    // comes close to.
+    if settings.scale < -20 && b.integer() != 0 {
+        let dividend = (a.integer() * b.integer().signum()) << (-settings.scale).min(64);
+        let divisor = b.integer().abs();
+        let (floor, rest) = (dividend.div_euclid(divisor), dividend.rem_euclid(divisor));
+        return D::saturating(floor + i128::from(2 * rest + (floor & 1) > divisor));
+    }
     let value = a.real() / b.real();
     if settings.scale > 2 || settings.scale == 2 && value > 0.0 {
         return D::from_real(scaled(settings, value));

@@ -16,11 +16,11 @@ pub struct Settings {
     /// The scale factor, within the range in which it makes a difference.
     pub scale: i32,
     pub rounding: Rounding,
-    /// 2^-scale, as a product of two that stay in the type's range.
-    pub factors: [f32; 2],
-    pub wide_factors: [f64; 2],
     /// Whether a threshold acts on what is above its level, rather than below.
     pub above: bool,
     /// Whether a complex threshold writes the constant, rather than changing the modulus.
     pub replaces: bool,
+    /// 2^-scale, as a product of two that stay in the type's range.
+    pub factors: [f32; 2],
+    pub wide_factors: [f64; 2],
 }

@@ -39,6 +39,10 @@ const SCALES: [i32; 24] = [
 /// Sources repeat after this many pixels. It is prime, so that a misplaced block shows.
 const PERIOD: usize = 2053;
 
+/// A call of this many elements is long enough that an H100 processes it in packs, and not with a
+/// thread for each element.
+pub const LONG: usize = 140_001;
+
 /// A generator that depends only on the function's name.
 pub fn rng(row: &Row) -> Rng {
     let mix = |seed: u64, byte| seed.wrapping_mul(31).wrapping_add(u64::from(byte));
@@ -57,18 +61,23 @@ pub fn of(row: &Row, purpose: Purpose) -> Vec<Case> {
         (Purpose::Host, _) => vec![[5, 4], [1, 1], [33, 7], [1, 9], [16, 3], [40, 5]],
         (Purpose::Gpu, None) => {
             let short = [4096, 1023, 2049, 515, 1, 2, 3, 15, 16, 17, 33, 127, 129, 255, 257, 300];
-            // The last has more blocks than are prefetched ahead.
-            let long = [150, 271, 700, 1024, 4095, 4097, 5003, 1_200_007 / bytes];
-            short.into_iter().chain(long).map(|length| [length, 1]).collect()
+            let longer = [150, 271, 700, 1024, 4095, 4097, 5003, 9001];
+            // These start over with the scale factors. In the first, an H100's threads take several
+            // packs each.
+            let in_packs = [8_800_007 / widest(row), LONG, LONG + 2, LONG + 655];
+            short.into_iter().chain(longer).chain(in_packs).map(|length| [length, 1]).collect()
         }
         (Purpose::Gpu, _) => {
             let widths = [1, 2, 3, 5, 15, 16, 17, 31, 37, 64, 100, 257, 1031];
             let sizes =
                 widths.into_iter().flat_map(|width| [1, 2, 7, 33].map(|rows| [width, rows]));
-            sizes.chain([[1, 70_001], [48, 3001], [1280, 720], [641, 480]]).collect()
+            let long = [3, 16, 37, 67, 257, LONG].map(|width| [[width, LONG.div_ceil(width)]; 4]);
+            sizes.chain(long.concat()).chain([[1, LONG], [1280, 720], [641, 480]]).collect()
         }
-        (Purpose::Sanitizer, None) => vec![[512, 1], [3, 1], [333, 1], [9001, 1]],
-        (Purpose::Sanitizer, _) => vec![[64, 3], [3, 5], [61, 9], [37, 2], [333, 41]],
+        (Purpose::Sanitizer, None) => [LONG, 3, LONG, 333, 512, 9001].map(|x| [x, 1]).into(),
+        (Purpose::Sanitizer, _) => {
+            vec![[256, 270], [3, 5], [333, 211], [13, 5387], [64, 3], [LONG, 1], [333, 41]]
+        }
     };
     let case = |(turn, size): (usize, [usize; 2])| {
         let values = |element, rng: &mut Rng| {
@@ -91,7 +100,15 @@ pub fn of(row: &Row, purpose: Purpose) -> Vec<Case> {
         with_buffers(scalars, row, size, sources, || place(&mut rng))
     };
     let turn = |at: usize| if row.layout.is_some() { at + at / 4 } else { at };
-    sizes.into_iter().enumerate().map(|(at, size)| (turn(at), size)).map(case).collect()
+    // Packs have code of their own for scale factors from 32 on.
+    let has_far = purpose == Purpose::Gpu && row.signature.has(Role::ScaleFactor);
+    let far = SCALES.iter().position(|&scale| scale == 33).filter(|_| has_far);
+    let turns = sizes.into_iter().enumerate().map(|(at, size)| (turn(at), size));
+    turns.chain(far.map(|turn| (turn, [LONG, 1]))).map(case).collect()
+}
+
+fn widest(row: &Row) -> usize {
+    row.operands.iter().map(|it| it.element().bytes()).fold(row.result.bytes(), usize::max)
 }
 
 fn scale(row: &Row, turn: usize) -> i32 {

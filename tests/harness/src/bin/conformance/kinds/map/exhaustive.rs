@@ -8,7 +8,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use rnpp_catalog::map::Row;
 use rnpp_catalog::{Element, Role, Type};
-use rnpp_harness::call::{Case, Placement};
+use rnpp_harness::call::{Case, Placement, Values};
 use rnpp_harness::number::{self, Number};
 
 /// Random elements after the edges.
@@ -99,13 +99,24 @@ pub fn against_nvidia(world: &World, row: &Row) -> Result<()> {
     let sources = sources(&types, &mut rng);
     let parts = |element: &Type| 1 + usize::from(element.is_pair());
     let length = types.first().map_or(100, |element| sources[0].len() / parts(element));
-    let mut case =
-        cases::with_buffers(Case::new(""), row, [length, 1], sources, Placement::default);
+    let of_length = |length| {
+        cases::with_buffers(Case::new(""), row, [length, 1], sources.clone(), Placement::default)
+    };
+    // The second case repeats the inputs, so that each of them also lies in a pack.
+    let (mut case, mut long) = (of_length(length), of_length(cases::LONG.max(length + 1024)));
     let mut failures = Vec::new();
     for scale in if row.signature.has(Role::ScaleFactor) { -16..=16 } else { 0..=0 } {
         for scalars in scalars(row, scale, &mut rng) {
-            case.arguments.extend(scalars.with_int("nScaleFactor", scale).arguments);
+            let arguments = scalars.with_int("nScaleFactor", scale).arguments;
+            case.arguments.extend(arguments.clone());
+            long.arguments.extend(arguments);
             let got = ours.outputs(&row.signature, &case)?;
+            let repeats = |(long, short): (&Values, &Values)| {
+                long.bytes.chunks(short.bytes.len()).all(|part| short.bytes.starts_with(part))
+            };
+            if !ours.outputs(&row.signature, &long)?.iter().zip(&got).all(repeats) {
+                failures.push(format!("a longer signal gives other bits at scale {scale}"));
+            }
             let npp = theirs.outputs(&row.signature, &case)?;
             match super::judge(row, &case, [&got, &npp], true) {
                 Ok(difference) => world.count(&format!("exhaustive {}", verdict(difference))),

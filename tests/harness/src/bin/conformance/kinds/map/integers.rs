@@ -212,7 +212,11 @@ fn quotient(
     }
     if row.signature.name.contains("_32s") {
         let truncates = scale > 2 || scale == 2 && value > 0.0 || scale == 0 && to.0 == S32;
-        return to.real(value, if truncates { Zero } else { Even });
+        let round = if truncates { Zero } else { Even };
+        return match below[0] {
+            0 => to.real(value, round),
+            divisor => to.fraction(above[0] * divisor.signum(), divisor.abs(), round),
+        };
     }
     let unscaled = if source == U8 { Zero } else { Away };
     to.real(single(value), mode.unwrap_or(if scale == 0 { unscaled } else { Even }))
