@@ -1,4 +1,4 @@
-//! Integral images, which all share two kernels, and the deviations of rectangles.
+//! Integral images, which all share four kernels, and the deviations of rectangles.
 
 use super::{Function, Generated};
 use rnpp_catalog::Domain;
@@ -9,8 +9,10 @@ const INCLUDES: [&str; 2] = ["integral/kernel.cuh", "integral/deviation.cuh"];
 pub fn generate() -> Generated {
     let mut generated = Generated::new("Type::*, integral::*");
     let module = generated.module(Domain::Image, "integral", &INCLUDES);
-    module.instantiate("RNPP_INTEGRAL_KERNEL", "rnpp_IntegralColumns", "SumColumns");
+    module.kernels.push("rnpp_IntegralColumns".into());
     module.instantiate("RNPP_INTEGRAL_KERNEL", "rnpp_IntegralBands", "ScanBand");
+    module.instantiate("RNPP_INTEGRAL_KERNEL", "rnpp_IntegralRows", "SumRows");
+    module.instantiate("RNPP_INTEGRAL_KERNEL", "rnpp_IntegralStrips", "ScanStrip");
     for row in INTEGRALS {
         let function = Function::of_job("integral::Job", "host::integral::integrate");
         generated.export(row.signature(), row, "integral", function);

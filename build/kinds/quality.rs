@@ -23,9 +23,10 @@ pub fn generate() -> Generated {
         similarity.instantiate("RNPP_SIMILARITY_KERNEL", &format!("rnpp_{kernel}"), arguments);
     };
     add("shrink", "SHRINK, ShrinkParams, shrink");
+    add("halve", "HALVE, HalveParams, halve");
+    add("score", "SCORE, ScoreParams, score");
     add("combine", "COMBINE, CombineParams, combine");
     for of in ["8u", "32f"] {
-        add(&format!("score_{of}"), &format!("SCORE, ScoreParams, score<Npp{of}>"));
         let low_pass = format!("LowPassParams, low_pass<Npp{of}");
         add(&format!("exact_low_pass_{of}"), &format!("EXACT, {low_pass}, ExactFilter>"));
         add(&format!("quick_low_pass_{of}"), &format!("QUICK, {low_pass}, QuickFilter<Npp{of}>>"));

@@ -1,11 +1,13 @@
 // Histograms of bytes.
 #pragma once
 
+#include "histogram/even.cuh"
+#include "histogram/search.cuh"
 #include "histogram/tally.cuh"
 #include "scan.cuh"
 
-// A block keeps one counter for each of the 256 byte values. At the end, a bin's count is the
-// difference of two prefix sums of those counters.
+// A block keeps one counter for each of the 256 byte values. Only at the end does it find the bin
+// of each value.
 template <class T>
 struct ByteBins {
   using Element = T;
@@ -25,42 +27,32 @@ struct ByteBins {
 
   template <int CHANNELS>
   static DEVICE void finish(const Counting& counting) {
-    constexpr unsigned GROUPS = BYTE_VALUES / WARP;
-    // The prefix sums of the counters: first within each group of 32 values, and then over all.
-    __shared__ unsigned within[CHANNELS][BYTE_VALUES], below[CHANNELS][BYTE_VALUES + 1];
-    const auto each_value = [&](auto body) {
-      for (unsigned i = threadIdx.x; i < CHANNELS * BYTE_VALUES; i += THREADS) {
-        if (counting.channels[i / BYTE_VALUES].shared != 0) body(i / BYTE_VALUES, i % BYTE_VALUES);
+    constexpr unsigned SHARE = CHANNEL_THREADS<CHANNELS>, OWN = (BYTE_VALUES + SHARE - 1) / SHARE;
+    const unsigned channel = CHANNELS == 1 ? 0 : threadIdx.x / SHARE, lane = threadIdx.x % WARP;
+    const Bins& bins = counting.channels[channel];
+    if (bins.open == 0 || threadIdx.x % SHARE >= BYTE_VALUES) return;
+    Array<int, OWN> values;
+    unrolled<OWN>([&](int i) { values.at[i] = threadIdx.x % SHARE + i * SHARE; });
+    Array<unsigned, OWN> found{};
+    if (bins.levels == 0) {
+      found = EvenBins<T>::template find<CHANNELS>(bins, channel, values);
+    } else {
+      search<int>(
+          bins, found, bins.open + 1, [&](int) { return bins.open + 1; },
+          [&](int i, int level) { return level <= values.at[i]; });
+      unrolled<OWN>([&](int i) { --found.at[i]; });
+    }
+    unrolled<OWN>([&](int i) {
+      const unsigned bin = found.at[i];
+      unsigned count = Counters(counting, channel).total(values.at[i]);
+      // Of adjacent lanes whose values share a bin, only the last adds to it, for all of them.
+      const unsigned ends = __ballot_sync(
+          WHOLE_WARP, bin != __shfl_down_sync(WHOLE_WARP, bin, 1) || lane == WARP - 1);
+      if (ends != WHOLE_WARP) {
+        const unsigned through = scan_warp(count), first = WARP - __clz(ends & ((1u << lane) - 1));
+        count = through - __shfl_sync(WHOLE_WARP, through - count, first);
       }
-    };
-    each_value([&](unsigned channel, unsigned value) {
-      within[channel][value] = scan_warp(Counters(counting, channel).total(value));
-    });
-    __syncthreads();
-    each_value([&](unsigned channel, unsigned value) {
-      unsigned sum = within[channel][value];
-      unrolled<GROUPS - 1>([&](unsigned group) {
-        if (group < value / WARP) sum += within[channel][group * WARP + WARP - 1];
-      });
-      below[channel][value + 1] = sum;
-      if (value == 0) below[channel][0] = 0;
-    });
-    __syncthreads();
-    unrolled<CHANNELS>([&](int channel) {
-      const Bins& bins = counting.channels[channel];
-      const auto edge = [&](unsigned index) {
-        int level;
-        if (bins.levels != 0) {
-          level = __ldca(reinterpret_cast<const int*>(bins.levels) + index);
-        } else {
-          level = bins.lower + (uint64_t(index) * bins.span + bins.open - 1) / bins.open;
-        }
-        return min(max(level, 0), int(BYTE_VALUES));
-      };
-      for (unsigned bin = threadIdx.x; bin < bins.open; bin += THREADS) {
-        const int start = edge(bin), end = max(edge(bin + 1), start);
-        add_to_output(bins, bin, below[channel][end] - below[channel][start]);
-      }
+      if (ends >> lane & 1 && bin < bins.open) add_to_output(bins, bin, count);
     });
   }
 };

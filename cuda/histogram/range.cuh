@@ -2,10 +2,10 @@
 //
 // The range of the levels is divided into cells of equal width. A table in shared memory records
 // how many levels lie before each cell, so a value is searched for only among the levels inside its
-// own cell. Every lane takes the same number of search steps, because lanes that left the search at
-// different times would stay diverged.
+// own cell.
 #pragma once
 
+#include "histogram/search.cuh"
 #include "histogram/tally.cuh"
 
 template <class T>
@@ -47,23 +47,7 @@ class RangeBins : public Direct {
   }
 
   static DEVICE Level level(const Bins& bins, unsigned index) {
-    return __ldca(reinterpret_cast<const Level*>(bins.levels) + index);
-  }
-
-  // A binary search that advances each index of `found` past the levels for which
-  // `is_before(i, level)` holds, but not beyond `end(i)`. No index has to advance by more than
-  // `most`.
-  template <int N, class End, class IsBefore>
-  static DEVICE void search(const Bins& bins, Array<unsigned, N>& found, unsigned most, End end,
-                            IsBefore is_before) {
-    for (unsigned step = 1u << (31 - __clz(most)); step != 0; step /= 2) {
-      unrolled<N>([&](int i) {
-        const unsigned next = found.at[i] + step;
-        Level probe = 0;
-        if (next <= end(i)) probe = level(bins, next - 1);
-        if (next <= end(i) && is_before(i, probe)) found.at[i] = next;
-      });
-    }
+    return level_at<Level>(bins, index);
   }
 
   // Chooses the range that the cells cover. The first and the last level are often far out, to
@@ -80,14 +64,43 @@ class RangeBins : public Direct {
     table.cells[cells].before = bins.open + 1;
   }
 
+  // Fills the cells, in equal shares for the channel's warps. Each lane first searches all levels
+  // for both ends of a few adjacent cells. That leaves only a few levels to search for each cell.
+  template <int CHANNELS>
+  static DEVICE void fill(const Bins& bins, Table<CHANNELS>& table, unsigned thread) {
+    constexpr unsigned SHARE = CHANNEL_THREADS<CHANNELS>, AT_ONCE = CELLS / SHARE;
+    const unsigned levels = bins.open + 1, lane = thread % WARP;
+    const unsigned own = cell_count<CHANNELS>(bins) / SHARE, own_bits = __ffs(own) - 1;
+    Array<unsigned, 2> bounds{};
+    search<Level>(
+        bins, bounds, levels, [&](int) { return levels; },
+        [&](int i, Level level) { return table.cell(bins, level) < (thread + i) * own; });
+    for (unsigned done = 0; done < own; done += AT_ONCE) {
+      const auto cell = [&](int i) { return (thread - lane) * own + (done + i) * WARP + lane; };
+      Array<unsigned, AT_ONCE> before;
+      unsigned ends[AT_ONCE];
+      int most = 1;
+      unrolled<AT_ONCE>([&](int i) {
+        before.at[i] = __shfl_sync(WHOLE_WARP, bounds.at[0], cell(i) >> own_bits);
+        ends[i] = __shfl_sync(WHOLE_WARP, bounds.at[1], cell(i) >> own_bits);
+        most = max(most, int(ends[i] - before.at[i]));
+      });
+      search<Level>(
+          bins, before, most, [&](int i) { return ends[i]; },
+          [&](int i, Level level) { return table.cell(bins, level) < cell(i); });
+      unrolled<AT_ONCE>([&](int i) {
+        table.cells[cell(i)] = {before.at[i], level(bins, min(before.at[i], bins.open))};
+      });
+    }
+  }
+
  public:
   using Element = T;
 
   template <int CHANNELS>
   static DEVICE void prepare(const Counting& counting) {
     // The block's threads are divided among the channels, and each thread fills several cells.
-    constexpr unsigned SHARE = THREADS / (CHANNELS == 1 ? 1 : COUNTED_CHANNELS),
-                       OWN = CELLS / SHARE;
+    constexpr unsigned SHARE = CHANNEL_THREADS<CHANNELS>;
     const unsigned channel = threadIdx.x / SHARE, thread = threadIdx.x % SHARE;
     const Bins& bins = counting.channels[channel];
     const unsigned levels = bins.open == 0 ? 0 : bins.open + 1;
@@ -96,15 +109,7 @@ class RangeBins : public Direct {
     if (thread == SHARE - 1 && levels != 0) span(bins, own);
     __syncthreads();
     const unsigned cells = levels == 0 ? 0 : cell_count<CHANNELS>(bins);
-    for (unsigned first = thread; first < cells; first += CELLS) {
-      Array<unsigned, OWN> before{};
-      search(
-          bins, before, levels, [&](int) { return levels; },
-          [&](int i, Level level) { return own.cell(bins, level) < first + i * SHARE; });
-      unrolled<OWN>([&](int i) {
-        own.cells[first + i * SHARE] = {before.at[i], level(bins, min(before.at[i], bins.open))};
-      });
-    }
+    if (cells != 0) fill(bins, own, thread);
     __syncthreads();
     int crowd = 0;
     for (unsigned cell = thread; cell < cells; cell += SHARE) {
@@ -129,7 +134,7 @@ class RangeBins : public Direct {
     } else {
       unsigned ends[N];
       unrolled<N>([&](int i) { found.at[i] = cells[i][0].before, ends[i] = cells[i][1].before; });
-      search(
+      search<Level>(
           bins, found, own.crowd, [&](int i) { return ends[i]; },
           [&](int i, Level level) { return level <= values.at[i]; });
     }

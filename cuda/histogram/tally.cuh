@@ -44,18 +44,22 @@ DEVICE void add_to_output(const Bins& bins, unsigned bin, unsigned count) {
   asm volatile("red.global.add.u32 [%0], %1;" ::"l"(bins.counts + 4 * uint64_t(bin)), "r"(count));
 }
 
+// The threads that work on each channel, where a block divides itself among the channels. With
+// three channels, the last of the four groups finds no bins.
+template <int CHANNELS>
+constexpr unsigned CHANNEL_THREADS = THREADS / (CHANNELS == 1 ? 1 : COUNTED_CHANNELS);
+
 // The base of the Ways that have one counter for each bin.
 struct Direct {
   static constexpr bool BY_VALUE = false;
 
   template <int CHANNELS>
   static DEVICE void finish(const Counting& counting) {
-#pragma unroll 1
-    for (int channel = 0; channel < CHANNELS; ++channel) {
-      const Bins& bins = counting.channels[channel];
-      for (unsigned bin = threadIdx.x; bin < bins.shared; bin += THREADS) {
-        add_to_output(bins, bin, Counters(counting, channel).total(bin));
-      }
+    constexpr unsigned SHARE = CHANNEL_THREADS<CHANNELS>;
+    const unsigned channel = CHANNELS == 1 ? 0 : threadIdx.x / SHARE;
+    const Bins& bins = counting.channels[channel];
+    for (unsigned bin = threadIdx.x % SHARE; bin < bins.shared; bin += SHARE) {
+      add_to_output(bins, bin, Counters(counting, channel).total(bin));
     }
   }
 };

@@ -1,68 +1,77 @@
-// The first kernel of an integral image. A block moves down a strip of columns. At the top of each
-// band of BAND_ROWS rows, it stores the sum of each column's pixels above that band.
+// The first kernel of an integral image. A block moves down a strip of WARP columns. At the top of
+// each band of BAND_ROWS rows, it stores the sum of each column's pixels above that band.
 #pragma once
 
 #include "integral/tables.cuh"
-#include "scan.cuh"
+#include "prefetch.cuh"
 
-struct SumColumns {
-  // A thread sums four columns (one word) over one band. Each iteration, or round, covers 32 bands,
-  // so that a warp can scan a column with one lane for each band.
-  static constexpr unsigned WORDS = STRIP_COLUMNS / 4, ROUND_ROWS = WARP * BAND_ROWS;
-  static_assert(WORDS * WARP == INTEGRAL_THREADS);
-
-  // Loads four pixels from column `x` of each row of the band at `y`. Pixels past the end of a row
-  // are zero.
-  static DEVICE Array<uint32_t, BAND_ROWS> load(const IntegralParams& params, unsigned y,
-                                                unsigned x) {
-    Array<uint32_t, BAND_ROWS> words{};
-    // No band lies below the last one, so its sums are not needed.
-    if (y + BAND_ROWS >= params.source.height) return words;
-    const auto pixels = [&](int row) { return element<const uint8_t>(params.source, y + row, x); };
-    if ((params.source.origin | params.source.step) % 4 == 0 && x + 4 <= params.source.width) {
-      unrolled<BAND_ROWS>(
-          [&](int row) { words.at[row] = *reinterpret_cast<const uint32_t*>(pixels(row)); });
-    } else {
-      unrolled<4>([&](int i) {
-        if (x + i >= params.source.width) return;
-        unrolled<BAND_ROWS>([&](int row) { words.at[row] |= pixels(row)[i] << 8 * i; });
-      });
+// It sums for both tables at once, so that the source is read only once.
+template <bool HAS_SQUARES>
+DEVICE void sum_columns(const IntegralParams& params) {
+  // In each iteration, or round, a warp sums this many adjacent bands, with a lane for each column.
+  constexpr unsigned BANDS = 2, WARPS = INTEGRAL_THREADS / WARP, TABLES = 1 + HAS_SQUARES;
+  constexpr unsigned ROUND_ROWS = WARPS * BANDS * BAND_ROWS;
+  static_assert(BANDS * BAND_ROWS == WARP);
+  // The warps' totals are double-buffered, so that a round needs only one barrier.
+  __shared__ unsigned totals[2][TABLES][WARPS][WARP];
+  const Image& source = params.source;
+  const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, x = blockIdx.x * WARP + lane;
+  const auto top_of = [&](unsigned round, int band) {
+    return round * ROUND_ROWS + (warp * BANDS + band) * BAND_ROWS;
+  };
+  // No band lies below the last one, so its sums are not needed.
+  const auto is_needed = [&](unsigned y) {
+    return x < source.width && y + BAND_ROWS < source.height;
+  };
+  unsigned pixels[BANDS][BAND_ROWS] = {};
+  const auto load = [&](unsigned round) {
+    unrolled<BANDS>([&](int band) {
+      if (is_needed(top_of(round, band)))
+        load_band(pixels[band], source, top_of(round, band), x, BAND_ROWS);
+    });
+    if (const unsigned y = top_of(round + 1, 0) + lane; y < source.height) {
+      prefetch(uintptr_t(element<uint8_t>(source, y, x - lane)));
     }
-    return words;
-  }
-
-  template <class S>
-  static DEVICE void run(const IntegralParams& params, const Table& table, unsigned strip,
-                         uint4* space) {
-    const auto of_band = reinterpret_cast<unsigned (*)[STRIP_COLUMNS + 1]>(space);
-    const unsigned word = threadIdx.x % WORDS, band = threadIdx.x / WORDS,
-                   left = strip * STRIP_COLUMNS;
-    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    const unsigned own = threadIdx.x % STRIP_COLUMNS;
-    typename S::Column above = 0;
-    auto words = load(params, band * BAND_ROWS, left + 4 * word);
-    for (unsigned top = 0; top + BAND_ROWS < params.source.height; top += ROUND_ROWS) {
-      unrolled<4>([&](int i) {
-        unsigned sum = 0;
-        unrolled<BAND_ROWS>([&](int row) { sum += S::term(words.at[row] >> 8 * i & 0xff); });
-        of_band[band][4 * word + i] = sum;
+  };
+  load(0);
+  uint64_t above[TABLES] = {};
+#pragma unroll 1
+  for (unsigned round = 0; round * ROUND_ROWS + BAND_ROWS < source.height; ++round) {
+    // A band that is not needed keeps stale pixels, which only reach sums that are not stored.
+    unsigned through[TABLES][BANDS];
+    unrolled<TABLES>([&](int table) {
+      unsigned sum = 0;
+      unrolled<BANDS>([&](int band) {
+        for (unsigned pixel : pixels[band]) sum += table == 0 ? pixel : pixel * pixel;
+        through[table][band] = sum;
       });
-      words = load(params, top + ROUND_ROWS + band * BAND_ROWS, left + 4 * word);
-      __syncthreads();
-      unrolled<4>(
-          [&](int i) { of_band[lane][4 * warp + i] = scan_warp(of_band[lane][4 * warp + i]); });
-      __syncthreads();
-      unrolled<4>([&](int i) {
-        const unsigned summed = 4 * (threadIdx.x / STRIP_COLUMNS) + i,
-                       y = top + (summed + 1) * BAND_ROWS;
-        if (y < params.source.height && left + own < params.source.width) {
-          *S::column(table, y, left + own) = above + of_band[summed][own];
+      totals[round % 2][table][warp][lane] = sum;
+    });
+    load(round + 1);
+    __syncthreads();
+    unrolled<TABLES>([&](int table) {
+      unsigned before = 0, all = 0;
+      unrolled<WARPS>([&](unsigned other) {
+        if (other == warp) before = all;
+        all += totals[round % 2][table][other][lane];
+      });
+      unrolled<BANDS>([&](int band) {
+        if (!is_needed(top_of(round, band))) return;
+        const uint64_t sum = above[table] + (before + through[table][band]);
+        const Table& to = params.tables[table];
+        const unsigned y = top_of(round, band) + BAND_ROWS;
+        if (table == 1 && to.integrand == Integrand::Squares64f) {
+          *parked_above<uint64_t>(to, y, x) = sum;
+        } else {
+          *parked_above<uint32_t>(to, y, x) = sum;
         }
       });
-      above += of_band[WARP - 1][own];
-      __syncthreads();
-    }
+      above[table] += all;
+    });
   }
+}
 
-  static constexpr unsigned SHARED_BYTES = WARP * (STRIP_COLUMNS + 1) * 4;
-};
+extern "C" __global__ void __launch_bounds__(INTEGRAL_THREADS, 2)
+    rnpp_IntegralColumns(const __grid_constant__ IntegralParams params) {
+  params.has_squares ? sum_columns<true>(params) : sum_columns<false>(params);
+}

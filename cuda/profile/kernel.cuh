@@ -2,14 +2,10 @@
 // needed.
 #pragma once
 
+#include "block.cuh"
+#include "doubles.cuh"
+#include "profile/moments.cuh"
 #include "profile/params.h"
-#include "reduce/merge.cuh"
-#include "reduce/operators/moments.cuh"
-
-struct ProfileData {
-  int pixels;
-  float mean, deviation;
-};
 
 // Where a ring crosses a row, if it does: on each side, the column of the first pixel that is on or
 // outside the ring. The columns are clamped to at most one pixel outside the image.
@@ -54,13 +50,11 @@ DEVICE Array<Run, 2> runs(const ProfileParams& params, unsigned ring, int y) {
 
 // Accumulates the moments of this thread's share of a ring, which is every `spacing`th row,
 // starting at `first`.
-DEVICE Centred gather(const ProfileParams& params, unsigned ring, unsigned first,
-                      unsigned spacing) {
+template <class Number>
+DEVICE Accumulator<Number> gather(const ProfileParams& params, unsigned ring, unsigned first,
+                                  unsigned spacing) {
   constexpr int ROWS = 4;
-  FloatMoments<float>::Accumulator moments;
-  const auto take = [&](float value) {
-    moments.add(Lanes<float, float, 1, false>{{{__float_as_uint(value)}}});
-  };
+  Accumulator<Number> moments;
   const auto row = [&](unsigned y) {
     return reinterpret_cast<const float*>(params.source.origin + y * int64_t(params.source.step));
   };
@@ -83,35 +77,64 @@ DEVICE Centred gather(const ProfileParams& params, unsigned ring, unsigned first
     });
     unrolled<2 * ROWS>([&](int i) {
       if (all[i].start >= all[i].end) return;
-      take(firsts[i]);
+      moments.expect(all[i].end - all[i].start, firsts[i]);
+      moments.add(firsts[i]);
 #pragma unroll 2
-      for (int x = all[i].start + 1; x < all[i].end; ++x) take(row(y + i / 2 * spacing)[x]);
+      for (int x = all[i].start + 1; x < all[i].end; ++x) moments.add(row(y + i / 2 * spacing)[x]);
     });
   }
-  return moments.total();
+  return moments;
+}
+
+// Adds up the lanes whose indices are equal modulo `rings`.
+template <class Number>
+DEVICE void join_rows(Offsets<Number>& total, unsigned rings) {
+#pragma unroll 1
+  for (unsigned distance = rings; distance < WARP; distance *= 2)
+    total.join(exchange(total, distance));
+}
+
+// Writes the block's rings, unless sums of this type are not accurate for one of them. All threads
+// return whether they were.
+template <class Number>
+DEVICE bool write_rings(const ProfileParams& params) {
+  constexpr int WARPS = PROFILE_THREADS / WARP;
+  __shared__ unsigned centres[MOST_BLOCK_RINGS];
+  __shared__ Offsets<Number> of_warp[WARPS][MOST_BLOCK_RINGS];
+  const unsigned bits = params.ring_bits, rings = 1 << bits, own = threadIdx.x & (rings - 1);
+  // The outer rings take longest, so the first blocks get them.
+  const unsigned ring = (gridDim.x - 1 - blockIdx.x) * rings + own;
+  if (threadIdx.x < rings) centres[own] = ~0u;
+  __syncthreads();
+  Accumulator<Number> moments;
+  if (ring < params.ring_count) {
+    moments = gather<Number>(params, ring, threadIdx.x >> bits, blockDim.x >> bits);
+  }
+  // The threads of a ring agree on one of their centres, so that their sums can simply be added.
+  if (moments.total.count != 0) atomicMin(centres + own, __float_as_uint(moments.centre));
+  __syncthreads();
+  const float centre = __uint_as_float(centres[own]);
+  moments.move_centre(centre);
+  Offsets<Number> total = moments.total;
+  join_rows(total, rings);
+  if (threadIdx.x % WARP < rings) of_warp[threadIdx.x / WARP][own] = total;
+  if (!__syncthreads_and(moments.is_accurate())) return false;
+  if (threadIdx.x >= WARP) return true;
+  if (blockDim.x > WARP) {
+    total = {};
+#pragma unroll 1
+    for (unsigned warp = threadIdx.x >> bits; warp < blockDim.x / WARP; warp += WARP >> bits)
+      total.join(of_warp[warp][own]);
+    join_rows(total, rings);
+  }
+  if (threadIdx.x < rings && ring < params.ring_count) {
+    reinterpret_cast<ProfileData*>(params.rings)[ring] =
+        total.count == 0 ? ProfileData{} : evaluate(total, centre);
+  }
+  return true;
 }
 
 extern "C" __global__ void __launch_bounds__(PROFILE_THREADS, 2)
     rnpp_RadialProfile(const ProfileParams params) {
-  constexpr int WARPS = PROFILE_THREADS / WARP;
-  __shared__ uint4 space[BLOCK_RINGS * WARPS * sizeof(Centred) / sizeof(uint4)];
-  const auto of_warp = reinterpret_cast<Centred(*)[WARPS]>(space);
-  // The outer rings take longest, so the first blocks get them.
-  const unsigned first_ring = (gridDim.x - 1 - blockIdx.x) * BLOCK_RINGS;
-  const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-  Centred total;
-  if (const unsigned ring = first_ring + threadIdx.x % BLOCK_RINGS; ring < params.ring_count) {
-    total = gather(params, ring, threadIdx.x / BLOCK_RINGS, PROFILE_THREADS / BLOCK_RINGS);
-  }
-  join_lanes<BLOCK_RINGS, WARP>(total);
-  if (lane < BLOCK_RINGS) of_warp[lane][warp] = total;
-  __syncthreads();
-  if (warp >= BLOCK_RINGS || first_ring + warp >= params.ring_count) return;
-  total = lane < WARPS ? of_warp[warp][lane] : Centred{};
-  total.join_warp();
-  if (lane != 0) return;
-  reinterpret_cast<ProfileData*>(params.rings)[first_ring + warp] = {
-      int(min(total.count, int64_t(INT32_MAX))),
-      float(FloatMoments<float>::evaluate<Statistic::Mean>(total, {})),
-      float(FloatMoments<float>::evaluate<Statistic::StdDev>(total, {}))};
+  if (HAS_FAST_DOUBLES || !write_rings<FloatPair>(params)) write_rings<double>(params);
 }

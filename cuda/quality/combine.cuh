@@ -9,9 +9,8 @@ DEVICE double factor_of(const CombineParams& params, const Pair& pair, unsigned 
   const Batch& batch = params.batch;
   const Scale scale(batch, pair, index);
   const unsigned width = scale.width - 2 * margin(batch), height = scale.height - 2 * margin(batch);
-  const unsigned blocks =
-      div_ceil(width, STRIP_COLUMNS) * div_ceil(height, params.tilings[index].rows);
-  const Sums sums = total_of(scale.sums(blockIdx.x), blocks);
+  const unsigned blocks = div_ceil(width, STRIP_COLUMNS) * div_ceil(height, params.rows[index]);
+  const Sums sums = total_of<3>(scale.sums(blockIdx.x), blocks);
   const double windows = double(width) * height;
   double mean = sums.at[0] / windows;
   if (batch.metric != Metric::MsSsim) return mean;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "quality/params.h"
+#include "quality/products.cuh"
 #include "types.cuh"
 
 constexpr int LANE_RESULTS = 4, LANE_PIXELS = 2 * LANE_RESULTS;
@@ -23,10 +24,10 @@ DEVICE float weight_at(const LowPass& filter, int across, int down) {
   return filter.weights[REACH - min(across, down)][REACH - max(across, down)];
 }
 
-// This filter is bit-identical to NPP's: each product is rounded to a float, and the products are
-// summed in a double. Each product is computed once, by the lane that holds its pixel.
+// This filter computes what NPP's does: each product is rounded to a float, and the products' sum
+// is rounded only once. Each product is computed once, by the lane that holds its pixel.
 class ExactFilter {
-  using Totals = Array<double, LANE_RESULTS>;
+  using Totals = Array<ProductSum, LANE_RESULTS>;
   const LowPass& filter;
   // The partial sums of the output rows that are in progress, oldest first.
   Totals open[REACH] = {};
@@ -34,19 +35,19 @@ class ExactFilter {
   // Returns what a row of pixels adds to this lane's results whose centres are `down` rows away.
   DEVICE Totals along_row(const LanePixels& pixels, int down) const {
     // The lane's pixels also contribute to two results on each side of its own.
-    double sums[LANE_RESULTS + 4];
+    ProductSum sums[LANE_RESULTS + 4];
     unrolled<LANE_RESULTS + 4>([&](int result) {
-      // The compiler can drop an addition to -0, but not one to +0.
-      sums[result] = -0.0;
       unrolled<LANE_PIXELS>([&](int x) {
         const int across = abs(x - 2 * (result - 2));
-        if (across <= REACH) sums[result] += pixels.at[x] * weight_at(filter, across, down);
+        if (across <= REACH)
+          sums[result] =
+              sums[result] + ProductSum::of(pixels.at[x] * weight_at(filter, across, down));
       });
     });
     Totals own;
     unrolled<2>([&](int i) {
-      own.at[i] = sums[2 + i] + __shfl_up_sync(WHOLE_WARP, sums[6 + i], 1);
-      own.at[2 + i] = sums[4 + i] + __shfl_down_sync(WHOLE_WARP, sums[i], 1);
+      own.at[i] = sums[2 + i] + sums[6 + i].of_lane(-1);
+      own.at[2 + i] = sums[4 + i] + sums[i].of_lane(1);
     });
     return own;
   }
@@ -59,7 +60,7 @@ class ExactFilter {
     unrolled<REACH + 1>([&](int down) { away[down] = along_row(down % 2 ? odd : even, down); });
     LaneResults done;
     unrolled<LANE_RESULTS>([&](int i) {
-      done.at[i] = open[0].at[i] + away[4].at[i];
+      done.at[i] = (open[0].at[i] + away[4].at[i]).rounded((2 * REACH + 1) * (2 * REACH + 1));
       open[0].at[i] = open[1].at[i] + away[2].at[i] + away[3].at[i];
       open[1].at[i] = open[2].at[i] + away[0].at[i] + away[1].at[i];
       open[2].at[i] = open[3].at[i] + away[2].at[i] + away[1].at[i];

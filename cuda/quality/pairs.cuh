@@ -2,6 +2,7 @@
 #pragma once
 
 #include "block.cuh"
+#include "float_pair.cuh"
 #include "quality/params.h"
 #include "types.cuh"
 
@@ -46,24 +47,30 @@ struct Pair {
   DEVICE Image image(bool is_second) const { return is_second ? images[1] : images[0]; }
 };
 
-// `Sums` as a partial result that `block.cuh` can merge.
-struct PartialSums {
+// These are partial results that `block.cuh` can merge. Neither uses doubles, which most GPUs are
+// slow at. Only a block's total becomes one.
+struct ErrorSum {
   static constexpr bool IS_QUICK = false;
-  Sums sums{};
-  DEVICE void join(const PartialSums& next) {
-    unrolled<3>([&](int i) { sums.at[i] += next.sums.at[i]; });
-  }
+  uint64_t sum = 0;
+  DEVICE void join(const ErrorSum& next) { sum += next.sum; }
+  DEVICE double value() const { return sum; }
 };
 
-// Gives thread 0 the total over the block.
-template <int BLOCK_THREADS>
-DEVICE void add_block(Sums& sums) {
-  sums = join_block<BLOCK_THREADS>(Array<PartialSums, 1>{{{sums}}}).sums;
-}
+// A compensated sum: `low` collects the rounding errors of `high`.
+struct TermSum {
+  static constexpr bool IS_QUICK = false;
+  float high = 0, low = -0.f;
+  DEVICE void join(const TermSum& next) {
+    const FloatPair sum = two_sum(high, next.high);
+    high = sum.high, low += next.low + sum.low;
+  }
+  DEVICE double value() const { return double(high) + low; }
+};
 
-// Gives each lane of a group the total of the partial sums of `count` blocks.
+// Gives each lane of a group the totals of the first TERMS partial sums of `count` blocks.
+template <int TERMS>
 DEVICE Sums total_of(const Sums* of_block, unsigned count, int lanes = WARP) {
-  PartialSums total;
+  Sums total{};
   // Issuing several loads before the first addition lets their latencies overlap.
   constexpr int AT_ONCE = 6;
 #pragma unroll 1
@@ -71,11 +78,15 @@ DEVICE Sums total_of(const Sums* of_block, unsigned count, int lanes = WARP) {
     Sums loaded[AT_ONCE] = {};
     unrolled<AT_ONCE>([&](int i) {
       if (block + i * lanes >= count) return;
-      unrolled<3>(
+      unrolled<TERMS>(
           [&](int term) { loaded[i].at[term] = __ldcg(&of_block[block + i * lanes].at[term]); });
     });
-    unrolled<AT_ONCE>([&](int i) { total.join({loaded[i]}); });
+    unrolled<AT_ONCE * TERMS>(
+        [&](int i) { total.at[i % TERMS] += loaded[i / TERMS].at[i % TERMS]; });
   }
-  for (int distance = 1; distance < lanes; distance *= 2) total.join(exchange(total, distance));
-  return total.sums;
+  for (int distance = 1; distance < lanes; distance *= 2) {
+    unrolled<TERMS>(
+        [&](int i) { total.at[i] += __shfl_xor_sync(WHOLE_WARP, total.at[i], distance); });
+  }
+  return total;
 }

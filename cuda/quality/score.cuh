@@ -1,4 +1,4 @@
-// Sums the terms of a similarity metric over the windows of one scale.
+// Sums the terms of a similarity metric over the windows of one or more scales.
 //
 // The Gaussian window is separable. A block moves down a strip of one channel, STEP_ROWS rows per
 // step. In the vertical pass, each thread sums the moments down its own column, whose pixels stay
@@ -8,6 +8,8 @@
 
 #include "quality/scales.cuh"
 #include "quality/windows.cuh"
+
+using TermSums = Array<TermSum, 3>;
 
 // The number of windows in a thread's run.
 constexpr int RUN = 8;
@@ -104,60 +106,62 @@ DEVICE void sum_run(Moments (&run)[RUN], const ColumnSums& columns, const Window
 }
 
 template <Metric METRIC, bool IS_LAST, class T>
-DEVICE void add_terms(Sums& sums, const Moments (&run)[RUN], int count, float exponent) {
+DEVICE void add_terms(TermSums& sums, const Moments (&run)[RUN], int count, float exponent) {
   Terms terms;
   unrolled<RUN>(
       [&](int i) { add_window<METRIC, IS_LAST, IS_FLOAT<T>>(terms, run[i], i < count, exponent); });
+  const auto add = [&](int term, float value) { sums.at[term].join({value}); };
   if constexpr (METRIC == Metric::MsSsim) {
-    sums.at[0] += fmaf(2, terms.at[0], terms.alike), sums.at[1] += terms.at[1] + terms.alike;
-    if (IS_LAST) sums.at[2] += terms.at[2];
+    add(0, fmaf(2, terms.at[0], terms.alike)), add(1, terms.at[1] + terms.alike);
+    if (IS_LAST) add(2, terms.at[2]);
   } else {
-    sums.at[0] += terms.at[0];
+    add(0, terms.at[0]);
   }
 }
 
 // Adds the terms of the run's first `count` windows.
 template <class T>
-DEVICE void add_run(Sums& sums, const Moments (&run)[RUN], int count, const ScoreParams& params) {
+DEVICE void add_run(TermSums& sums, const Moments (&run)[RUN], int count, const ScoreParams& params,
+                    unsigned scale) {
   // The last of several scales is always a float plane, never the source bytes.
-  const bool is_last = IS_FLOAT<T> && params.is_last;
+  const bool is_last = IS_FLOAT<T> && scale == MOST_SCALES - 1;
+  const float exponent = params.exponents[scale];
   if (params.batch.metric == Metric::Ssim) {
-    add_terms<Metric::Ssim, true, T>(sums, run, count, params.exponent);
+    add_terms<Metric::Ssim, true, T>(sums, run, count, exponent);
   } else if (params.batch.metric == Metric::MsSsim) {
-    is_last ? add_terms<Metric::MsSsim, true, T>(sums, run, count, params.exponent)
-            : add_terms<Metric::MsSsim, false, T>(sums, run, count, params.exponent);
+    is_last ? add_terms<Metric::MsSsim, true, T>(sums, run, count, exponent)
+            : add_terms<Metric::MsSsim, false, T>(sums, run, count, exponent);
   } else {
-    is_last ? add_terms<Metric::WmsSsim, true, T>(sums, run, count, params.exponent)
-            : add_terms<Metric::WmsSsim, false, T>(sums, run, count, params.exponent);
+    is_last ? add_terms<Metric::WmsSsim, true, T>(sums, run, count, exponent)
+            : add_terms<Metric::WmsSsim, false, T>(sums, run, count, exponent);
   }
 }
 
 template <class T>
-DEVICE void score(const ScoreParams& params) {
-  __shared__ __align__(VECTOR_BYTES) ColumnSums columns;
+DEVICE void score_tile(const ScoreParams& params, unsigned index, unsigned block,
+                       ColumnSums& columns) {
   const Batch& batch = params.batch;
   const Pair pair(batch, pair_of_block());
   if (!pair.is_valid) return;
-  const Scale scale(batch, pair, params.scale);
+  const Scale scale(batch, pair, index);
 
   // These coordinates count windows. The first window starts `overhang` pixels outside the image.
   const unsigned width = scale.width - 2 * margin(batch), height = scale.height - 2 * margin(batch);
-  const unsigned channel = blockIdx.x % batch.channels, tile = blockIdx.x / batch.channels;
-  const unsigned strip = tile % params.tiling.strips, band = tile / params.tiling.strips;
-  const unsigned left = strip * STRIP_COLUMNS, top = band * params.tiling.rows;
+  const unsigned channel = block % batch.channels, tile = block / batch.channels;
+  const unsigned strips = params.strips[index], strip = tile % strips, band = tile / strips;
+  const unsigned left = strip * STRIP_COLUMNS, top = band * params.rows;
   if (left >= width || top >= height) return;
   const unsigned across = min(width - left, STRIP_COLUMNS), overhang = TAPS / 2 - margin(batch);
-  const unsigned bottom = min(top + params.tiling.rows, height);
+  const unsigned bottom = min(top + params.rows, height);
 
   const unsigned x = min(max(left + threadIdx.x, overhang) - overhang, scale.width - 1);
   Column<T> a(scale.plane<T>(pair, 0, channel).from_column(x), top - overhang, scale.height);
   Column<T> b(scale.plane<T>(pair, 1, channel).from_column(x), top - overhang, scale.height);
   Halver halver(scale.next(), channel, left, top);
-  const bool halves = batch.metric == Metric::WmsSsim && !params.is_last;
   const bool warp_has_columns = __any_sync(WHOLE_WARP, threadIdx.x < across + TAPS - 1);
   const int run_length = across - threadIdx.x / STEP_ROWS * RUN;
 
-  Sums sums{};
+  TermSums sums;
 #pragma unroll 1
   for (unsigned y = top; y < bottom; y += STEP_ROWS) {
     a.advance(), b.advance();
@@ -166,18 +170,33 @@ DEVICE void score(const ScoreParams& params) {
         const Moments moments = down_column(params.window, a.rows + row, b.rows + row);
         unrolled<MOMENTS>([&](int i) { columns[i][row][threadIdx.x] = moments.at[i]; });
       });
-      if (halves) halver.write(a.rows, b.rows);
+      if (params.halves) halver.write(a.rows, b.rows);
     }
     a.load_ahead(), b.load_ahead();
     __syncthreads();
     if (run_length > 0 && y + threadIdx.x % STEP_ROWS < bottom) {
       Moments run[RUN];
       sum_run(run, columns, params.window);
-      add_run<T>(sums, run, run_length, params);
+      add_run<T>(sums, run, run_length, params, index);
     }
     __syncthreads();
   }
 
-  add_block<SCORE_THREADS>(sums);
-  if (threadIdx.x == 0) scale.sums(channel)[band * div_ceil(width, STRIP_COLUMNS) + strip] = sums;
+  const TermSum total = join_block<SCORE_THREADS>(sums);
+  if (const unsigned term = threadIdx.x / WARP; threadIdx.x % WARP == 0 && term < 3) {
+    scale.sums(channel)[band * div_ceil(width, STRIP_COLUMNS) + strip].at[term] = total.value();
+  }
+}
+
+DEVICE void score(const ScoreParams& params) {
+  __shared__ __align__(VECTOR_BYTES) ColumnSums columns;
+  unsigned index = 0, block = blockIdx.x;
+  unrolled<MOST_SCALES - 1>([&](int i) {
+    if (blockIdx.x >= params.ends[i]) index = i + 1, block = blockIdx.x - params.ends[i];
+  });
+  if (index == 0 && params.batch.first_factor == 1) {
+    score_tile<Npp8u>(params, index, block, columns);
+  } else {
+    score_tile<Npp32f>(params, index, block, columns);
+  }
 }

@@ -74,6 +74,8 @@ DEVICE void shrink(const ShrinkParams& params) {
       }
       __syncthreads();
     }
-    if (x < right) *target.row(y) = double(sum) * weight;
+    // Only the sum of a box that is over 256 pixels wide can have more bits than a float.
+    const float rounded = sum, rest = int(sum - unsigned(rounded));
+    if (x < right) *target.row(y) = fmaf(rounded, weight, rest * weight);
   }
 }

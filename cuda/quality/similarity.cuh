@@ -2,6 +2,7 @@
 #pragma once
 
 #include "quality/combine.cuh"
+#include "quality/halve.cuh"
 #include "quality/low_pass.cuh"
 #include "quality/score.cuh"
 #include "quality/shrink.cuh"
@@ -15,7 +16,7 @@ struct Bounds {
 // These bounds leave each kernel just enough registers not to spill.
 constexpr Bounds SCORE{SCORE_THREADS, 512 / SCORE_THREADS};
 constexpr Bounds EXACT{LOW_PASS_THREADS, 3}, QUICK{LOW_PASS_THREADS, 5};
-constexpr Bounds COMBINE{MOST_SCALES * WARP, 1};
+constexpr Bounds HALVE{HALVE_THREADS, 6}, COMBINE{MOST_SCALES * WARP, 1};
 
 // This kernel asks for full occupancy. SSIM C1 at 1920x1080 on an H100 then takes 13.9
 // microseconds, against 16.4 with 4 blocks per multiprocessor.

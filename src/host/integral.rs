@@ -97,6 +97,11 @@ impl Cell for i32 {
 }
 
 impl Cell for f32 {
+    /// As in NPP, each step rounds to a float.
+    fn enclosed([a, b, c, d]: [f32; 4]) -> f64 {
+        (d - c - b + a).into()
+    }
+
     fn deviation(spread: f64, count: f64, scale_factor: i32) -> f32 {
         f64::deviation(spread, count, scale_factor) as f32
     }

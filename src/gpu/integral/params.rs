@@ -6,9 +6,6 @@ use crate::job::integral::Integrand;
 /// Rows that one block integrates.
 pub const BAND_ROWS: u32 = 16;
 
-/// Columns that one block sums from band to band.
-pub const STRIP_COLUMNS: u32 = 64;
-
 /// A warp for each row of a band.
 pub const INTEGRAL_THREADS: u32 = 512;
 
@@ -16,7 +13,8 @@ pub const INTEGRAL_THREADS: u32 = 512;
 #[derive(Clone, Copy, Default)]
 pub struct Table {
     pub image: Image,
-    pub start: f64,
+    /// The bits of the start value, in the output's type.
+    pub start: u64,
     pub integrand: Integrand,
 }
 
@@ -25,7 +23,10 @@ pub struct Table {
 pub struct IntegralParams {
     pub source: Image,
     pub tables: [Table; 2],
-    pub table_count: u32,
+    /// Whether there is a second table.
+    pub has_squares: bool,
+    /// Whether a first kernel has summed the columns above each band. If not, the band's block does.
+    pub has_column_sums: bool,
 }
 
 #[repr(C)]
@@ -36,10 +37,25 @@ pub struct DeviationParams {
     /// The rectangle's width and height.
     pub across: u32,
     pub down: u32,
-    /// Its pixels, and one over that.
+    /// A block's threads cover 2 to this power of columns, and as many rows as that leaves.
+    pub column_bits: u32,
+    /// How many rows of threads take chains of rectangles. It is a multiple of `down`.
+    pub chains: u32,
+    /// The rectangle's pixels, or 0 if they are too many for the arithmetic in integers.
+    pub count: u32,
+    /// One over that count, as a pair of floats.
+    pub share: [f32; 2],
+    /// The most bits that a difference along an edge of the squares' integral may have, so that a
+    /// rectangle's sum times `count` stays below 2^62.
+    pub square_bits: u32,
+    /// Two to the minus scale factor.
+    pub scale: f32,
+    pub in_doubles: InDoubles,
+}
+
+/// A rectangle's pixels, and one over that.
+#[repr(C)]
+pub struct InDoubles {
     pub count: f64,
     pub share: f64,
-    /// Two to the minus scale factor.
-    pub scale: f64,
-    pub blocks_in_row: u32,
 }

@@ -3,9 +3,10 @@
 use crate::gpu::params::Image;
 use crate::job::profile::Ellipse;
 
-/// Rings that a block takes. Their pixels in a row share a few sectors of memory.
-pub const BLOCK_RINGS: u32 = 8;
+/// The most rings that a block takes. Their pixels in a row share a few sectors of memory.
+pub const MOST_BLOCK_RINGS: u32 = 8;
 
+/// The most threads in a block.
 pub const PROFILE_THREADS: u32 = 512;
 
 #[repr(C)]
@@ -17,4 +18,6 @@ pub struct ProfileParams {
     /// The output.
     pub rings: usize,
     pub ring_count: u32,
+    /// A block takes 2 to this power of rings.
+    pub ring_bits: u32,
 }

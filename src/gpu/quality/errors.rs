@@ -1,7 +1,7 @@
 //! Launches MSE and PSNR on a batch.
 
 use super::params::{Batch, ErrorParams, Handover};
-use super::tuning::ERROR_THREADS;
+use super::tuning::{ERROR_THREADS, LEAST_ERROR_BLOCKS};
 use crate::error::Result;
 use crate::gpu::kernel::Block;
 use crate::gpu::{Stream, kernels};
@@ -16,7 +16,8 @@ pub unsafe fn run(stream: &Stream, job: &Job) -> Result<()> {
         if batch.channels == 1 { &kernels::rnpp_errors_c1 } else { &kernels::rnpp_errors_c3 };
     let kernel = kernel.on(stream)?;
     let share = kernel.resident_blocks(block) / batch.count;
-    let blocks = share.clamp(1, most_error_blocks(job.roi) as u32);
+    let most = most_error_blocks(job.roi) as u32;
+    let blocks = if most < LEAST_ERROR_BLOCKS { 1 } else { share.clamp(1, most) };
     let (handover, counter) = if blocks == 1 {
         (Handover::Direct, 0)
     } else {

@@ -1,5 +1,6 @@
 //! Launches the quality metrics. A single pair of images is run as a batch of one.
 
+mod bands;
 mod errors;
 mod params;
 mod similarity;

@@ -8,6 +8,9 @@ pub const MOST_SCALES: usize = 5;
 /// The results across a warp of the low-pass filter: four from each lane but the outer two.
 pub const LOW_PASS_COLUMNS: u32 = 120;
 
+/// The rows of the next scale that a halving block computes: those under one row of the last scale.
+pub const HALVE_ROWS: u32 = 8;
+
 /// It has the layout of `NppiBufferDescriptor`.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -75,17 +78,32 @@ pub struct LowPassParams {
 #[repr(C)]
 pub struct ScoreParams {
     pub batch: Batch,
-    pub scale: u32,
-    pub is_last: bool,
-    pub tiling: Tiling,
+    /// The grid's blocks take the scales in order, and these are the blocks at which each scale
+    /// ends. A scale that another launch scores has none.
+    pub ends: [u32; MOST_SCALES],
+    /// Each scale is covered in bands of `rows`, which are cut into this many strips.
+    pub strips: [u32; MOST_SCALES],
+    pub rows: u32,
+    /// Whether to write WMSSSIM's next scale too. The launch then scores only one.
+    pub halves: bool,
     pub window: [f32; 6],
-    pub exponent: f32,
+    pub exponents: [f32; MOST_SCALES],
+}
+
+#[repr(C)]
+pub struct HalveParams {
+    pub batch: Batch,
+    /// The scale that is read.
+    pub scale: u32,
+    /// The blocks across a plane of the largest pair.
+    pub strips: u32,
 }
 
 #[repr(C)]
 pub struct CombineParams {
     pub batch: Batch,
-    pub tilings: [Tiling; MOST_SCALES],
+    /// The rows in a band of each scale.
+    pub rows: [u32; MOST_SCALES],
     pub exponents: [f32; MOST_SCALES],
 }
 

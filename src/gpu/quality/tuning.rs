@@ -16,6 +16,14 @@ pub const MOST_SCORE_STEPS: u32 = 64;
 /// At 8192x8192 the exact filter takes about 150 more.
 pub const MOST_EXACT_PIXELS: usize = 4096 * 4096;
 
+/// Once a scale of WMSSSIM has at most this many samples in the whole batch, one kernel computes all
+/// further scales from it, and one launch scores them all. In a graph, C3 at 1280x720 takes 43.2,
+/// and 49.7 with 4 << 20.
+pub const MOST_JOINT_SAMPLES: u64 = 1 << 20;
+
+/// A halving block has a thread for each of this many columns of the next scale.
+pub const HALVE_THREADS: u32 = 128;
+
 pub const LOW_PASS_THREADS: u32 = 128;
 
 /// The most rows that a warp of the low-pass filter writes. MSSSIM at 8192x8192: 884, and 898 with 128.
@@ -34,3 +42,7 @@ pub const SHRINK_THREADS: u32 = 256;
 pub const SHRINK_SOURCE_ROWS: u32 = 32;
 
 pub const ERROR_THREADS: u32 = 256;
+
+/// A pair that could use fewer blocks than this gets one, which needs no merge. PSNR C1 of two
+/// 80x80 pairs, in a graph: 2.7, and 4.1 with two blocks each.
+pub const LEAST_ERROR_BLOCKS: u32 = 3;

@@ -15,7 +15,7 @@ pub const STEP_ROWS: u32 = 8;
 pub const STRIP_COLUMNS: u32 = 118;
 
 /// The pixels for which a pair's scratch holds the sums of one more block of the errors' kernel.
-pub const ERROR_BLOCK_PIXELS: u32 = 8192;
+pub const ERROR_BLOCK_PIXELS: u32 = 4096;
 
 /// The most blocks that share a pair's errors.
 pub const MOST_ERROR_BLOCKS: u32 = 1024;

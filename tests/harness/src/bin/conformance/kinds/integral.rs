@@ -94,13 +94,23 @@ impl Subject for Integral {
             (19, [70_000, 20]),
             (23, [3, 70_000]),
             (21, [1024, 1024]),
+            // A 32f integral of over 2^24 pixels has 64-bit sums, in bands and in strips.
+            (27, [4200, 4100]),
+            (31, [60_000, 300]),
         ]);
+        // The GPU integrates these in strips: the last has one column, or all 32, and the rows take
+        // every alignment. In the last size, bands sum the columns above them.
+        let flat = [(2, [544, 35]), (3, [16_415, 17]), (4, [607, 1]), (7, [90, 150])];
+        let flat =
+            flat.into_iter().filter(|_| matches!(purpose, Purpose::Gpu | Purpose::Sanitizer));
         // The host backend works in strips of 1,024 columns.
         let strips = [(1, [1024, 2]), (2, [1025, 3]), (3, [2100, 4])];
-        images::sizes(purpose)
-            .into_iter()
-            .enumerate()
-            .chain(long.into_iter().flatten())
+        // Only the 32f integral has a use for the largest sizes, which are slow to model.
+        let is_wanted = |(_, [width, height]): &(usize, [usize; 2])| {
+            width * height <= 1 << 24 || (self.sums, self.squares) == (Type::F32, None)
+        };
+        flat.chain(images::sizes(purpose).into_iter().enumerate())
+            .chain(long.into_iter().flatten().filter(is_wanted))
             .chain(strips.into_iter().filter(|_| purpose == Purpose::Host))
             .map(case)
             .collect()
@@ -158,8 +168,8 @@ impl Subject for RectStdDev {
     }
 
     fn cases(&self, purpose: Purpose) -> Vec<Case> {
-        let case = |(turn, [width, height]): (usize, [usize; 2])| {
-            let rect = [[1, 2, 3, 4], [0, 0, 1, 1], [0, 0, 15, 15], [7, 0, 2, 40]][turn % 4];
+        // The squares' integral is multiplied by `gain`, if it holds floats.
+        let case = |turn: usize, [width, height]: [usize; 2], rect: [usize; 4], gain: f64| {
             let size = [width + rect[0] + rect[2], height + rect[1] + rect[3]];
             let mut pixels = random_bytes((size[0] - 1) * (size[1] - 1), turn as u64);
             // Nearly flat, so that deviations are small and some are whole.
@@ -173,7 +183,11 @@ impl Subject for RectStdDev {
                 if buffer.written {
                     return buffer.placed(placement);
                 }
-                let sums = table(&pixels, size[0] - 1, index as u32 + 1, buffer.element, start);
+                let mut sums = table(&pixels, size[0] - 1, index as u32 + 1, buffer.element, start);
+                if buffer.element == Type::F64 {
+                    let scaled: Vec<_> = sums.reals().iter().map(|sum| sum * gain).collect();
+                    sums = Values::of_reals(Type::F64, &scaled);
+                }
                 buffer.holding(sums.bytes).placed(Placement { bottom_up: false, ..placement })
             };
             Case::new(format!("{width}x{height}, {rect:?}, turn {turn}"))
@@ -181,7 +195,26 @@ impl Subject for RectStdDev {
                 .with_int("nScaleFactor", [1, 0, -3, 2, 0, 40, -30][turn % 7])
                 .with_buffers(&self.signature(), [width, height], fill)
         };
-        images::sizes(purpose).into_iter().enumerate().map(case).collect()
+        let rects = [[1, 2, 3, 4], [0, 0, 1, 1], [0, 0, 15, 15], [7, 0, 2, 40]];
+        let usual = images::sizes(purpose).into_iter().enumerate();
+        let usual = usual.map(|(turn, size)| case(turn, size, rects[turn % 4], 1.0));
+        // These take each way through the GPU's arithmetic, with and without chains: sums that are
+        // whole, fractional, negative or too large for integers, and ties of a scaled-up result.
+        let special = [
+            (9, [700, 381], [0, 0, 4, 4], 1.0),
+            (5, [700, 381], [0, 0, 9, 31], 1.0 + 1.0 / 1024.0),
+            (1, [3, 90_000], [0, 0, 2, 2], 1.0),
+            (16, [40, 30], [0, 0, 4, 4], 1.0 + 1.0 / 1024.0),
+            (8, [40, 30], [0, 0, 3, 3], -1.0),
+            (11, [40, 30], [0, 0, 3, 3], 2f64.powi(36)),
+            (15, [40, 30], [0, 0, 170, 170], 1.0),
+        ];
+        // The tall case is also the one in which differences of 32f sums round.
+        let special = special.into_iter().filter(|(_, [_, height], ..)| match purpose {
+            Purpose::Gpu | Purpose::Sanitizer => true,
+            _ => purpose == Purpose::Host && *height > 1 << 16,
+        });
+        special.map(|(turn, size, rect, gain)| case(turn, size, rect, gain)).chain(usual).collect()
     }
 
     fn model(&self, case: &Case) -> Option<Vec<Values>> {
@@ -192,11 +225,13 @@ impl Subject for RectStdDev {
         let deviation = |index: usize| {
             let at = (index / output.width + y) * pitch + index % output.width + x;
             let enclosed = |table: &[f64], part: Type| {
-                let sum = table[at + down * pitch + across]
-                    - table[at + down * pitch]
-                    - table[at + across]
-                    + table[at];
-                if part.is_float() { sum } else { (sum as i64 as i32).into() }
+                let [a, b, c, d] =
+                    [0, across, down * pitch, down * pitch + across].map(|to| table[at + to]);
+                match part {
+                    Type::F32 => f64::from(d as f32 - c as f32 - b as f32 + a as f32),
+                    Type::F64 => d - c - b + a,
+                    _ => ((d - c - b + a) as i64 as i32).into(),
+                }
             };
             let (sum, squares) = (enclosed(&sums, self.sums), enclosed(&squares, self.squares));
             let exact = ((squares * count - sum * sum) / (count * count)).max(0.0).sqrt();

@@ -11,6 +11,9 @@ use rnpp_catalog::{Signature, Type};
 use rnpp_harness::call::{Buffer, Case, Values};
 use rnpp_harness::number::{self, Number};
 
+/// The argument of a case whose values or runs are too much for NPP's sums in floats.
+const BEYOND_NPP: &str = "beyond NPP";
+
 pub fn subjects() -> Vec<Box<dyn Subject>> {
     PROFILES.map(|row| Box::new(row) as _).into()
 }
@@ -94,11 +97,11 @@ impl Subject for Profile {
     }
 
     fn cases(&self, purpose: Purpose) -> Vec<Case> {
-        let case = |(turn, [width, height]): (usize, [usize; 2])| {
+        let scaled = |turn: usize, [width, height]: [usize; 2], gain: f64| {
             let mut rng = Rng::with_seed(turn as u64);
             let offset = if turn % 4 == 1 { 1000.0 } else { 0.0 };
             let values: Vec<_> =
-                (0..width * height).map(|_| offset + rng.f64() * 8.0 - 3.0).collect();
+                (0..width * height).map(|_| gain * (offset + rng.f64() * 8.0 - 3.0)).collect();
             let fill = |_: &_, index, buffer: Buffer| match index {
                 0 => (buffer.holding(number::encode(Type::F32, &values)))
                     .placed(images::placement(turn, purpose)),
@@ -116,7 +119,21 @@ impl Subject for Profile {
                 .with_int("nProfileSamples", count as i64)
                 .with_buffers(&self.signature(), [width, height], fill)
         };
-        let mut cases: Vec<_> = images::sizes(purpose).into_iter().enumerate().map(case).collect();
+        let usual = images::sizes(purpose).into_iter().enumerate();
+        let mut cases: Vec<_> = usual.map(|(turn, size)| scaled(turn, size, 1.0)).collect();
+        if matches!(purpose, Purpose::Gpu | Purpose::Sanitizer) {
+            // Pairs of floats cannot hold the squares of the first three, nor sum the last one's
+            // long runs. The fourth is constant, and the fifth has enough rings to fill each block.
+            let gains = [1e30, 1e-30, f64::INFINITY, 0.0];
+            let extreme = gains.map(|gain| scaled(4, [70, 50], gain).with_int(BEYOND_NPP, 1));
+            let many = scaled(0, [5000, 70], 1.0).with_int("nProfileSamples", 4400);
+            let many = many.with_buffer("pProfileData", Buffer::output(Type::F32, 3, [4400, 1]));
+            let long = scaled(2, [20_000, 3], 1.0)
+                .with_element("nAstigmatismRatio", Type::F32, &[9000.0])
+                .with_element("nOrientationRadians", Type::F32, &[std::f64::consts::FRAC_PI_2])
+                .with_int(BEYOND_NPP, 1);
+            cases.splice(0..0, extreme.into_iter().chain([many, long]));
+        }
         cases.retain(|case| purpose != Purpose::Host || self.model(case).is_some());
         cases
     }
@@ -140,6 +157,10 @@ impl Subject for Profile {
 
     fn admit(&self, _: &Case, got: &[Values], right: &[Values]) -> Result<()> {
         compare_rings(got, right, [2e-7; 2])
+    }
+
+    fn suits_nvidia(&self, case: &Case) -> bool {
+        !case.arguments.contains_key(BEYOND_NPP)
     }
 
     /// NPP sums the squares in floats, so a deviation has half their digits.

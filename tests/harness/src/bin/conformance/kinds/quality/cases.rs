@@ -26,12 +26,13 @@ pub fn image_descriptor(origin: Piece, step: Piece, [width, height]: Size) -> [P
 }
 
 /// By turns: dense, padded to whole vectors, out of any alignment, and bottom-up. Every other time
+/// that they are padded, both images start at the same odd place in a vector. Every other time
 /// that they are out of alignment, the second image has the longer step, so that NPP's batches,
 /// which read it with the first one's, stay inside it.
 fn placement(turn: usize, width: usize, is_second: bool) -> Placement {
     let (offset, padding) = match turn % 4 {
         0 => (0, 0),
-        1 => (0, width.next_multiple_of(16) - width),
+        1 => (if turn % 8 == 5 { 5 } else { 0 }, width.next_multiple_of(16) - width),
         _ if is_second => (4, if turn % 8 == 2 { 5 } else { 8 }),
         _ => (turn % 7, 5),
     };
@@ -180,10 +181,17 @@ pub fn all(row: Quality, purpose: Purpose) -> Vec<Case> {
     if purpose != Purpose::Sanitizer {
         pairs.extend(scenes::ALL[1..].iter().map(|&scene| (scene, good)));
     }
-    // Past 4096x4096 it takes its other filter. Of equal images the model knows the score at once.
+    // Past 4096x4096 MS-SSIM* takes its other filter. Of equal images the model knows the score at once.
     match (row.metric, purpose) {
         (Metric::MsSsim, Purpose::Gpu) => pairs.push((Noise, [4099, 4101])),
         (Metric::MsSsim, Purpose::Sanitizer) => pairs.insert(1, (Same, [4099, 4101])),
+        // Past 2^20 samples the kernel that scores a scale writes the next one too.
+        (Metric::WmsSsim, Purpose::Gpu) => pairs.push((Noise, [35, 30_001])),
+        (Metric::WmsSsim, Purpose::Sanitizer) if row.pairs == Pairs::One => {
+            pairs.insert(1, (Same, [1031, 1021]))
+        }
+        // This moves the last case on to the fifth placement.
+        (Metric::Mse | Metric::Psnr, Purpose::Sanitizer) => pairs.insert(1, (Noise, [21, 3])),
         _ => {}
     }
     if purpose == Purpose::Gpu {
