@@ -6,6 +6,9 @@
 #include "matching/measures.cuh"
 #include "matching/search.cuh"
 
+// The side of the corner that a thread compares alone.
+constexpr uint32_t CORNER = 8;
+
 // Returns whether a window's term equals the template's energy, to within the rounding error of
 // sums as large as `squares`. That holds for both terms of every copy, and for few other windows.
 template <class R>
@@ -27,17 +30,16 @@ DEVICE bool differs(const MatchParams& p, Share share, uint32_t x, uint32_t y, u
 }
 
 // Writes a score of 1 for each candidate window that is a copy. Bit i of `rows` marks the window at
-// (x, y + i) as a candidate. Each thread first compares a corner of its candidates alone. If the
-// template is larger than the corner, the warp then compares the remaining candidates together. The
-// whole warp calls this.
+// (x, y + i) as a candidate. If many threads have candidates, each first compares a corner of its
+// own alone. The warp then compares the remaining candidates together. The whole warp calls this.
 template <class T>
 DEVICE void mark_copies(const MatchParams& p, uint32_t x, uint32_t y, uint32_t rows) {
-  constexpr uint32_t CORNER = 8;
   const uint32_t lane = threadIdx.x % WARP;
   const bool is_small = max(p.columns, p.pattern.height) <= CORNER;
   const auto mark = [&](uint32_t row) { write_scores<T>(p, x, y + row, {Real<T>(1)}, 1); };
-  uint32_t left = 0;
-  for (; rows != 0; rows &= rows - 1) {
+  const bool are_few = __popc(__ballot_sync(WHOLE_WARP, rows != 0)) <= 4;
+  uint32_t left = are_few ? rows : 0;
+  for (; !are_few && rows != 0; rows &= rows - 1) {
     const uint32_t row = __ffs(rows) - 1;
     if (differs<T>(p, Share::whole(), x, y + row, CORNER)) continue;
     if (is_small) {

@@ -68,12 +68,21 @@ DEVICE Real<T> score_scaled(const MatchParams& p, uint32_t x, uint32_t y) {
     pattern_values += b, pattern_squares = fma(b, b, pattern_squares);
   });
   if constexpr (Measure::CENTRED) {
-    main = p.area * main - values * pattern_values;
-    squares = p.area * squares - values * values;
-    pattern_squares = p.area * pattern_squares - pattern_values * pattern_values;
+    main = p.doubles.area * main - values * pattern_values;
+    squares = p.doubles.area * squares - values * values;
+    pattern_squares = p.doubles.area * pattern_squares - pattern_values * pattern_values;
     if (squares * pattern_squares <= 0)
       return flat_score(p, pattern_squares == 0, flat_sum(p, level));
   }
   const double ratio = main / sqrt(squares * pattern_squares);
   return Measure::IS_DISTANCE ? ratio * (fmax(scale, pattern_scale) / common) : within_one(ratio);
+}
+
+// Writes `count` such scores, downwards from (x, y).
+template <class Measure, class T = typename Measure::Element>
+DEVICE void write_scaled(const MatchParams& p, uint32_t x, uint32_t y, uint32_t count) {
+#pragma unroll 1
+  for (uint32_t row = 0; row < count; ++row) {
+    write_scores<T>(p, x, y + row, {score_scaled<Measure>(p, x, y + row)}, 1);
+  }
 }

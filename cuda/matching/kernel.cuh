@@ -3,30 +3,54 @@
 #pragma once
 
 #include "matching/copies.cuh"
+#include "matching/direct.cuh"
 #include "matching/extremes.cuh"
+#include "matching/mend.cuh"
 #include "matching/single.cuh"
+#include "matching/tensor.cuh"
 #include "matching/tile.cuh"
 
-// Computes the template's Summary, with warp c summing channel c in double precision. A pivoted
-// measure sums the offsets from the first sample, so that a flat template has a variance of exactly
-// 0.
+// A sum of floats by Kahan's method, or a plain one of other types.
+template <class Total>
+struct LongSum {
+  Total sum = 0, excess = 0;
+
+  DEVICE void add(Total term) {
+    const Total before = sum;
+    term -= excess, sum += term;
+    if constexpr (std::is_same_v<Total, float>) excess = sum - before - term;
+  }
+};
+
+// Computes the template's Summary, with warp c summing channel c. A pivoted measure sums the
+// offsets from the first sample, so that a flat template has a variance of exactly 0. If that
+// sample turns out to be far from the mean, it sums them again from the mean.
 template <class Measure, class T, class Total>
 DEVICE void summarise(const MatchParams& p, Summary<T, Total>* summaries) {
   const uint32_t channel = threadIdx.x / WARP, lane = threadIdx.x % WARP;
   if (channel >= p.channels) return;
-  const double first = IS_PIVOTED<Measure> ? sample<T>(p.pattern, channel, 0) : 0;
-  double values = 0, squares = 0;
-  const Share share = Share::of_lane(p.columns);
-  for (uint32_t column = share.column; column < p.columns; column += share.across) {
-#pragma unroll 8
-    for (uint32_t y = share.row; y < p.pattern.height; y += share.down) {
-      const double value = sample<T>(p.pattern, column * p.channels + channel, y) - first;
-      values += value;
-      squares = fma(value, value, squares);
+  const auto sum_about = [&](Word<T> centre) {
+    LongSum<Total> values, squares;
+    Share::of_lane(p.columns).each(p.columns, p.pattern.height, [&](uint32_t x, uint32_t y) {
+      const Word<T> value =
+          global<T>(address_of<T>(p.pattern, x * p.channels + channel, y)) - centre;
+      values.add(value), squares.add(value * value);
+    });
+    return Array<Total, 2>{sum_of_lanes(values.sum), sum_of_lanes(squares.sum)};
+  };
+  Word<T> centre = IS_PIVOTED<Measure> ? sample<T>(p.pattern, channel, 0) : 0;
+  Summary<T, Total> summary;
+#pragma unroll 1
+  for (bool is_last = !IS_PIVOTED<Measure>;; is_last = true) {
+    const auto sums = sum_about(centre);
+    summary = summary_of<Measure, Total>(p, centre, sums.at[0], sums.at[1]);
+    if constexpr (IS_PIVOTED<Measure>) {
+      const Total mean = summary.residue;
+      summary.centre = centre + mean, summary.residue = centre - summary.centre + mean;
+      centre = summary.centre;
     }
+    if (is_last || 4 * summary.energy.value() >= sums.at[1]) break;
   }
-  values = sum_of_lanes(values), squares = sum_of_lanes(squares);
-  auto summary = summary_of<Measure, Total>(p, first, values, squares);
   if (is_suspect<T>(summary.energy.value(), 0)) {
     summary.is_extreme =
         __any_sync(WHOLE_WARP, has_extreme<T>(p.pattern, Share::of_lane(p.pattern.width), 0, 0,
@@ -47,10 +71,7 @@ DEVICE void mend_extremes(const MatchParams& p, uint32_t x, uint32_t y, uint32_t
       __any_sync(WHOLE_WARP,
                  has_extreme<T>(p.source, Share::of_lane(width), left, y - p.above, width, height));
   if (!is_template_extreme && !(has_suspect && is_source_extreme)) return;
-#pragma unroll 1
-  for (uint32_t row = 0; row < count; ++row) {
-    write_scores<T>(p, x, y + row, {score_scaled<Measure>(p, x, y + row)}, 1);
-  }
+  write_scaled<Measure>(p, x, y, count);
 }
 
 // Computes and writes the first `count` scores of this thread's column of a tile, downwards from
@@ -60,7 +81,8 @@ DEVICE void score_tile(const MatchParams& p, const Tile<Measure, ROWS>& tile, ui
                        uint32_t y, uint32_t count) {
   Real<T> scores[ROWS];
   if (is_plain_sum<Measure>(p)) {
-    unrolled<ROWS>([&](int row) { scores[row] = tile.windows[row].main; });
+    unrolled<ROWS>(
+        [&](int row) { scores[row] = Measure::terms(p, tile.windows[row], {}, 0).numerator; });
     return write_scores<T>(p, x, y, scores, count);
   }
   constexpr bool COPIES_MAY_MISS = !IS_BYTE<T> && !Measure::IS_DISTANCE;
@@ -69,13 +91,17 @@ DEVICE void score_tile(const MatchParams& p, const Tile<Measure, ROWS>& tile, ui
     return Measure::terms(p, tile.windows[row], summary, tile.pivot);
   };
   const auto is_near = [&](int row, Real<T> term) {
-    return is_near_energy<Real<T>>(p, term, summary.energy.value(), tile.windows[row].squares);
+    if constexpr (COPIES_MAY_MISS) {
+      return is_near_energy(p, term, summary.energy.value(), tile.windows[row].squares);
+    } else {
+      return false;
+    }
   };
   bool has_suspect = false, may_have_copy = false;
   unrolled<ROWS>([&](int row) {
     scores[row] = Measure::score(p, terms(row), summary.energy);
     has_suspect |= is_suspect<T>(terms(row).energy, tile.pivot);
-    may_have_copy |= COPIES_MAY_MISS && is_near(row, terms(row).energy);
+    may_have_copy |= is_near(row, terms(row).energy);
   });
   write_scores<T>(p, x, y, scores, count);
   if constexpr (!IS_BYTE<T>) {
@@ -102,6 +128,9 @@ template <class Measure, int ROWS>
 DEVICE void match_tiles(const MatchParams& p) {
   using T = typename Measure::Element;
   __shared__ typename Tile<Measure, ROWS>::Shared shared;
+  if constexpr (std::is_same_v<T, float> && ROWS != SHORT_ROWS) {
+    if (p.mends && mend_few<Measure, ROWS>(p)) return;
+  }
   // The summaries are first read after the first barrier in `stage`, so none is needed here.
   summarise<Measure>(p, shared.summaries);
 
@@ -133,5 +162,17 @@ struct Shape {
 #define RNPP_MATCH_SINGLE_KERNEL(name, Measure)                                                 \
   extern "C" __global__ __launch_bounds__(MOST_SINGLE_WARPS* WARP,                              \
                                           2) void name(const __grid_constant__ MatchParams p) { \
-    match_single<Measure>(p);                                                                   \
+    match_single<Measure>(p, blockIdx.x, blockIdx.y);                                           \
+  }
+
+#define RNPP_MATCH_TENSOR_KERNEL(name, Measure)                                                 \
+  extern "C" __global__ __launch_bounds__(TENSOR_THREADS,                                       \
+                                          2) void name(const __grid_constant__ MatchParams p) { \
+    match_tensor<Measure>(p);                                                                   \
+  }
+
+#define RNPP_MATCH_DIRECT_KERNEL(name, Measure, ROWS)                \
+  extern "C" __global__ __launch_bounds__(DIRECT_THREADS) void name( \
+      const __grid_constant__ MatchParams p) {                       \
+    match_direct<Measure, ROWS>(p);                                  \
   }

@@ -19,7 +19,7 @@ struct Window {
 // The statistics of one channel of the template.
 template <class T, class Total>
 struct Summary {
-  // Only templates of bytes use these sums.
+  // Only sums in integers use these.
   Total count, values, squares;
   // For a pivoted measure: the value that is subtracted from the template, and the mean of what
   // remains.
@@ -37,6 +37,28 @@ struct Terms {
   R flat_sum;
 };
 
+// Sums in integers are exact: those of bytes, and all those of the tensor kernel.
+template <class Total>
+constexpr bool IS_EXACT = std::is_integral_v<Total>;
+
+// Returns the full product. This takes half the instructions of a signed multiplication in C++.
+DEVICE unsigned __int128 wide_product(int64_t a, int64_t b) {
+  const uint64_t high = __umul64hi(a, b) - (a >> 63 & b) - (b >> 63 & a);
+  return (unsigned __int128)high << 64 | uint64_t(a) * uint64_t(b);
+}
+
+// Returns count * products - a * b, which is `count` times the sum of products about the means.
+template <class T, class Total>
+DEVICE float about_means(Total count, Total products, Total a, Total b) {
+  if (sizeof(Total) == 4 || IS_BYTE<T> && count <= MOST_WORD_TERMS) {
+    // This is below 2^48, so it takes only two pieces to give the same float as `to_float`.
+    using Narrow = If<std::is_signed_v<T>, int32_t, uint32_t>;
+    const int64_t sum = int64_t(Narrow(count)) * Narrow(products) - int64_t(Narrow(a)) * Narrow(b);
+    return fmaf(int32_t(sum >> 24), 0x1p24f, int32_t(sum) & 0xffffff);
+  }
+  return to_float(int128_t(wide_product(count, products) - wide_product(a, b)));
+}
+
 template <class T>
 struct Correlation {
   using Element = T;
@@ -49,7 +71,11 @@ struct Correlation {
   template <class Total>
   static DEVICE Terms<Real<T>> terms(const MatchParams&, Window<Total> window,
                                      const Summary<T, Total>&, Real<T>) {
-    return {Real<T>(window.main), Real<T>(window.squares)};
+    if constexpr (IS_EXACT<Total>) {
+      return {to_float(window.main), to_float(window.squares)};
+    } else {
+      return {window.main, window.squares};
+    }
   }
 
   static DEVICE Real<T> score(const MatchParams&, Terms<Real<T>> terms, Energy<Real<T>> pattern) {
@@ -58,8 +84,8 @@ struct Correlation {
 };
 
 // In floating point, the squared differences are summed directly. The expanded form, which is the
-// two energies minus twice the products, would cancel just where the match is good. Bytes use the
-// expanded form, because it is exact for them.
+// two energies minus twice the products, would cancel just where the match is good. Integers use
+// the expanded form, because it is exact for them.
 template <class T>
 struct Distance {
   using Element = T;
@@ -76,12 +102,13 @@ struct Distance {
   template <class Total>
   static DEVICE Terms<Real<T>> terms(const MatchParams&, Window<Total> window,
                                      const Summary<T, Total>& pattern, Real<T>) {
-    Real<T> distance = window.main;
-    if constexpr (IS_BYTE<T>) {
-      using Sum = If<IS_FLOAT<Total>, Total, uint32_t>;
-      distance = Sum(window.squares) + Sum(pattern.squares) - 2 * Sum(window.main);
+    if constexpr (IS_EXACT<Total>) {
+      using Sum = If<sizeof(Total) == 4, uint32_t, Total>;
+      return {to_float(Sum(window.squares) + Sum(pattern.squares) - 2 * Sum(window.main)),
+              to_float(window.squares)};
+    } else {
+      return {window.main, window.squares};
     }
-    return {distance, Real<T>(window.squares)};
   }
 
   static DEVICE Real<T> score(const MatchParams&, Terms<Real<T>> terms, Energy<Real<T>> pattern) {
@@ -95,9 +122,9 @@ struct Distance {
 // where it finds no variance, and about 0 where its mean of a flat window has a rounding error.
 template <class R>
 DEVICE R flat_score(const MatchParams& p, bool is_template_flat, R sum) {
-  const R mean = sum * R(p.per_pixel);
+  const auto& [area, per_pixel, most_exact_sum] = area_in<R>(p);
   const bool is_exact =
-      fabs(sum) <= R(p.most_exact_sum) && add_products(mean, R(p.area), -sum) == 0;
+      fabs(sum) <= most_exact_sum && add_products(sum * per_pixel, area, -sum) == 0;
   return is_template_flat || is_exact ? Ends<R>::GREATEST_FINITE : 0;
 }
 
@@ -105,11 +132,11 @@ DEVICE R flat_score(const MatchParams& p, bool is_template_flat, R sum) {
 // exact, so any other level gives infinity.
 template <class R>
 DEVICE R flat_sum(const MatchParams& p, R level) {
-  return level == rint(level) ? level * R(p.area) : Ends<R>::TOP;
+  return level == rint(level) ? level * area_in<R>(p).area : Ends<R>::TOP;
 }
 
 // The correlation coefficient. In floating point, the sums are of offsets from a "pivot": a value
-// near the window's mean, so that a large common offset costs no precision. Bytes are summed
+// near the window's mean, so that a large common offset costs no precision. Integers are summed
 // unchanged, and each term is multiplied by the pixel count, which keeps it an integer.
 template <class T>
 struct Coefficient : Correlation<T> {
@@ -118,13 +145,12 @@ struct Coefficient : Correlation<T> {
   template <class Total>
   static DEVICE Terms<Real<T>> terms(const MatchParams& p, Window<Total> window,
                                      const Summary<T, Total>& pattern, Real<T> pivot) {
-    if constexpr (IS_BYTE<T>) {
-      using Wide = If<IS_FLOAT<Total>, Total, int64_t>;
-      const Wide count = pattern.count, values = window.values;
-      return {float(count * window.main - values * pattern.values),
-              float(count * window.squares - values * values), float(window.values)};
+    if constexpr (IS_EXACT<Total>) {
+      return {about_means<T>(pattern.count, window.main, window.values, pattern.values),
+              about_means<T>(pattern.count, window.squares, window.values, window.values),
+              to_float(window.values)};
     } else {
-      const Real<T> mean = window.values * Real<T>(p.per_pixel);
+      const Real<T> mean = window.values * area_in<Real<T>>(p).per_pixel;
       return {add_products(-window.values, pattern.residue, window.main),
               add_products(-window.values, mean, window.squares), flat_sum(p, pivot)};
     }
@@ -146,24 +172,29 @@ DEVICE bool is_plain_sum(const MatchParams& p) {
 template <class Measure>
 constexpr bool IS_PIVOTED = Measure::CENTRED && !IS_BYTE<typename Measure::Element>;
 
-// Builds a Summary from the sums of the template's offsets from `pivot`, and of their squares. The
-// pivot is 0 unless the measure is pivoted.
 template <class Measure, class Total, class T = typename Measure::Element>
-DEVICE Summary<T, Total> summary_of(const MatchParams& p, double pivot, double values,
-                                    double squares) {
-  Summary<T, Total> summary{};
-  double energy = squares;
-  if constexpr (IS_BYTE<T>) {
-    summary.count = p.area, summary.values = values, summary.squares = squares;
-    if (Measure::CENTRED) energy = p.area * squares - values * values;
-  } else if constexpr (Measure::CENTRED) {
-    const double mean = values * p.per_pixel;
-    summary.centre = pivot + mean;
-    summary.residue = pivot - summary.centre + mean;
-    energy = fma(-values, mean, squares);
-  }
-  summary.energy = Energy<Real<T>>::of(energy);
+DEVICE Summary<T, Total> exact_summary(Total count, Total values, Total squares) {
+  Summary<T, Total> summary{count, values, squares};
+  summary.energy = Energy<float>::of(
+      Measure::CENTRED ? about_means<T>(count, squares, values, values) : to_float(squares));
   return summary;
+}
+
+// Builds a Summary from the sums of the template's offsets from `centre`, and of their squares. The
+// centre is 0 unless the measure is pivoted. The energy takes the same arithmetic as a window's, so
+// a copy of the template scores exactly 1 if it is summed in the same order.
+template <class Measure, class Total, class T = typename Measure::Element>
+DEVICE Summary<T, Total> summary_of(const MatchParams& p, Real<T> centre, Total values,
+                                    Total squares) {
+  if constexpr (IS_EXACT<Total>) {
+    return exact_summary<Measure, Total>(p.pixels, values, squares);
+  } else {
+    Summary<T, Total> summary{};
+    summary.centre = centre, summary.residue = values * area_in<Total>(p).per_pixel;
+    const Window<Total> own{squares, squares, values};
+    summary.energy = Energy<Total>::of(Measure::terms(p, own, summary, centre).energy);
+    return summary;
+  }
 }
 
 // Converts a score to 8u. The score is truncated first, unless it is scaled up. A score that is

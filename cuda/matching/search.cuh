@@ -1,4 +1,4 @@
-// Searches a rectangle for a position that passes a test.
+// Divides a rectangle among threads, which visit it or search it.
 #pragma once
 
 #include "types.cuh"
@@ -18,6 +18,15 @@ struct Share {
 
   static DEVICE Share of_thread() {
     return {threadIdx.x % WARP, WARP, threadIdx.x / WARP, blockDim.x / WARP};
+  }
+
+  template <class Visit>
+  DEVICE void each(uint32_t columns, uint32_t rows, Visit visit) const {
+#pragma unroll 1
+    for (uint32_t x = column; x < columns; x += across) {
+#pragma unroll 8
+      for (uint32_t y = row; y < rows; y += down) visit(x, y);
+    }
   }
 
   // Returns whether test(x, y) holds anywhere in this share. It tests several positions at a time,

@@ -10,8 +10,8 @@ struct Tile {
   using T = typename Measure::Element;
   using W = Word<T>;
   // For bytes, the tall kernels get only templates whose sums fit in 32 bits. The short kernels use
-  // doubles, which hold the sums of any template exactly.
-  using Total = If<IS_BYTE<T> && ROWS == SHORT_ROWS, double, W>;
+  // 64 bits, which hold the sums of any template.
+  using Total = If<IS_BYTE<T> && ROWS == SHORT_ROWS, int64_t, W>;
 
   static constexpr bool PIVOTED = IS_PIVOTED<Measure>;
   // The height of the tallest piece, in words.
@@ -106,7 +106,8 @@ struct Tile {
   template <int HEIGHT>
   DEVICE void add_staged(uint32_t width) {
     W main[ROWS] = {}, squares[SPAN<HEIGHT>] = {}, values[SPAN<HEIGHT>] = {};
-#pragma unroll 1
+    // A column of a flat piece in a short tile is too little work to hide its loads.
+#pragma unroll(HEIGHT == 1 && ROWS == SHORT_ROWS ? 4 : 1)
     for (uint32_t at = 0; at < width; at += p.channels) {
       constexpr int VECTORS = (HEIGHT + PER_VECTOR - 1) / PER_VECTOR;
       Vector pattern[VECTORS];

@@ -19,6 +19,12 @@ using Word = If<IS_BYTE<T>, If<std::is_signed_v<T>, int, unsigned>, Real<T>>;
 template <class T>
 constexpr int DEPTH = IS_BYTE<T> ? 4 : 1;
 
+// Returns a word that holds just one sample.
+template <class T>
+DEVICE Word<T> lone_word(Register<T> sample) {
+  return If<std::is_same_v<T, Npp8s>, Npp8u, Register<T>>(sample);
+}
+
 DEVICE int add_products(int a, int b, int sum) { return __dp4a(a, b, sum); }
 DEVICE unsigned add_products(unsigned a, unsigned b, unsigned sum) { return __dp4a(a, b, sum); }
 DEVICE float add_products(float a, float b, float sum) { return fmaf(a, b, sum); }
@@ -33,6 +39,33 @@ DEVICE W add_values(W word, W sum) {
   }
 }
 
+// Converts an integer of up to 96 bits in pieces of 24, since most GPUs convert 64-bit types at the
+// rate of doubles. Below 2^48 the result is correctly rounded. Whatever its type, the same number
+// gives the same float.
+template <class Integer>
+DEVICE float to_float(Integer value) {
+  if constexpr (sizeof(Integer) <= 4) {
+    return value;
+  } else {
+    const Integer size = value < 0 ? -value : value;
+    float sum = uint32_t(size) & 0xffffff, weight = 1;
+    unrolled<sizeof(Integer) == 8 ? 2 : 3>([&](int i) {
+      sum = fmaf(uint32_t(size >> 24 * (i + 1)) & 0xffffff, weight *= 0x1p24f, sum);
+    });
+    return value < 0 ? -sum : sum;
+  }
+}
+
+// Returns the constants of the template's area in the precision R.
+template <class R>
+DEVICE const auto& area_in(const MatchParams& p) {
+  if constexpr (std::is_same_v<R, double>) {
+    return p.doubles;
+  } else {
+    return p.floats;
+  }
+}
+
 template <class T>
 DEVICE T& global(uintptr_t address) {
   return *static_cast<T*>(__cvta_global_to_generic(address));
@@ -42,7 +75,10 @@ DEVICE T& global(uintptr_t address) {
 // bounds.
 template <class T>
 DEVICE uintptr_t address_of(const Image& image, uint32_t x, uint32_t y) {
-  return image.origin + int64_t(int32_t(y)) * image.step + x * sizeof(T);
+  // In C++, this product can compile to a full 64-bit multiplication.
+  int64_t row;
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(row) : "r"(y), "r"(image.step));
+  return image.origin + row + x * sizeof(T);
 }
 
 // Returns a sample of the image, or 0 outside the image.

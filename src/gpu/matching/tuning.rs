@@ -16,8 +16,9 @@ pub const PIECE_COLUMNS: u32 = TILE_WIDTH / 4;
 
 /// Tall tiles are used if their number is at least this percentage of the multiprocessors. For
 /// Norm_32f_C1R with a 32x32 template, tall and short tiles take 23 and 15 us at 23%, 23 and 23 at
-/// 55%, and 23 and 28 at 94%.
-pub const LEAST_TALL_PERCENT: u64 = 60;
+/// 55%, and 23 and 28 at 94%. The second number applies to templates of fewer than 4 rows, whose
+/// windows share few loads.
+pub const LEAST_TALL_PERCENT: [u64; 2] = [60, 400];
 
 /// With a template of at most this area, a block takes several tiles to spread the cost of its
 /// start. NormLevel_32f_C3R at 2048x2048 with 3x3: 145 us with 1 each, 117 with 4, 114 with 8, 124
@@ -45,3 +46,68 @@ pub const LARGE_AREA: usize = 64 * 64;
 pub const SINGLE_BATCH: u32 = 8;
 /// The most warps in such a block.
 pub const MOST_SINGLE_WARPS: u32 = 16;
+
+/// The side of a tensor kernel's square tile of windows, and the threads that score it.
+pub const TENSOR_SIDE: u32 = 64;
+pub const TENSOR_THREADS: u32 = 256;
+
+/// The columns of the template in one matrix product.
+pub const STRIP_COLUMNS: u32 = 8;
+
+/// The most strips, and steps of four rows, in a staged piece of the template. A 64x64 template is
+/// then one piece, and a block for floats fits the 99 KiB of sm_86.
+pub const PIECE_STRIPS: u32 = 9;
+pub const PIECE_STEPS: u32 = 17;
+
+/// The layout of one digit of a staged piece, in words.
+pub const SOURCE_PITCH: u32 = 2 * TENSOR_SIDE;
+pub const SOURCE_WORD_ROWS: u32 = PIECE_STEPS + TENSOR_SIDE / 4 - 1;
+pub const PATTERN_PITCH: u32 = PIECE_STRIPS * STRIP_COLUMNS + 4;
+
+/// The shared memory of a tensor kernel: for each digit, and for the tile's sums.
+pub const DIGIT_BYTES: u32 =
+    4 * (SOURCE_WORD_ROWS * SOURCE_PITCH + (PIECE_STEPS + 1) * PATTERN_PITCH);
+pub const TOTALS_BYTES: u32 = 8 * TENSOR_SIDE * TENSOR_SIDE;
+
+/// The longest side of a template for the tensor kernel: of integers, and of floats. Within them,
+/// a row of bytes sums in 32 bits, and a window of floats in 64.
+pub const MOST_TENSOR_SIDE: [usize; 2] = [1 << 14, 1 << 11];
+
+/// The share of the documented error bound of 2e-5 that fixed point may use.
+#[allow(dead_code, reason = "only the kernels read it")]
+pub const MOST_FIXED_POINT_ERROR: f32 = 1.9e-5;
+
+/// The most marked windows of a tall tile that are scored one by one. That is 1/32 of the tile, and
+/// a block for each window takes about 20 times as long for each tap as a tile does.
+#[allow(dead_code, reason = "only the kernels read it")]
+pub const MOST_SINGLE_MENDS: u32 = 64;
+
+/// The greatest number of 8-bit products whose sum is sure to fit in 32 bits.
+pub const MOST_WORD_TERMS: usize = 1 << 16;
+
+/// The threads in a block of the point and column kernels.
+pub const DIRECT_THREADS: u32 = 128;
+
+/// The windows of a thread in the column kernel. NormLevel_32f_C1R at 1920x1080 with 3x3 takes 12.6
+/// us with 8, and 29.5 with 1.
+pub const COLUMN_ROWS: u32 = 8;
+
+/// The pixels of a row that a thread of the point kernel loads at once. Norm_32f_C1R at 16x16 with
+/// 16x1 takes 1.7 us with 8, and 2.5 with 1.
+pub const ROW_BATCH: u32 = 8;
+
+/// The point kernel is used for up to this many scores on each multiprocessor. For Norm_32f_C1R
+/// with 16x1, it and the tiles take 2.1 and 3.0 us at 470, and 5.1 and 4.5 at 2,300.
+pub const MOST_POINT_LOAD: f32 = 600.0;
+
+/// The like for the column kernel, where tiles suit the template too. For CrossCorrValid_32f_C1R
+/// with 3x3, it and the tiles take 2.8 and 3.7 us at 2,300, and 8.2 and 7.4 at 15,700.
+pub const MOST_COLUMN_LOAD: f32 = 4000.0;
+
+/// The greatest areas with which the point and the column kernel sum about 512 terms at a time.
+pub const MOST_POINT_AREA: usize = 512 * ROW_BATCH as usize;
+pub const MOST_COLUMN_AREA: usize = 512;
+
+/// Up to this area, a window's first sample is near enough to its mean to serve as the pivot. The
+/// sums about it can be larger than those about the mean by at most this factor.
+pub const MOST_ONE_PASS_AREA: usize = 25;

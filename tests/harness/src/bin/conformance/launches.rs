@@ -35,7 +35,6 @@ pub struct StandIn {
 /// The most launches that a call may take: on a stream, and in a graph.
 fn allowance(Function { kind, signature, .. }: &Function) -> [usize; 2] {
     match *kind {
-        "reductions" => [1, 2],
         "histogram" => [2, 2],
         "integral" if signature.name.contains("Integral") => [2, 2],
         "map" if signature.name == "nppsIntegral_32s" => [1, 2],
@@ -44,6 +43,8 @@ fn allowance(Function { kind, signature, .. }: &Function) -> [usize; 2] {
         "quality" if signature.name.starts_with("nppiWMSSSIM") => [6, 6],
         "quality" if signature.name.starts_with("nppiSSIM") => [3, 3],
         "quality" => [1, 2],
+        // A second launch scores the floats that fixed point cannot.
+        "matching" if signature.name.contains("_32f_") => [2, 2],
         _ => [1, 1],
     }
 }

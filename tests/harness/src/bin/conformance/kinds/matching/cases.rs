@@ -132,16 +132,23 @@ fn small(row: &Matching) -> Plan {
 
 /// Between them the templates' heights take every height of piece. A source of 4,000 rows has
 /// enough tiles for the tall kernels on any GPU, and the first has few enough windows for a block
-/// each.
+/// each. The templates of 2x11 and 43x2 are read straight from global memory. The largest takes
+/// several pieces on the tensor cores, and its copy in the photograph is scored again for floats.
 fn every_path(row: &Matching) -> Plan {
     let mut plan = vec![
         (Scene::Noise, [[25, 26], [24, 25]]),
         (Scene::Noise, [[34, 32], [33, 23]]),
         (Scene::Noise, [[4, 32], [3, 31]]),
-        (Scene::Noise, [[131, 10], [2, 10]]),
+        (Scene::Noise, [[131, 10], [3, 10]]),
+        (Scene::Noise, [[131, 12], [2, 11]]),
+        (Scene::Noise, [[45, 4], [43, 2]]),
+        (Scene::Noise, [[34, 15], [33, 7]]),
     ];
     if row.border == Border::Same {
         plan.extend([(Scene::Noise, [[3, 4000], [2, 31]]), (Scene::Noise, [[2, 4000], [2, 26]])]);
+        // Several channels have enough windows for the tensor cores in a smaller source.
+        let source = if row.layout == Layout::C1 { [100, 90] } else { [72, 70] };
+        plan.extend((row.element != Type::F64).then_some((Scene::Photograph, [source, [70, 69]])));
     }
     plan.push((Scene::Photograph, [[5, 4000], [3, 17]]));
     plan
@@ -152,8 +159,16 @@ fn large(row: &Matching) -> Plan {
     let mut plan = vec![(Stripes, [[60, 24], [19, 18]]), (Photograph, [[45, 37], [16, 16]])];
     // Functions that differ only in their extent share their kernels, so each takes a part.
     plan.extend(match row.border {
-        Border::Full => vec![(Noise, [[130, 700], [3, 3]]), (Stripes, [[9, 4000], [3, 21]])],
-        Border::Same => vec![(Noise, [[2, 80_000], [2, 3]]), (Bright, [[5, 4000], [5, 16]])],
+        Border::Full => vec![
+            (Noise, [[130, 700], [3, 3]]),
+            (Noise, [[130, 700], [6, 5]]),
+            (Stripes, [[9, 4000], [3, 21]]),
+        ],
+        Border::Same => vec![
+            (Noise, [[2, 80_000], [2, 3]]),
+            (Noise, [[4, 80_000], [4, 7]]),
+            (Bright, [[5, 4000], [5, 16]]),
+        ],
         Border::Valid => vec![
             (Photograph, [[164, 700], [34, 17]]),
             (Stars, [[36, 1400], [32, 32]]),
@@ -169,9 +184,16 @@ fn large(row: &Matching) -> Plan {
         ],
     });
     if row.border == Border::Valid && row.layout == Layout::C1 {
-        // In tiles, the first one's just fit, and the second's do not.
         plan.extend([(Bright, [[256, 1600], [256, 256]]), (Bright, [[3400, 23], [3300, 23]])]);
-        plan.push((Stars, [[166, 166], [66, 66]]));
+        plan.extend([(Stars, [[166, 166], [66, 66]]), (Stars, [[700, 300], [40, 1]])]);
+        if row.element.bytes() == 1 {
+            // These are too long for the tensor kernel. In tiles, the first one's sums just fit 32
+            // bits, and the second's do not.
+            plan.extend([
+                (Bright, [[2, 34_100], [2, 32_768]]),
+                (Bright, [[16_390, 5], [16_385, 5]]),
+            ]);
+        }
     }
     if row.element.is_float() {
         plan.extend([(NotFinite, [[4, 4000], [2, 19]]), (NotFinite, [[26, 32], [24, 24]])]);

@@ -4,10 +4,12 @@ mod cases;
 mod judge;
 mod known;
 mod model;
+mod tensor;
 mod values;
 
 use crate::subject::faults::{self, SIZE_ERROR};
 use crate::subject::{Fault, Purpose, Subject};
+use crate::world::World;
 use crate::{Needs, Suite};
 use anyhow::Result;
 use model::Model;
@@ -80,4 +82,15 @@ pub fn add_tests(suite: &mut Suite) {
     suite.add_for_backends("matching::doubles_of_any_magnitude", values::doubles_of_any_magnitude);
     let name = "gpu::matching::bytes_are_bit_identical_to_npp";
     suite.add(name.into(), Needs::GpuAndNvidia, values::bytes_are_bit_identical_to_npp);
+    for row in tensor::rows() {
+        let mut add = |test: &str, run: fn(&World, &Matching) -> Result<()>| {
+            let name = format!("gpu::matching::tensor::{test}::{}", row.name());
+            suite.add(name, Needs::Gpu, move |world| run(world, &row));
+        };
+        add("every_scene", tensor::every_scene);
+        add("every_tile", tensor::every_tile);
+        if row.element.is_float() {
+            add("fixed_point", tensor::fixed_point);
+        }
+    }
 }

@@ -11,18 +11,26 @@ use rnpp_catalog::{Layout, Type};
 use rnpp_harness::call::{Buffer, Case, Values};
 use rnpp_harness::number;
 
-type Sizes = [[usize; 2]; 2];
+pub type Sizes = [[usize; 2]; 2];
 
-/// A source and a template for each kernel: short tiles, a block for each window, and tall tiles.
-const EACH_KERNEL: [Sizes; 4] =
-    [[[12, 5], [3, 2]], [[45, 12], [34, 10]], [[26, 27], [24, 25]], [[3, 1500], [2, 17]]];
+/// A source and a template for each kernel but the tensor kernel: a window for each thread, a column
+/// of windows, a window after a pass for its mean, short tiles, a block for each window, and tall
+/// tiles.
+const EACH_KERNEL: [Sizes; 6] = [
+    [[12, 5], [3, 2]],
+    [[12, 11], [3, 5]],
+    [[50, 3], [43, 1]],
+    [[45, 12], [34, 10]],
+    [[26, 27], [24, 25]],
+    [[3, 1500], [2, 17]],
+];
 
 fn normalised_rows() -> impl Iterator<Item = Matching> {
     matching::rows().into_iter().filter(|row| row.measure != Measure::Products && !row.is_scaled())
 }
 
 /// With `change(x, y, sample)` for each sample of the source or the template.
-fn changed(case: Case, image: &str, change: impl Fn(usize, usize, f64) -> f64) -> Case {
+pub fn changed(case: Case, image: &str, change: impl Fn(usize, usize, f64) -> f64) -> Case {
     let old = case.buffer(&format!("p{image}"));
     let (element, samples) = (old.values().part, old.values().reals());
     let (size, across) = ([old.width, old.height], samples.len() / old.height);
@@ -113,7 +121,7 @@ pub fn floats_of_any_magnitude(on: &mut Backend) -> Result<()> {
                 .with_context(|| format!("{}, {}, {what}", row.name(), case.name))
         };
         let kernels =
-            if row.border == Border::Valid { &EACH_KERNEL[..] } else { &EACH_KERNEL[..1] };
+            if row.border == Border::Valid { &EACH_KERNEL[..] } else { &EACH_KERNEL[..4] };
         for &sizes in kernels {
             for scene in [Scene::Noise, Scene::Stripes] {
                 let case = cases::case(&row, scene, sizes, 1);

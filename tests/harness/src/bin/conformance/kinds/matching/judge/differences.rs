@@ -5,8 +5,10 @@ use crate::subject::headings::*;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::{Border, Measure};
 
-/// How far a coefficient at the border has been seen to stray, rounded up.
+/// How far a coefficient at the border has been seen to stray, rounded up. If both sides of the
+/// template are longer than `BOUNDED_SIDE`, no bound is known.
 const BORDER_ERROR: f64 = 4.0;
+const BOUNDED_SIDE: usize = 64;
 
 /// Detail is faint when its level is this many times its deviation.
 const FAINT: f64 = 10_000.0;
@@ -68,7 +70,7 @@ fn of_coefficient(
         let strays = if row.is_scaled() {
             (0..=BORDER_ERROR as i32).any(|whole| model.byte(whole.into()) == npp)
         } else {
-            npp.abs() <= BORDER_ERROR
+            npp.abs() <= BORDER_ERROR || width.min(height) > BOUNDED_SIDE && npp.is_finite()
         };
         (strays && !score.is_nan() || npp == greatest, BORDER)
     } else if row.advanced && npp.is_nan() {
