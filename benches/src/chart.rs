@@ -1,8 +1,8 @@
 //! Draws a bar chart of the speed-up over NPP for each group of functions.
 
+use crate::mode::MODES;
 use crate::report::{groups, ratios};
 use crate::results::{NPP, Run, geometric_mean};
-use crate::timing::MODES;
 use anyhow::Result;
 use std::fmt::Write;
 

@@ -2,7 +2,8 @@
 
 use crate::bench::Bench;
 use crate::kinds::Timed;
-use crate::timing::{COLD_QUEUED, Effort, Timer};
+use crate::mode::COLD_QUEUED;
+use crate::timing::{Effort, Timer};
 use anyhow::{Context, Result};
 use rnpp_harness::TRAVERSALS;
 use rnpp_harness::library::{self, Npp};

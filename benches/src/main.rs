@@ -8,6 +8,7 @@ mod doubles;
 mod floor;
 mod growth;
 mod kinds;
+mod mode;
 mod report;
 mod results;
 mod run;
@@ -29,8 +30,10 @@ enum Command {
     ColdStart,
     /// Time each traversal on 8192x8192, and on ten times as many pixels.
     Growth,
+    /// Count the FP64 operations per byte with ncu, for functions without a 64-bit type.
+    Doubles(run::Selection),
     #[command(hide = true)]
-    CallEach(run::Selection),
+    CallEach { functions: Vec<String> },
     #[command(hide = true)]
     FirstResult { library: String, function: String },
     /// Summarise the CSV of a run as Markdown.
@@ -54,7 +57,8 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Run(options) => run::run(&options),
         Command::ColdStart => cold_start::compare(),
-        Command::CallEach(selection) => doubles::call_each(&selection),
+        Command::Doubles(selection) => doubles::count(&selection),
+        Command::CallEach { functions } => doubles::call_each(&functions),
         Command::Report { results, part } => {
             let run = Run::read(&results)?;
             let text = match part {

@@ -1,8 +1,8 @@
 //! Summarises a run's results as the tables of `docs/performance.md` and the README.
 
 use crate::bench::{CUB, FLOOR};
+use crate::mode::{COLD_QUEUED, Data, MODES, Mode, Way};
 use crate::results::*;
-use crate::timing::{COLD_QUEUED, Data, MODES, Mode, Way};
 use rnpp_catalog::{Kind, family_of};
 use std::collections::BTreeSet;
 

@@ -2,7 +2,8 @@
 
 use crate::bench::{CUB, FLOOR};
 use crate::kinds::{self, Timed};
-use crate::timing::{MODES, Mode, excess};
+use crate::mode::{MODES, Mode};
+use crate::timing::excess;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Kind;
 use std::collections::HashMap;

@@ -2,9 +2,10 @@
 
 use crate::bench::{self, Bench, CUB, FLOOR};
 use crate::kinds::{self, Timed};
+use crate::mode::{COLD_QUEUED, Data, MODES, Mode, Way};
 use crate::results::{Case, NPP, RNPP, Times};
 use crate::shape::Shape;
-use crate::timing::{COLD_QUEUED, Data, Effort, MODES, Mode, Timer, Way};
+use crate::timing::{Effort, Timer};
 use crate::{floor, table};
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
@@ -116,17 +117,7 @@ pub fn run(options: &Options) -> Result<()> {
             if number <= done {
                 continue;
             }
-            let began = Instant::now();
-            let measured = measure(&bench, kind, &timed, &shape, options);
-            if env::var_os("BENCHMARK_COST").is_some() {
-                eprintln!(
-                    "cost,{},{},{}",
-                    timed.signature.name,
-                    shape.name,
-                    began.elapsed().as_micros()
-                );
-            }
-            match measured {
+            match measure(&bench, kind, &timed, &shape, options) {
                 Ok(case) => {
                     let is_slower = |&mode: &Mode| case.is_clearly_slower(RNPP, mode);
                     if options.csv {

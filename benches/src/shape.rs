@@ -12,7 +12,8 @@ const PITCH: usize = 256;
 
 /// The words that may follow a size. The first two place the buffers, and the rest choose the data
 /// and the levels of a histogram.
-const WORDS: [&str; 7] = ["roi", "skewed", "photograph", "constant", "uneven", "fine", "random"];
+const WORDS: [&str; 8] =
+    ["roi", "skewed", "whole", "photograph", "constant", "uneven", "fine", "random"];
 
 #[derive(Clone)]
 pub struct Shape {

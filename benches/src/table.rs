@@ -1,7 +1,7 @@
 //! Prints results as a table for reading in a terminal.
 
+use crate::mode::Mode;
 use crate::results::{Case, NPP, RNPP, geometric_mean, microseconds};
-use crate::timing::Mode;
 
 const LABEL: usize = 56;
 

@@ -1,6 +1,7 @@
-//! Times a call on warm and on cold data: queued, with a wait after each call, and in a CUDA graph.
+//! Times the contenders of one case in turns, and again where the result is in doubt.
 
 use crate::bench::{Bench, Contender, Staged};
+use crate::mode::{Data, Mode, Way};
 use anyhow::{Result, ensure};
 use rnpp_harness::cu;
 use rnpp_harness::cuda::Graph;
@@ -25,53 +26,6 @@ pub fn excess(ours: f64, theirs: f64) -> f64 {
 
 /// A function that enqueues a call on copy number n of the buffers, and returns its status.
 pub type Call<'a> = Box<dyn Fn(usize) -> i32 + 'a>;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Data {
-    /// Every call uses the same buffers, which are in the L2 cache as far as they fit.
-    Warm,
-    /// The cache is flushed, and then each call uses its own copy of the buffers.
-    Cold,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Way {
-    /// The calls are enqueued back to back, with one synchronisation at the end.
-    Queued,
-    /// The stream is synchronised after each call.
-    Waited,
-    /// The calls are captured once in a CUDA graph, which is then replayed.
-    Graph,
-}
-
-/// The discriminants are such that `MODES[mode.index()] == mode`.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Mode(pub Data, pub Way);
-
-pub const COLD_QUEUED: Mode = Mode(Data::Cold, Way::Queued);
-pub const MODES: [Mode; 6] = [
-    Mode(Data::Warm, Way::Queued),
-    Mode(Data::Warm, Way::Waited),
-    Mode(Data::Warm, Way::Graph),
-    COLD_QUEUED,
-    Mode(Data::Cold, Way::Waited),
-    Mode(Data::Cold, Way::Graph),
-];
-
-impl Mode {
-    pub fn index(self) -> usize {
-        3 * self.0 as usize + self.1 as usize
-    }
-
-    pub fn name(self) -> String {
-        let way = ["queued", "waited", "graph"][self.1 as usize];
-        format!("{} {way}", ["warm", "cold"][self.0 as usize])
-    }
-
-    fn copy(self, call: u64) -> usize {
-        if self.0 == Data::Cold { call as usize } else { 0 }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Effort {

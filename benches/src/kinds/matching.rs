@@ -23,6 +23,8 @@ const USUAL: [&str; 9] = [
 /// NPP takes so long on these that only `Valid_NormLevel` of one channel has them.
 const LARGE_TEMPLATES: [&str; 3] =
     ["1920x1080 with 64x64", "1920x1080 with 256x256", "1920x1080 with 512x512"];
+const WHOLE_TEMPLATES: [&str; 3] =
+    ["1920x1080 with 64x64 whole", "1920x1080 with 256x256 whole", "1920x1080 with 512x512 whole"];
 
 const EXTRA: &[&str] = &[
     "1x1 with 1x1",
@@ -45,12 +47,14 @@ const EXTRA: &[&str] = &[
 /// The source repeats this many rows of the photograph.
 const PATTERN_ROWS: usize = 64;
 
-fn case(row: &Matching, &Shape { size, template, .. }: &Shape) -> Case {
+fn case(row: &Matching, shape @ &Shape { size, template, .. }: &Shape) -> Case {
+    // Floats that hold whole numbers take fewer products on the tensor cores than others do.
+    let unit = if row.element.is_float() && !shape.has("whole") { 1.0 / 255.0 } else { 1.0 };
     let channels = row.layout.channels();
     let image = |corner, size: [usize; 2], rows| {
         let bytes = photograph::region(corner, [size[0], rows], channels);
         let least = if row.element == Type::S8 { -128.0 } else { 0.0 };
-        let values: Vec<_> = bytes.into_iter().map(|byte| least + f64::from(byte)).collect();
+        let values: Vec<_> = bytes.into_iter().map(|byte| least + f64::from(byte) * unit).collect();
         Buffer::source(row.element, channels, size, number::encode(row.element, &values))
     };
     let windows = |axis: usize| row.border.windows(size[axis] as i64, template[axis] as i64);
@@ -78,6 +82,7 @@ fn timed(row: Matching) -> Timed {
     let is_level = row.measure == Measure::Coefficient && !row.advanced && row.score == Type::F32;
     if stands_for_all && is_level && row.element != Type::S8 {
         usual.extend(LARGE_TEMPLATES);
+        usual.extend(WHOLE_TEMPLATES.iter().filter(|_| row.element == Type::F32));
     }
     let timed = Timed::new(row.signature(), &usual, move |shape| case(&row, shape));
     Timed { extra: EXTRA, share: if is_common { EXTRA.len() } else { 2 }, ..timed }

@@ -10,7 +10,7 @@ mod reduce;
 
 use crate::shape::Shape;
 use anyhow::{Context, Result};
-use rnpp_catalog::{Domain, Kind, Signature};
+use rnpp_catalog::{Domain, Kind, Signature, by_module};
 use rnpp_harness::call::Case;
 use rnpp_harness::number::random_bytes;
 
@@ -108,19 +108,13 @@ impl Timed {
 }
 
 pub fn functions() -> impl Iterator<Item = (Kind, Timed)> {
-    Kind::ALL.into_iter().flat_map(|kind| of_kind(kind).into_iter().map(move |timed| (kind, timed)))
-}
-
-fn of_kind(kind: Kind) -> Vec<Timed> {
-    match kind {
-        Kind::Reduce => reduce::functions(),
-        Kind::Histogram => histogram::functions(),
-        Kind::Integral => integral::functions(),
-        Kind::Map => map::functions(),
-        Kind::Matching => matching::functions(),
-        Kind::Profile => profile::functions(),
-        Kind::Quality => quality::functions(),
+    macro_rules! functions {
+        ($module:ident) => {
+            $module::functions()
+        };
     }
+    let of_kind = |kind| by_module!(kind, functions).into_iter().map(move |timed| (kind, timed));
+    Kind::ALL.into_iter().flat_map(of_kind)
 }
 
 /// Times an image function on two usual sizes. `complete` receives a case that has only
