@@ -93,9 +93,8 @@ pub fn fit(sources: &Sources, limits: Limits) -> (Cover, Grid) {
     if height == 1 {
         cover.row_pixels = body.row_chunks * chunk_pixels as u32;
         let step = |image: Image| (cover.row_pixels as usize * image.pixel_bytes) as i32;
-        cover.first.step = step(first);
-        cover.second.step = sources.second.map_or(0, step);
-        cover.mask.step = sources.mask.map_or(0, step);
+        [cover.first.step, cover.second.step, cover.mask.step] =
+            [Some(first), sources.second, sources.mask].map(|image| image.map_or(0, step));
     }
     (cover, grid)
 }

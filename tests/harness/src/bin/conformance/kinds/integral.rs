@@ -177,7 +177,11 @@ impl Subject for RectStdDev {
                 .iter_mut()
                 .filter(|_| turn % 3 == 1)
                 .for_each(|pixel| *pixel = 200 + *pixel / 128 * 2);
-            let start = if turn % 2 == 0 && self.sums == Type::S32 { 2_147_483_000.0 } else { 0.0 };
+            let start = if turn.is_multiple_of(2) && self.sums == Type::S32 {
+                2_147_483_000.0
+            } else {
+                0.0
+            };
             let placement = images::placement(turn, purpose);
             let fill = |_: &_, index, buffer: Buffer| {
                 if buffer.written {
