@@ -121,5 +121,7 @@ fn configure(abi: Abi) {
     println!("cargo::rustc-env=RNPP_ABI_INDEX={index}");
     println!("cargo::rustc-env=RNPP_SONAME_VERSION={}", abi.soname_version());
     // The driver keeps pointers into the embedded kernels, so dlclose must not unmap them.
-    println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    if env::var_os("CARGO_CFG_UNIX").is_some() {
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    }
 }

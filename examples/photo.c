@@ -3,11 +3,21 @@
  * driver, and without a GPU not that. */
 
 #include <ctype.h>
-#include <dlfcn.h>
 #include <npp.h>
 #include <rnpp.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+#define DRIVER LoadLibraryExA("nvcuda.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32)
+#define DRIVER_FUNCTION(name) (void*)GetProcAddress(DRIVER, name)
+#else
+#include <dlfcn.h>
+#define DRIVER_FUNCTION(name) dlsym(dlopen("libcuda.so.1", RTLD_LAZY), name)
+#endif
 
 static void require(int holds, const char* what) {
   if (!holds) {
@@ -23,7 +33,7 @@ static void copy(void* to, const void* from, size_t bytes) {
     return;
   }
   int (*cuMemcpy)(void*, const void*, size_t);
-  *(void**)&cuMemcpy = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuMemcpy");
+  *(void**)&cuMemcpy = DRIVER_FUNCTION("cuMemcpy");
   require(cuMemcpy && cuMemcpy(to, from, bytes) == 0, "copy to or from the GPU");
 }
 
@@ -116,6 +126,9 @@ static Npp16u* read_ppm(NppiSize* size) {
 }
 
 int main(void) {
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+#endif
   NppiSize size;
   Npp16u* pixels = read_ppm(&size);
   require(rnppGetBackendName() != NULL, "start the driver (RNPP_LOG=error says why)");

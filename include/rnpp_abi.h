@@ -42,10 +42,20 @@
 #define NPP_VERSION (1000 * NPP_VER_MAJOR + 100 * NPP_VER_MINOR + NPP_VER_PATCH)
 
 /* Tells the library what the program was compiled for, so that one of another ABI refuses. */
+#ifdef _MSC_VER
+#pragma section(".rnpp", read)
+#pragma comment(linker, "/include:rnppProgramAbi")
+#define RNPP_MARK __declspec(allocate(".rnpp")) __declspec(selectany)
+#elif defined(_WIN32)
+#define RNPP_MARK __attribute__((section(".rnpp"), selectany, used))
+#else
+#define RNPP_MARK __attribute__((weak, visibility("default")))
+#endif
 #ifdef __cplusplus
 extern "C"
 #endif
-    __attribute__((weak, visibility("default"))) const int rnppProgramAbi = RNPP_ABI;
+    RNPP_MARK const int rnppProgramAbi = RNPP_ABI;
+#undef RNPP_MARK
 
 #if RNPP_ABI < 12040
 #define RNPP_INT_LENGTHS
@@ -55,10 +65,12 @@ extern "C"
 #define RNPP_RENUMBERED_STATUSES
 #endif
 
-#if RNPP_ABI < 12000
-#define RNPP_COMPLEX_ALIGN(bytes) __attribute__((aligned(bytes)))
-#else
+#if RNPP_ABI >= 12000
 #define RNPP_COMPLEX_ALIGN(bytes)
+#elif defined(_MSC_VER)
+#define RNPP_COMPLEX_ALIGN(bytes) __declspec(align(bytes))
+#else
+#define RNPP_COMPLEX_ALIGN(bytes) __attribute__((aligned(bytes)))
 #endif
 
 #include <stddef.h>

@@ -11,12 +11,16 @@
 #if !defined(RNPP_NPP_H) && NPP_VER_MAJOR >= 13
 typedef size_t RnppSize;
 /* NPP 13.0 still declares some of them, with arrays where these have pointers. */
+#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
 #if defined(__clang__) ? __clang_major__ >= 15 : __GNUC__ >= 11
 #pragma GCC diagnostic ignored "-Warray-parameter"
 #endif
 #include "rnpp_plain_functions.h"
 #pragma GCC diagnostic pop
+#else
+#include "rnpp_plain_functions.h"
+#endif
 #endif
 
 #endif /* RNPP_RNPP_PLAIN_H */

@@ -1,6 +1,6 @@
 //! The libraries that rnpp builds, and the symbols that each one exports.
 
-use crate::{Domain, allocators, image_allocators, signatures};
+use crate::{Abi, Domain, allocators, image_allocators, signatures};
 
 /// One of NPP's libraries that rnpp has a replacement for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,11 @@ impl Library {
             Library::Nppc => "nppc",
             Library::Nppisu => "nppisu",
         }
+    }
+
+    /// The file name on Windows, such as `npps64_13.dll`.
+    pub fn dll_name(self, abi: Abi) -> String {
+        format!("{}64_{}.dll", self.name(), abi.soname_version())
     }
 
     /// Whether this library is only for machines without NVIDIA's NPP, and is therefore installed
