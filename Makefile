@@ -7,9 +7,12 @@ PATHS := PREFIX LIBDIR DESTDIR IMAGE CUDACXX RNPP_CACHE RNPP_LIBRARY NPP_LIBRARY
 keep = $(if $(value $1),$(eval override $1 := $$(value $1))$(eval export $1))
 $(foreach name,$(PATHS),$(call keep,$(name)))
 
-.PHONY: build demo test test-drop-in lint headers install package nuget gpu-bundle clean
+TARGETS := build demo test test-drop-in test-platforms test-windows lint headers install package \
+  nuget gpu-bundle
 
-build demo test test-drop-in lint headers install package nuget gpu-bundle:
+.PHONY: $(TARGETS) clean
+
+$(TARGETS):
 	@ci/make $@ $(PATHS)
 
 clean:

@@ -1,10 +1,9 @@
 //! `rnpp check`: holds the imports of files, and of the libraries that they load, against the
 //! installed libraries' exports.
 
-use crate::dependencies::{self, Dependency};
-use crate::elf::Elf;
-use crate::holding::Holding;
+use crate::dependencies::{self, Dependency, SEARCH_PATH};
 use crate::installation::{Installation, REPLACED, STANDALONE};
+use crate::{Binary, remark};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -21,7 +20,14 @@ struct Exports {
 struct User {
     path: PathBuf,
     imports: BTreeMap<String, Option<String>>,
-    holding: Option<Holding>,
+    remark: Option<Remark>,
+}
+
+/// What a file's imports do not tell about the NPP that it gets.
+pub struct Remark {
+    pub text: String,
+    /// Whether rnpp cannot serve the file at all.
+    pub is_fatal: bool,
 }
 
 /// A named file and its libraries.
@@ -40,7 +46,7 @@ pub fn report(
     let libraries = installation.any()?;
     let mut exports = Exports { served: libraries.served()?, standalone: BTreeSet::new() };
     for library in STANDALONE {
-        exports.standalone.extend(Elf::open(&libraries.file(library))?.definitions()?);
+        exports.standalone.extend(Binary::open(&libraries.file(library))?.definitions()?);
     }
 
     let mut worst = 0;
@@ -58,10 +64,10 @@ pub fn report(
 
 fn examine(file: &Path, exports: &Exports) -> Result<Findings> {
     let user = |path: &Path| -> Result<User> {
-        let elf = Elf::open(path)?;
+        let binary = Binary::open(path)?;
         let is_npp = dependencies::is_npp(&path.file_name().unwrap_or_default().to_string_lossy());
-        let holding = if is_npp { None } else { Holding::of(&elf, &exports.served)? };
-        Ok(User { path: path.into(), imports: elf.imports()?, holding })
+        let remark = if is_npp { None } else { remark(path, &binary, &exports.served)? };
+        Ok(User { path: path.into(), imports: binary.imports()?, remark })
     };
     let (mut users, mut gaps) = (vec![user(file)?], Vec::new());
     let libraries = dependencies::of(file).unwrap_or_else(|error| {
@@ -75,7 +81,7 @@ fn examine(file: &Path, exports: &Exports) -> Result<Findings> {
             (Some(path), false) => users.push(user(&path)?),
             (None, true) => gaps.push(format!("{soname} is not found.")),
             (None, false) => gaps.push(format!(
-                "{soname} is not found, so it was not read; put its folder on LD_LIBRARY_PATH."
+                "{soname} is not found, so it was not read; put its folder on {SEARCH_PATH}."
             )),
         }
     }
@@ -89,13 +95,13 @@ fn print(findings: &Findings, exports: &Exports, out: &mut impl Write) -> Result
     let ours = names.iter().filter(|name| exports.served.contains(**name)).count();
     let file = users[0].path.display();
     writeln!(out, "{file}: rnpp serves {ours} of {} NPP symbols", names.len())?;
-    if names.is_empty() && gaps.is_empty() && users.iter().all(|user| user.holding.is_none()) {
+    if names.is_empty() && gaps.is_empty() && users.iter().all(|user| user.remark.is_none()) {
         writeln!(out, "  It may open NPP, or a plug-in that uses NPP, at run time.")?;
     }
 
     let width = names.iter().map(|name| name.len()).max().unwrap_or_default();
     let mut complete = true;
-    for (index, User { path, imports, holding }) in users.iter().enumerate() {
+    for (index, User { path, imports, remark }) in users.iter().enumerate() {
         let indent = if index == 0 { "  " } else { "    " };
         if index > 0 && !imports.is_empty() {
             writeln!(out, "  through {}:", path.display())?;
@@ -114,9 +120,9 @@ fn print(findings: &Findings, exports: &Exports, out: &mut impl Write) -> Result
             };
             writeln!(out, "{indent}{name:width$}  {verdict}")?;
         }
-        if let Some(holding) = holding {
-            complete &= *holding == Holding::Rnpp;
-            writeln!(out, "  {}.", holding.describe(path))?;
+        if let Some(Remark { text, is_fatal }) = remark {
+            complete &= !is_fatal;
+            writeln!(out, "  {text}.")?;
         }
     }
     for gap in gaps {
@@ -127,5 +133,6 @@ fn print(findings: &Findings, exports: &Exports, out: &mut impl Write) -> Result
 
 /// A copy in a Python wheel has a hash in its soname: `libnpps-0a1b2c3d.so.12.3.1.54`.
 fn is_replaced(soname: &str) -> bool {
-    soname.split_once(['.', '-']).is_some_and(|(library, _)| REPLACED.contains(&library))
+    dependencies::npp_library(soname).is_some_and(|(library, _)| REPLACED.contains(&&*library))
+        || soname.split_once(['.', '-']).is_some_and(|(library, _)| REPLACED.contains(&library))
 }

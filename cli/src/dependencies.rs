@@ -7,6 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
+/// The variable that lists the folders in which the loader looks.
+pub const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
+
 pub struct Dependency {
     pub soname: String,
     /// Nothing, if the loader cannot find it.
@@ -16,6 +19,12 @@ pub struct Dependency {
 /// Whether a library of this name is one of NPP's own, NVIDIA's or rnpp's.
 pub fn is_npp(name: &str) -> bool {
     name.starts_with("libnpp") || name.starts_with("librnpp")
+}
+
+/// The library and the major version that a soname stands for, such as libnpps and 13.
+pub fn npp_library(soname: &str) -> Option<(String, u32)> {
+    let [name, "so", major, ..] = soname.split('.').collect::<Vec<_>>()[..] else { return None };
+    name.starts_with("libnpp").then_some((name.into(), major.parse().ok()?))
 }
 
 /// Every library that the ELF file needs, at any depth, in the loader's order.

@@ -1,6 +1,7 @@
 //! Whose NPP code a file holds, even a stripped one. `cli/preload/holding.c` applies the rule for
 //! stripped files to those that appear only while a program runs.
 
+use crate::check::Remark;
 use crate::elf::Elf;
 use anyhow::Result;
 use memchr::memmem;
@@ -41,6 +42,12 @@ impl Holding {
         };
         format!("{} {what}", file.display())
     }
+}
+
+/// What `rnpp check` says of a file that holds NPP's code.
+pub fn remark(file: &Path, elf: &Elf, served: &BTreeSet<String>) -> Result<Option<Remark>> {
+    let remark = |it: Holding| Remark { text: it.describe(file), is_fatal: it == Holding::Nvidias };
+    Ok(Holding::of(elf, served)?.map(remark))
 }
 
 /// `served` are the functions of libnpps and libnppist.

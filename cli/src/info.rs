@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub fn report(installation: &Installation, out: &mut impl Write) -> Result<ExitCode> {
-    let (backend, driver) = ask(&installation.any()?.combined())?;
+    let (backend, driver) = ask(&installation.any()?.main_library())?;
     writeln!(out, "version  {}", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "backend  {}", backend.as_deref().unwrap_or("none (RNPP_LOG=error says why)"))?;
     write!(out, "{driver}")?;

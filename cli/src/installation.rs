@@ -1,6 +1,6 @@
 //! The installed libraries, which are in `LIBDIR/rnpp` under the same prefix as this command.
 
-use crate::elf::Elf;
+use crate::Binary;
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Abi;
 use std::collections::BTreeSet;
@@ -33,7 +33,8 @@ impl Installation {
         let command = env::current_exe()?;
         let prefix = command.ancestors().nth(2).context("rnpp is not in a bin folder")?;
         let root = prefix.join(LIBDIR.unwrap_or("lib")).join("rnpp");
-        let installed = |abi: &Abi| root.join(abi.name).join("librnpp.so").exists();
+        let installed =
+            |&abi: &Abi| Libraries { abi, folder: root.join(abi.name) }.main_library().exists();
         let abis: Vec<_> = Abi::ALL.into_iter().filter(installed).collect();
         ensure!(
             !abis.is_empty(),
@@ -62,18 +63,32 @@ impl Installation {
 }
 
 impl Libraries {
+    /// The library that `rnpp info` asks. Windows has no combined one.
+    pub fn main_library(&self) -> PathBuf {
+        if cfg!(windows) { self.file(REPLACED[0]) } else { self.combined() }
+    }
+
     pub fn combined(&self) -> PathBuf {
         self.folder.join("librnpp.so")
     }
 
     /// It has each library that `rnpp run` preloads, under a name that NVIDIA's folders lack.
+    #[cfg(unix)]
     pub fn preload_folder(&self) -> PathBuf {
         self.folder.join("preload")
     }
 
     /// The names of the functions in libnpps and libnppist.
     pub fn served(&self) -> Result<BTreeSet<String>> {
-        Elf::open(&self.combined())?.definitions()
+        let files = match cfg!(windows) {
+            true => REPLACED.map(|library| self.file(library)).into(),
+            false => vec![self.combined()],
+        };
+        let mut served = BTreeSet::new();
+        for file in files {
+            served.extend(Binary::open(&file)?.definitions()?);
+        }
+        Ok(served)
     }
 
     pub fn standalone_folder(&self) -> PathBuf {
@@ -81,7 +96,11 @@ impl Libraries {
     }
 
     pub fn soname(&self, library: &str) -> String {
-        format!("{library}.so.{}", self.abi.soname_version())
+        let major = self.abi.soname_version();
+        match cfg!(windows) {
+            true => format!("{}64_{major}.dll", library.trim_start_matches("lib")),
+            false => format!("{library}.so.{major}"),
+        }
     }
 
     /// The file of a library in [`REPLACED`] or [`STANDALONE`].

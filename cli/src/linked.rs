@@ -1,6 +1,6 @@
 //! The NPP libraries that the loader would give a program, and their ABI.
 
-use crate::dependencies::Dependency;
+use crate::dependencies::{self, Dependency, SEARCH_PATH};
 use crate::installation::{REPLACED, names};
 use anyhow::{Result, bail};
 use libloading::Library;
@@ -21,18 +21,15 @@ impl LinkedNpp {
     pub fn of(program: &Path, dependencies: &[Dependency]) -> Result<LinkedNpp> {
         let (mut majors, mut libraries) = (BTreeSet::new(), BTreeMap::new());
         for Dependency { soname, path } in dependencies {
-            if let [name, "so", major, ..] = soname.split('.').collect::<Vec<_>>()[..]
-                && name.starts_with("libnpp")
-                && let Ok(major) = major.parse()
-            {
+            if let Some((name, major)) = dependencies::npp_library(soname) {
                 majors.insert(major);
-                libraries.insert(name.into(), path.clone());
+                libraries.insert(name, path.clone());
             }
         }
         if majors.len() > 1 {
             bail!(
                 "{} loads NPP of the versions {majors:?} at once, so no one ABI fits; put the \
-                 folder of each one's ABI on LD_LIBRARY_PATH",
+                 folder of each one's ABI on {SEARCH_PATH}",
                 program.display()
             );
         }
@@ -45,6 +42,7 @@ impl LinkedNpp {
     }
 
     /// Whether the program links libnpps or libnppist, and has what it links.
+    #[cfg(unix)]
     pub fn has_replaced_libraries(&self) -> bool {
         REPLACED.iter().any(|library| self.libraries.contains_key(*library))
             && !REPLACED.iter().any(|library| self.lacks(library))
@@ -56,7 +54,7 @@ impl LinkedNpp {
     }
 
     /// The ABIs that the program may have: one, if its soname or its libraries tell.
-    pub fn candidates(&self) -> Result<Vec<Abi>> {
+    fn candidates(&self) -> Result<Vec<Abi>> {
         let Some(major) = self.major else { return Ok(Abi::ALL.into()) };
         let mut abis: Vec<_> = Abi::of_soname(major).collect();
         if abis.is_empty() {
@@ -70,6 +68,30 @@ impl LinkedNpp {
             }
         }
         Ok(abis)
+    }
+
+    /// The one ABI that fits the program and what the user asked for.
+    pub fn choose_abi(&self, program: &Path, requested: Option<Abi>) -> Result<Abi> {
+        let (program, candidates) = (program.display(), self.candidates()?);
+        let choice = names(candidates.iter().copied(), " or ");
+        match (requested, &candidates[..], self.major) {
+            (Some(abi), ..) if candidates.contains(&abi) => Ok(abi),
+            (Some(abi), ..) => {
+                bail!(
+                    "{program} loads an NPP of the ABI {choice}, not {}; change or drop --abi",
+                    abi.name
+                )
+            }
+            (None, &[abi], _) => Ok(abi),
+            (None, _, Some(major)) => bail!(
+                "the ABI of {program} is ambiguous: it links NPP {major}, which is not here to be \
+                 asked; add --abi with {choice}, the last that is not newer than the program's CUDA"
+            ),
+            (None, _, None) => bail!(
+                "{program} does not link NPP dynamically; if it opens NPP at run time, add --abi with \
+                 {choice}, the last that is not newer than the program's CUDA"
+            ),
+        }
     }
 }
 

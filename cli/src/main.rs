@@ -1,16 +1,35 @@
 //! The `rnpp` command. The drop-in suites `command` and `reach` test it on real programs.
 
 mod check;
+#[cfg_attr(windows, path = "windows/dependencies.rs")]
 mod dependencies;
-mod elf;
-mod environment;
-mod full_names;
-mod holding;
 mod info;
 mod installation;
 mod linked;
-mod privilege;
+#[cfg_attr(windows, path = "windows/run.rs")]
 mod run;
+
+#[cfg(unix)]
+mod elf;
+#[cfg(unix)]
+mod environment;
+#[cfg(unix)]
+mod full_names;
+#[cfg(unix)]
+mod holding;
+#[cfg(unix)]
+mod privilege;
+#[cfg(unix)]
+use {elf::Elf as Binary, holding::remark};
+
+#[cfg(windows)]
+#[path = "windows/pe.rs"]
+mod pe;
+#[cfg(windows)]
+#[path = "windows/rivals.rs"]
+mod rivals;
+#[cfg(windows)]
+use {pe::Pe as Binary, rivals::remark};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};

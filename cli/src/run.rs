@@ -3,7 +3,7 @@
 use crate::dependencies::{self, Dependency};
 use crate::elf::Elf;
 use crate::holding::{self, Holding};
-use crate::installation::{Installation, STANDALONE, names};
+use crate::installation::{Installation, STANDALONE};
 use crate::linked::LinkedNpp;
 use crate::{environment, privilege};
 use anyhow::{Context, Error, Result, bail};
@@ -39,7 +39,7 @@ pub fn exec(
     for remark in remarks {
         eprintln!("rnpp: {remark}");
     }
-    let libraries = installation.libraries(choose_abi(name, &linked, requested)?)?;
+    let libraries = installation.libraries(linked.choose_abi(name, requested)?)?;
     // Ours must not hide NVIDIA's, but a program that lacks them could not start at all.
     let standalone = standalone || STANDALONE.iter().any(|library| linked.lacks(library));
 
@@ -103,27 +103,4 @@ fn survey(installation: &Installation, program: &Path, elf: &Elf, has_abi: bool)
         }
     }
     Ok(Survey { linked, with_nvidias, remarks })
-}
-
-fn choose_abi(program: &Path, linked: &LinkedNpp, requested: Option<Abi>) -> Result<Abi> {
-    let (program, candidates) = (program.display(), linked.candidates()?);
-    let choice = names(candidates.iter().copied(), " or ");
-    match (requested, &candidates[..], linked.major) {
-        (Some(abi), ..) if candidates.contains(&abi) => Ok(abi),
-        (Some(abi), ..) => {
-            bail!(
-                "{program} loads an NPP of the ABI {choice}, not {}; change or drop --abi",
-                abi.name
-            )
-        }
-        (None, &[abi], _) => Ok(abi),
-        (None, _, Some(major)) => bail!(
-            "the ABI of {program} is ambiguous: it links NPP {major}, which is not here to be \
-             asked; add --abi with {choice}, the last that is not newer than the program's CUDA"
-        ),
-        (None, _, None) => bail!(
-            "{program} does not link NPP dynamically; if it opens NPP at run time, add --abi with \
-             {choice}, the last that is not newer than the program's CUDA"
-        ),
-    }
 }

@@ -12,7 +12,9 @@
  *                          12.5 to 12.9, whose cuStreamGetCtx refuses a green context's stream
  *   -DOLD                  a driver from before CUDA 12, which lacks its entry points
  */
+#ifndef _WIN32
 #include <dlfcn.h>
+#endif
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,7 +68,9 @@ static int in_state(const char* name) { return !mended && is("STAND_IN_STATE", n
 static int is_small(void) { return is("STAND_IN_GPU", "small"); }
 
 static int fails(const char* name) {
+#ifndef _WIN32
   if (getenv("STAND_IN_LOADER")) dlclose(dlopen("libc.so.6", RTLD_LAZY));
+#endif
   if (!getenv("STAND_IN_FAIL") || ++calls != atoi(getenv("STAND_IN_FAIL"))) return 0;
   printf("%s fails\n", name);
   return 1;

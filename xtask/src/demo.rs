@@ -25,6 +25,7 @@ pub fn run(tools: &Toolchain) -> Result<()> {
 
 /// Builds the library, and an example in `folder` that looks for it in the folder above.
 pub fn bundle(tools: &Toolchain, folder: &Path) -> Result<()> {
+    ensure!(cfg!(unix), "The demo needs Linux. A package for Windows has the same example.");
     let image = variable("IMAGE").map(path::absolute).transpose()?;
     tools.use_any_nvcc()?;
     // With --workspace the dependencies have the same features as in `make test`, so the two share
@@ -36,7 +37,7 @@ pub fn bundle(tools: &Toolchain, folder: &Path) -> Result<()> {
 }
 
 /// Puts the example, its decoded input and a `run` script into `folder`. The example is linked with
-/// the combined library in `libraries`, and at run time finds it in `folder/run_path`.
+/// what is in `libraries`, and at run time finds that in `folder/run_path`.
 pub fn compile(
     tools: &Toolchain,
     abi: Abi,
@@ -50,7 +51,17 @@ pub fn compile(
     decode.arg(image.unwrap_or(tools.source(PHOTOGRAPH))).env("RUST_BACKTRACE", "0");
     let decoded = decode.stdout(File::create(folder.join("photo.ppm"))?).status()?;
     ensure!(decoded.success(), "The example has no input.");
+    (tools.platform.link_example)(tools, abi, folder, libraries, run_path)
+}
 
+/// Links the example with the combined library, which it finds through its run path.
+pub fn link_for_linux(
+    tools: &Toolchain,
+    abi: Abi,
+    folder: &Path,
+    libraries: &Path,
+    run_path: &Path,
+) -> Result<()> {
     let compiler = tools.compiler().args(["-std=c99", "-O2", "-Wall", "-Wextra", "-Iinclude"]);
     compiler
         .args([&format!("-DRNPP_ABI={}", abi.number()), "examples/photo.c", "-o"])

@@ -3,9 +3,11 @@
 use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use rustix::fs::{FlockOperation, Mode, flock};
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
 use std::path::Path;
 use walkdir::WalkDir;
 
@@ -14,21 +16,25 @@ pub const PROGRAM: u32 = 0o755;
 
 /// Lets every user read what this process and its children create, whatever the caller's umask.
 pub fn make_new_files_public() {
-    rustix::process::umask(Mode::from_raw_mode(0o022));
+    #[cfg(unix)]
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
 }
 
 /// Waits for an exclusive lock on a file. Dropping the result releases it.
 pub fn lock(path: &Path) -> Result<File> {
     let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
-    flock(&file, FlockOperation::LockExclusive)?;
+    fs4::fs_std::FileExt::lock_exclusive(&file)?;
     Ok(file)
 }
 
 /// Copies a file to `to`, whose folder need not exist, and gives the copy a mode.
+#[cfg_attr(windows, expect(unused_variables, reason = "its files have no modes"))]
 pub fn install(from: &Path, to: &Path, mode: u32) -> Result<()> {
     fs::create_dir_all(to.parent().context("the destination has no folder")?)?;
     fs::copy(from, to).with_context(|| format!("cannot copy {}", from.display()))?;
-    Ok(fs::set_permissions(to, Permissions::from_mode(mode))?)
+    #[cfg(unix)]
+    fs::set_permissions(to, fs::Permissions::from_mode(mode))?;
+    Ok(())
 }
 
 pub fn link(target: impl AsRef<Path>, link: &Path) -> Result<()> {

@@ -11,6 +11,7 @@ mod platform;
 mod settings;
 mod stage;
 mod toolchain;
+mod windows;
 
 use anyhow::Result;
 use clap::Parser;

@@ -10,7 +10,8 @@ use std::path::Path;
 
 /// Writes a package for each ABI, with the libraries of each toolchain in `platforms`.
 pub fn run(tools: &Toolchain, platforms: &[Toolchain], settings: &Settings) -> Result<()> {
-    let (dotnet, output) = (tools.fetch(&["dotnet"])?, settings.package_folder()?);
+    let dotnet = if cfg!(windows) { "dotnet".into() } else { tools.fetch(&["dotnet"])? };
+    let output = settings.package_folder()?;
     for abi in settings.abis(|| Ok("all".into()))? {
         let project = tempfile::tempdir()?;
         let contents = project.path().join("files");
@@ -32,7 +33,7 @@ pub fn run(tools: &Toolchain, platforms: &[Toolchain], settings: &Settings) -> R
             .run()?;
         // MSBuild would expand parts of the user's path, so it is not given that as its output.
         let name = format!("rnpp.{}.{}.nupkg", abi.name, stage::VERSION);
-        let (packed, package) = (project.path().join("bin/Release").join(&name), output.join(name));
+        let (packed, package) = (project.path().join("packed").join(&name), output.join(name));
         files::install(&packed, &tools.shell.current_dir().join(&package), DATA)?;
         println!("Wrote {}", package.display());
     }

@@ -1,7 +1,7 @@
 //! The description of a target, which the steps that stage, install and package read.
 
-use crate::linux;
 use crate::toolchain::Toolchain;
+use crate::{demo, linux, windows};
 use anyhow::{Context, Result};
 use rnpp_catalog::{Abi, Library};
 use std::env::consts::ARCH;
@@ -24,6 +24,11 @@ pub struct Platform {
     pub library_name: fn(Library, Abi) -> String,
     /// Links all the libraries of an ABI from the crate's archive, into a folder.
     pub link: fn(&Toolchain, Abi, archive: &Path, folder: &Path) -> Result<()>,
+    /// Links the example and writes its `run` script, as `demo::compile` describes.
+    pub link_example:
+        fn(&Toolchain, Abi, folder: &Path, libraries: &Path, run_path: &Path) -> Result<()>,
+    /// Whether the tree has files for pkg-config.
+    pub has_pkg_config: bool,
     /// The extension of a package's file name.
     pub package_extension: &'static str,
     /// Writes a package that holds a folder under its own name.
@@ -35,6 +40,7 @@ pub fn all() -> Vec<Platform> {
     vec![
         old_linux("linux-x86_64", "x86_64-unknown-linux-gnu"),
         old_linux("linux-aarch64", "aarch64-unknown-linux-gnu"),
+        windows::platform(),
     ]
 }
 
@@ -55,8 +61,11 @@ fn old_linux(name: &str, triple: &'static str) -> Platform {
     }
 }
 
-/// Linux, with the processor, the compilers and the C library of the machine that runs the build.
+/// The system, the processor, the compilers and the C library of the machine that runs the build.
 pub fn native() -> Platform {
+    if cfg!(windows) {
+        return windows::platform();
+    }
     Platform {
         name: format!("linux-{ARCH}"),
         triple: None,
@@ -66,6 +75,8 @@ pub fn native() -> Platform {
         combined_library: "librnpp.so",
         library_name: |library, abi| format!("lib{}.so.{}", library.name(), abi.soname_version()),
         link: linux::link,
+        link_example: demo::link_for_linux,
+        has_pkg_config: true,
         package_extension: "tar.gz",
         pack: crate::files::write_tar_gz,
     }

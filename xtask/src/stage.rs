@@ -65,7 +65,9 @@ fn write_package_files(tools: &Toolchain, abi: Abi, tree: &Path, libdir: &Path) 
         .map(|kind| (format!("rnpp{kind}.pc"), format!("pkgconfig/rnpp-{}{kind}.pc", abi.name)));
     let cmake = ["rnppConfig.cmake", "rnppConfigVersion.cmake"]
         .map(|name| (name.into(), format!("cmake/rnpp/{name}")));
-    for (template, file) in pkg_config.into_iter().chain(cmake) {
+    for (template, file) in
+        pkg_config.into_iter().filter(|_| tools.platform.has_pkg_config).chain(cmake)
+    {
         let template = tools.shell.read_file(format!("packaging/{template}.in"))?;
         let text = values.iter().fold(template, |text, (mark, value)| text.replace(mark, value));
         tools.shell.write_file(tree.join(libdir).join(file), text)?;

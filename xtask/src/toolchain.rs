@@ -2,7 +2,7 @@
 
 use crate::platform::Platform;
 use crate::settings::{parse_abi, text_variable, variable};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rnpp_catalog::Abi;
 use std::path::PathBuf;
 use xshell::{Cmd, Shell, cmd};
@@ -47,6 +47,7 @@ impl Toolchain {
     /// The path that `ci/tool` prints for a request such as `gcc aarch64`. It fetches the tool
     /// first if need be.
     pub fn fetch(&self, request: &[&str]) -> Result<String> {
+        ensure!(cfg!(unix), "Only a build on Linux can fetch {}.", request.join(" "));
         let (tool, nvcc) = (self.source("ci/tool"), variable("CUDACXX").unwrap_or_default());
         Ok(cmd!(self.shell, "{tool} {request...}").env("CUDACXX", nvcc).read()?)
     }
@@ -69,7 +70,9 @@ impl Toolchain {
     /// Makes later builds use the nvcc that `ci/tool` has under `name`, such as `nvcc-12`. That is
     /// the user's own if its version fits.
     pub fn use_nvcc(&self, name: &str) -> Result<()> {
-        self.shell.set_var("CUDACXX", self.fetch(&[name])?);
+        // On Windows there is no bash for `ci/tool`, so it is always the user's own.
+        let own = || text_variable("CUDACXX").unwrap_or("nvcc".into());
+        self.shell.set_var("CUDACXX", if cfg!(windows) { own() } else { self.fetch(&[name])? });
         Ok(())
     }
 
@@ -92,7 +95,13 @@ impl Toolchain {
     /// cargo, set up to build for the platform.
     pub fn cargo(&self) -> Cmd<'_> {
         let cargo = match &self.rust_folder {
-            Some(folder) => self.shell.cmd(folder.join("cargo")).env("RUSTC", folder.join("rustc")),
+            Some(folder) => {
+                // cargo looks for subcommands such as clippy on the path.
+                let mut path = folder.clone().into_os_string();
+                path.extend([":".into(), variable("PATH").unwrap_or_default()]);
+                let cargo = self.shell.cmd(folder.join("cargo"));
+                cargo.env("RUSTC", folder.join("rustc")).env("PATH", path)
+            }
             None => self.shell.cmd("cargo"),
         };
         let Some(triple) = self.platform.triple else { return cargo.quiet() };

@@ -13,6 +13,8 @@ var intSizes = native.GetMethod("nppsMalloc_8u").GetParameters()[0].ParameterTyp
 NativeLibrary.SetDllImportResolver(native.Assembly, (name, assembly, path) => Resolve(name));
 nint Resolve(string name)
 {
+    // On Windows the names are those of the files, and .NET's own search finds them.
+    if (OperatingSystem.IsWindows()) return NativeLibrary.Load(name, native.Assembly, null);
     var stem = $"lib{name.Split("64_")[0]}.so";
     foreach (var file in new[] { $"{stem}.{release}", $"{stem}.{major}", stem })
         if (NativeLibrary.TryLoad(file, native.Assembly, null, out var handle)) return handle;

@@ -75,7 +75,7 @@ static Npp8u* scratch_of_that_size(void) {
 
 /* A caller that passes an int may leave anything in the upper half of its register. */
 static void only_the_width_of_a_length_counts(void) {
-  typedef NppStatus Wide(void*, unsigned long, void*, void*, NppStreamContext);
+  typedef NppStatus Wide(void*, unsigned long long, void*, void*, NppStreamContext);
   Wide* volatile call = (Wide*)(void*)nppsNorm_Inf_32f_Ctx;
   float values[] = {1, -7, 3}, norm = 0;
   void* out = on_backend(&norm, sizeof norm);

@@ -1,6 +1,5 @@
 /* What the test programs share. They get their memory from nppsMalloc, so they run on either
  * backend. */
-#include <dlfcn.h>
 #include <npp.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,15 +19,28 @@ typedef size_t Size;
 typedef int Size;
 #endif
 
+#ifdef _WIN32
+#include <windows.h>
+#define DRIVER LoadLibraryExA("nvcuda.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32)
+#define DRIVER_FUNCTION(name) (void*)GetProcAddress(DRIVER, name)
+#define DLL(name) \
+  (NPP_VER_MAJOR == 11 ? name "64_11" : NPP_VER_MAJOR == 12 ? name "64_12" : name "64_13")
+/* Looked up, so that a program also links with NVIDIA's libraries alone. */
+#define rnppGetBackendName                                                     \
+  ((const char* (*)(void))(void*)GetProcAddress(GetModuleHandleA(DLL("npps")), \
+                                                "rnppGetBackendName"))
+#else
+#include <dlfcn.h>
+#define DRIVER_FUNCTION(name) dlsym(dlopen("libcuda.so.1", RTLD_NOW), name)
 /* Weak, so that a program also links with NVIDIA's libraries alone. */
 const char* rnppGetBackendName(void) __attribute__((weak));
+#endif
 
 static inline void transfer(void* to, const void* from, size_t bytes) {
   const char* backend = rnppGetBackendName ? rnppGetBackendName() : NULL;
   EXPECT(backend && getenv("EXPECTED_BACKEND") && !strcmp(backend, getenv("EXPECTED_BACKEND")));
   if (strcmp(backend, "cuda") == 0) {
-    int (*through_driver)(void*, const void*, size_t) =
-        dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuMemcpy");
+    int (*through_driver)(void*, const void*, size_t) = DRIVER_FUNCTION("cuMemcpy");
     EXPECT(through_driver(to, from, bytes) == 0);
   } else {
     memcpy(to, from, bytes);

@@ -4,6 +4,7 @@ use anyhow::{Context as _, Result, ensure};
 use libloading::Library;
 use rnpp_catalog::{Abi, Domain, Signature};
 use std::ffi::{CStr, c_char};
+use std::fmt::Display;
 use std::mem::{self, ManuallyDrop};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -31,23 +32,38 @@ pub struct Npp {
     pub label: String,
 }
 
-/// The rnpp under test: `RNPP_LIBRARY`, or the one beside this program.
+/// The file name of the CUDA driver.
+pub const DRIVER: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
+
+/// The rnpp under test: `RNPP_LIBRARY`, or the one beside this program. On Windows it is a folder
+/// with the DLLs of libnpps and libnppist.
 pub fn rnpp_path() -> Result<PathBuf> {
-    let beside = env::current_exe()?.with_file_name("librnpp.so");
+    let beside = env::current_exe()?.with_file_name(if cfg!(windows) { "" } else { "librnpp.so" });
     Ok(env::var_os("RNPP_LIBRARY").map_or(beside, PathBuf::from))
+}
+
+fn rnpp_files(path: &Path) -> Result<Vec<PathBuf>> {
+    match cfg!(windows) {
+        true => ["npps", "nppist"].iter().map(|name| library_file(path, name)).collect(),
+        false => Ok(vec![path.into()]),
+    }
 }
 
 /// The folder of NVIDIA's libraries: `NPP_LIBRARY_DIR`, or the toolkit's if it has them.
 pub fn nvidia_folder() -> Option<PathBuf> {
     let toolkit = || Some(PathBuf::from("/usr/local/cuda/lib64"));
-    let installed = || toolkit().filter(|folder| nvidia_file(folder, "nppc").is_ok());
+    let installed = || toolkit().filter(|folder| library_file(folder, "nppc").is_ok());
     env::var_os("NPP_LIBRARY_DIR").map(PathBuf::from).or_else(installed)
 }
 
-fn nvidia_file(folder: &Path, name: &str) -> Result<PathBuf> {
-    let path = |abi: &Abi| folder.join(format!("lib{name}.so.{}", abi.soname_version()));
+fn library_file(folder: &Path, name: &str) -> Result<PathBuf> {
+    let file = |major: &dyn Display| match cfg!(windows) {
+        true => format!("{name}64_{major}.dll"),
+        false => format!("lib{name}.so.{major}"),
+    };
+    let path = |abi: &Abi| folder.join(file(&abi.soname_version()));
     let found = Abi::ALL.iter().map(path).find(|path| path.exists());
-    found.with_context(|| format!("{} has no lib{name}.so.N", folder.display()))
+    found.with_context(|| format!("{} has no {}", folder.display(), file(&'N')))
 }
 
 fn open(path: &Path) -> Result<ManuallyDrop<Library>> {
@@ -59,23 +75,32 @@ fn open(path: &Path) -> Result<ManuallyDrop<Library>> {
 impl Npp {
     /// rnpp, on the backend that the environment selects.
     pub fn rnpp(path: &Path) -> Result<Npp> {
-        let mut npp = Npp { files: vec![open(path)?], abi: Abi::ALL[0], label: "rnpp".into() };
+        Npp::of_rnpp_files(&rnpp_files(path)?)
+    }
+
+    fn of_rnpp_files(paths: &[impl AsRef<Path>]) -> Result<Npp> {
+        let files = paths.iter().map(|path| open(path.as_ref())).collect::<Result<_>>()?;
+        let mut npp = Npp { files, abi: Abi::ALL[0], label: "rnpp".into() };
         npp.abi = Abi::named(&npp.text("rnppGetAbiName")?).context("an unknown ABI")?;
         Ok(npp)
     }
 
     /// rnpp with state of its own, as in a new process.
     pub fn fresh_rnpp() -> Result<Npp> {
-        let copy = tempfile::NamedTempFile::new()?;
-        fs::copy(rnpp_path()?, &copy).context("no librnpp.so: run `make build`")?;
-        Npp::rnpp(copy.path())
+        let mut copies = Vec::new();
+        for file in rnpp_files(&rnpp_path()?)? {
+            let copy = tempfile::NamedTempFile::new()?.into_temp_path();
+            fs::copy(file, &copy).context("no librnpp.so: run `make build`")?;
+            copies.push(copy);
+        }
+        Npp::of_rnpp_files(&copies)
     }
 
     /// NVIDIA's libnppc, and its libraries for `domains`.
     pub fn nvidia(folder: &Path, domains: &[Domain]) -> Result<Npp> {
         let name = |domain: &Domain| if *domain == Domain::Signal { "npps" } else { "nppist" };
         let names = ["nppc"].into_iter().chain(domains.iter().map(name));
-        let files = names.map(|name| open(&nvidia_file(folder, name)?)).collect::<Result<_>>()?;
+        let files = names.map(|name| open(&library_file(folder, name)?)).collect::<Result<_>>()?;
         let mut npp = Npp { files, abi: Abi::ALL[0], label: String::new() };
         // SAFETY: it takes nothing, and returns a pointer to three static integers.
         let [major, minor, build] =
@@ -116,14 +141,21 @@ impl Npp {
             .context(format!("{} lacks {symbol}", self.label))
     }
 
-    /// The result of one of rnpp's functions that return a name.
+    /// The result of one of rnpp's functions that return a name. Each file has its own state, such
+    /// as its choice of backend, so all are asked, and must agree.
     pub fn text(&self, symbol: &str) -> Result<String> {
-        // SAFETY: these functions take nothing, and return null or a static C string.
-        unsafe {
-            let text = self.function(symbol)?.call(0) as *const c_char;
-            ensure!(!text.is_null(), "{symbol} failed; RNPP_LOG=error says why");
-            Ok(CStr::from_ptr(text).to_str()?.into())
-        }
+        let ask = |file: &ManuallyDrop<Library>| -> Result<String> {
+            // SAFETY: these functions take nothing, and return null or a static C string.
+            unsafe {
+                let text = file.get::<extern "C" fn() -> *const c_char>(symbol)?();
+                ensure!(!text.is_null(), "{symbol} failed; RNPP_LOG=error says why");
+                Ok(CStr::from_ptr(text).to_str()?.into())
+            }
+        };
+        let mut answers = self.files.iter().map(ask).collect::<Result<Vec<_>>>()?;
+        answers.dedup();
+        ensure!(answers.len() == 1, "the files' answers to {symbol} are {answers:?}");
+        Ok(answers.remove(0))
     }
 }
 
@@ -139,7 +171,7 @@ impl Function {
     /// # Safety
     /// The argument is right for the function, as is the memory that it names.
     pub unsafe fn call(self, argument: u64) -> u64 {
-        // SAFETY: on 64-bit Linux both words are registers, which a function may ignore.
+        // SAFETY: on 64-bit Linux and Windows both words are registers, which a function may ignore.
         unsafe { mem::transmute::<usize, extern "C" fn(u64) -> u64>(self.address)(argument) }
     }
 }

@@ -23,6 +23,8 @@ fn has_two_libraries_for_each_platform(t: &Case) {
         "runtimes/linux-arm64/native/libnpps.so.13",
         "runtimes/linux-x64/native/libnppist.so.13",
         "runtimes/linux-x64/native/libnpps.so.13",
+        "runtimes/win-x64/native/nppist64_13.dll",
+        "runtimes/win-x64/native/npps64_13.dll",
     ];
     assert_eq!(libraries, expected);
     listing.assert_has_line("LICENSE-MIT").assert_has_line("LICENSE-APACHE");

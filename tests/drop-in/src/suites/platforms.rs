@@ -7,7 +7,7 @@ use std::env;
 /// `ci/test-platforms` builds the packages of this ABI, and names their folder.
 pub const ABI: &str = "cuda-13.0";
 pub const PACKAGES: Need =
-    Need("ci/test-platforms runs it", |_| env::var_os("PLATFORM_PACKAGES").is_some());
+    Need("make test-platforms runs it", |_| env::var_os("PLATFORM_PACKAGES").is_some());
 
 const NVIDIAS_RELEASE: &str = "13.0.1.2";
 
@@ -156,7 +156,7 @@ fn packages_have_the_gpus_of_their_processor(t @ Case { here, .. }: &Case) {
 fn an_unknown_platform_is_refused(t: &Case) {
     cmd!(t, "make package PLATFORM=linux-mips -C")
         .arg(t.repository())
-        .fails_saying("use one of linux-x86_64, linux-aarch64");
+        .fails_saying("use one of linux-x86_64, linux-aarch64, windows-x86_64.");
 }
 
 /// The program is linked with NVIDIA's libraries, and gets rnpp's by search path and by preloading.

@@ -45,6 +45,7 @@ impl World {
             Ok(npp)
         };
         let (host, cuda) = (on("host")?, on("")?);
+        ensure!(host.text("rnppGetBackendName")? == "host", "rnpp ignored RNPP_BACKEND=host");
         ABI.get_or_init(|| host.abi);
         let gpu = Gpu::open()?;
         let chosen = cuda.text("rnppGetBackendName")?;

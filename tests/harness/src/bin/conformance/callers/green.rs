@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use libloading::Library;
 use rnpp_harness::cu;
 use rnpp_harness::cuda::Stream;
-use rnpp_harness::library::Context;
+use rnpp_harness::library::{Context, DRIVER};
 use std::ptr;
 
 /// Calls a driver function that is newer than the harness's bindings.
@@ -18,7 +18,7 @@ unsafe fn driver(name: &str, words: [usize; 6]) -> Result<()> {
     type Function = extern "C" fn(usize, usize, usize, usize, usize, usize) -> i32;
     let [a, b, c, d, e, f] = words;
     // SAFETY: on 64-bit Linux each word is a register, which a function may ignore.
-    let code = unsafe { Library::new("libcuda.so.1")?.get::<Function>(name)?(a, b, c, d, e, f) };
+    let code = unsafe { Library::new(DRIVER)?.get::<Function>(name)?(a, b, c, d, e, f) };
     ensure!(code == 0, "{name} failed with {code}");
     Ok(())
 }

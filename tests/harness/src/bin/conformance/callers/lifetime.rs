@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 use rnpp_harness::cu;
 use rnpp_harness::cuda::Gpu;
 use rnpp_harness::library::{self, Npp};
-use std::cell::Cell;
 use std::env;
 use std::process::Command;
 use std::ptr::null_mut;
@@ -17,10 +16,11 @@ use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 
 type Test = fn(&World, &[Traversal]) -> Result<()>;
 
-pub const CASES: [(&str, Test); 7] = [
+pub const CASES: &[(&str, Test)] = &[
     ("reset", reset),
     ("reopen", reopen),
     ("exit", exit),
+    #[cfg(unix)]
     ("fork", fork),
     ("short_lived_streams", overlap::short_lived_streams),
     ("short_lived_threads", overlap::short_lived_threads),
@@ -28,6 +28,7 @@ pub const CASES: [(&str, Test); 7] = [
 ];
 
 /// What a process may take before it counts as hung.
+#[cfg(unix)]
 const SECONDS: u32 = 60;
 
 pub fn in_new_process(case: &str) -> Result<()> {
@@ -47,6 +48,7 @@ pub fn in_new_process(case: &str) -> Result<()> {
 pub fn run(case: &str) -> Result<()> {
     // SAFETY: the handler is a plain function. It is the first, so it runs after the driver's own.
     unsafe {
+        #[cfg(unix)]
         libc::alarm(SECONDS);
         libc::atexit(at_exit);
     }
@@ -130,8 +132,9 @@ fn exit(world: &World, all: &[Traversal]) -> Result<()> {
 }
 
 /// A child cannot use its parent's CUDA. It gets a status, and the parent goes on.
+#[cfg(unix)]
 fn fork(world: &World, all: &[Traversal]) -> Result<()> {
-    let (jobs, ending) = (on_new_streams(world, world.gpu()?, all, 0)?, Cell::new(-1));
+    let (jobs, ending) = (on_new_streams(world, world.gpu()?, all, 0)?, std::cell::Cell::new(-1));
     verify(&jobs)?;
     // SAFETY: this is the only thread of the tests, and the child leaves without cleaning up.
     unsafe {

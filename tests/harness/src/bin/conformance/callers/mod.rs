@@ -56,7 +56,7 @@ pub fn add_tests(suite: &mut Suite, traversals: &'static [Traversal]) {
             }
         }
     }
-    for (case, _) in lifetime::CASES {
+    for &(case, _) in lifetime::CASES {
         suite.add(format!("gpu::lifetime::{case}"), Needs::Gpu, |_| lifetime::in_new_process(case));
     }
     suite.add("gpu::callers::shared_scratch".into(), Needs::Gpu, |world| {
