@@ -17,6 +17,7 @@ make package PLATFORM=windows-x86_64 ABI=$abi LIBDIR= DESTDIR="$work/zip é 名"
 unzip -q "$work"/zip*/*.zip -d "$work"
 export RNPP_PACKAGE="$work/rnpp é 名"
 mv "$work"/rnpp-*-windows-x86_64 "$RNPP_PACKAGE"
+# shellcheck disable=SC2034 # The scripts that source this use it.
 ours=$RNPP_PACKAGE/lib/rnpp/$abi
 
 # libffi's own build needs Visual Studio, so this overrides it with conda-forge's DLL.
