@@ -5,6 +5,7 @@
 
 mod abi;
 mod describe;
+pub mod differences;
 pub mod histogram;
 pub mod integral;
 mod kind;
@@ -12,6 +13,7 @@ mod library;
 pub mod map;
 pub mod matching;
 mod memory;
+pub mod number;
 mod param;
 pub mod profile;
 pub mod quality;

@@ -63,6 +63,32 @@ pub enum Extent {
     OfQuery,
 }
 
+impl Extent {
+    /// The width and the height in pixels. `int(role, index)` gives the integer at that index in
+    /// the argument that has the role. `channel` chooses among per-channel arguments. Scratch has
+    /// no size that follows from the arguments, and counts as one pixel.
+    pub fn sides(self, channel: usize, int: impl Fn(Role, usize) -> i64) -> [i64; 2] {
+        let roi = |axis| int(Role::Roi, axis);
+        match self {
+            Extent::Single | Extent::OfQuery => [1, 1],
+            Extent::OfLength => [int(Role::Length, 0), 1],
+            Extent::OfRoi => [0, 1].map(roi),
+            Extent::OfRoiPlusOne => [0, 1].map(|axis| roi(axis) + 1),
+            Extent::OfRoiPlusRect => {
+                [0, 1].map(|axis| roi(axis) + int(Role::Rect, axis) + int(Role::Rect, axis + 2))
+            }
+            Extent::OfTemplate => [0, 1].map(|axis| int(Role::TemplateRoi, axis)),
+            Extent::OfWindows(border) => {
+                [0, 1].map(|axis| border.windows(roi(axis), int(Role::TemplateRoi, axis)))
+            }
+            Extent::OfBins => [int(Role::LevelCount, channel) - 1, 1],
+            Extent::OfLevels => [int(Role::LevelCount, channel), 1],
+            Extent::OfRings => [int(Role::RingCount, 0), 1],
+            Extent::OfBatch => [int(Role::BatchSize, 0), 1],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Param {
     pub name: &'static str,

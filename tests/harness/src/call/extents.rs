@@ -4,7 +4,7 @@
 //! or extent in a row fails that function's tests.
 
 use super::{Buffer, Case, Piece};
-use rnpp_catalog::{Direction, Element, Extent, Param, Role, Signature, Space, Type};
+use rnpp_catalog::{Direction, Element, Param, Role, Signature, Space, Type};
 
 impl Case {
     /// Adds the source's `size`, a buffer for each device pointer, and the steps. The other
@@ -75,24 +75,11 @@ impl Case {
     /// The buffer of `param`, with no pixels yet.
     fn blank(&self, of: &Signature, param: &Param, size: [usize; 2], channel: usize) -> Buffer {
         let name = |role| of.param(role).expect("an extent depends on this parameter").name;
-        let int = |role, index: usize| self.ints(name(role))[index] as usize;
-        let each = |side: &dyn Fn(usize) -> usize| [side(0), side(1)];
-        let [width, height] = match param.extent {
-            Extent::Single | Extent::OfQuery => [1, 1],
-            Extent::OfLength | Extent::OfRoi => size,
-            Extent::OfRoiPlusOne => size.map(|side| side + 1),
-            Extent::OfRoiPlusRect => {
-                each(&|axis| size[axis] + int(Role::Rect, axis) + int(Role::Rect, axis + 2))
-            }
-            Extent::OfTemplate => each(&|axis| int(Role::TemplateRoi, axis)),
-            Extent::OfWindows(border) => each(&|axis| {
-                border.windows(size[axis] as i64, int(Role::TemplateRoi, axis) as i64) as usize
-            }),
-            Extent::OfBins => [int(Role::LevelCount, channel) - 1, 1],
-            Extent::OfLevels => [int(Role::LevelCount, channel), 1],
-            Extent::OfRings => [int(Role::RingCount, 0), 1],
-            Extent::OfBatch => [int(Role::BatchSize, 0), 1],
+        let int = |role, index: usize| match role {
+            Role::Roi | Role::Length => size[index] as i64,
+            _ => self.ints(name(role))[index].into(),
         };
+        let [width, height] = param.extent.sides(channel, int).map(|side| side as usize);
         let (element, values) = stored(param);
         // Only the pixels of an image need to be aligned as a whole.
         let is_image = of.images().any(|(image, _)| image == param);

@@ -133,6 +133,13 @@ impl Staged {
         Ok(Outcome { status, outputs })
     }
 
+    /// The address and the length of each row of each output, in the order of an [`Outcome`].
+    pub fn output_rows(&self) -> impl Iterator<Item = (u64, usize)> {
+        self.blocks.iter().filter(|block| block.output.is_some()).flat_map(|block| {
+            block.writable.iter().map(|row| (block.address + row.start as u64, row.len()))
+        })
+    }
+
     /// Whether all memory is as it was staged.
     pub fn is_untouched(&self, memory: &dyn Memory) -> Result<bool> {
         self.blocks

@@ -33,27 +33,33 @@ pub fn abi() -> Abi {
     *ABI.get().expect("the world is made first")
 }
 
+/// Each copy of the library reads the variable once, at its first call.
+fn rnpp_on(backend: &str) -> Result<Npp> {
+    // SAFETY: the world is made before any other thread starts.
+    unsafe { env::set_var("RNPP_BACKEND", backend) };
+    let npp = Npp::fresh_rnpp()?;
+    npp.text("rnppGetBackendName")?;
+    Ok(npp)
+}
+
 impl World {
     /// Call this before any thread starts.
     pub fn new() -> Result<World> {
-        // Each copy of the library reads the variable once, at its first call.
-        let on = |backend| -> Result<Npp> {
-            // SAFETY: no other thread reads the environment yet.
-            unsafe { env::set_var("RNPP_BACKEND", backend) };
-            let npp = Npp::fresh_rnpp()?;
-            npp.text("rnppGetBackendName")?;
-            Ok(npp)
-        };
-        let (host, cuda) = (on("host")?, on("")?);
-        ensure!(host.text("rnppGetBackendName")? == "host", "rnpp ignored RNPP_BACKEND=host");
-        ABI.get_or_init(|| host.abi);
-        let gpu = Gpu::open()?;
+        let (world, cuda, gpu) = (World::without_gpu()?, rnpp_on("")?, Gpu::open()?);
         let chosen = cuda.text("rnppGetBackendName")?;
         ensure!((chosen == "cuda") == gpu.is_some(), "rnpp chose the {chosen} backend");
+        Ok(World { gpu: gpu.map(|gpu| (gpu, cuda)), ..world })
+    }
+
+    /// The same without a call to the driver. It leaves `RNPP_BACKEND` set to `host`.
+    pub fn without_gpu() -> Result<World> {
+        let host = rnpp_on("host")?;
+        ensure!(host.text("rnppGetBackendName")? == "host", "rnpp ignored RNPP_BACKEND=host");
+        ABI.get_or_init(|| host.abi);
         let load =
             |folder: std::path::PathBuf| Npp::nvidia(&folder, &[Domain::Signal, Domain::Image]);
         let nvidia = library::nvidia_folder().map(load).transpose()?;
-        Ok(World { host, gpu: gpu.map(|gpu| (gpu, cuda)), nvidia, tally: Mutex::default() })
+        Ok(World { host, gpu: None, nvidia, tally: Mutex::default() })
     }
 
     pub fn has_gpu(&self) -> bool {

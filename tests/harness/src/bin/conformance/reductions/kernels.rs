@@ -11,7 +11,7 @@ use rnpp_catalog::{Abi, Layout, Reduction};
 use rnpp_harness::memory::{self, Device};
 use rnpp_harness::reduction::{self, Results};
 
-fn cases<'a>(row: &'a Reduction, abis: &[Abi]) -> Cases<'a> {
+pub fn cases<'a>(row: &'a Reduction, abis: &[Abi]) -> Cases<'a> {
     Cases::new(row, abis, 2).with_values().with_boundaries().with_grids()
 }
 

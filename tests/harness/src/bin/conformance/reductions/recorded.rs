@@ -10,7 +10,7 @@ use crate::subject::{narrowness, recorded};
 use crate::world::{World, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Abi, Reduction};
-use rnpp_harness::number::Number;
+use rnpp_harness::number;
 use rnpp_harness::reduction::{Input, ROWS, Results, outputs_by_value};
 use std::fmt::Write;
 
@@ -47,18 +47,21 @@ pub fn record(world: &World) -> Result<String> {
     Ok(file)
 }
 
-pub fn check(world: &World, row: &Reduction) -> Result<()> {
+/// Each recorded case, with NPP's results.
+pub fn results(row: &Reduction) -> Result<Vec<(Case, Results)>> {
     let fields: Vec<_> = recorded::line(&[RECORDED], &row.name)?.split('|').collect();
     let cases = cases(row);
     ensure!(!cases.is_empty(), "no case is compared");
     let current = fields[0] == inputs_checksum(row) && fields.len() == cases.len() + 1;
     ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
+    cases.into_iter().zip(&fields[1..]).map(|(case, text)| Ok((case, parse(row, text)?))).collect()
+}
 
+pub fn check(world: &World, row: &Reduction) -> Result<()> {
     let (mut host, mut failures) = (world.on_host(), Vec::new());
-    for (case, recorded) in cases.iter().zip(&fields[1..]) {
+    for (case, npp) in results(row)? {
         let input = case.input(row);
         let got = host.run(row, &input, case.placement)?;
-        let npp = parse(row, recorded)?;
         match differences::judge(row, &input, &got, &npp) {
             Ok(difference) => {
                 world.count(&format!("recorded {}", verdict(difference)));
@@ -102,6 +105,6 @@ fn parse(row: &Reduction, text: &str) -> Result<Results> {
         return Ok(Results { status: status.parse()?, values: Vec::new() });
     }
     let types = outputs_by_value(row).map(|output| output.element.part());
-    let values = types.zip(text.split(' ')).map(|(part, text)| Number::parse(part, text));
+    let values = types.zip(text.split(' ')).map(|(part, text)| number::parse(part, text));
     Ok(Results { status: 0, values: values.collect::<Result<_>>()? })
 }

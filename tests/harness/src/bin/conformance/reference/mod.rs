@@ -118,6 +118,6 @@ pub fn is_current() -> Result<()> {
 pub fn lists_difference(name: &str, heading: &str) -> Result<()> {
     let function = FUNCTIONS.iter().find(|it| it.signature.name == name).context("no such row")?;
     let is_listed = differences::of(function).contains(&heading);
-    ensure!(is_listed, "reference/differences.rs does not give `{heading}` to {name}");
+    ensure!(is_listed, "src/catalog/differences does not give `{heading}` to {name}");
     Ok(())
 }

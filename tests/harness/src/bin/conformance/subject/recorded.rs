@@ -48,17 +48,24 @@ pub fn line<'a>(files: &[&'a str], name: &str) -> Result<&'a str> {
     line.context("nothing is recorded: see `run record` in docs/testing.md")
 }
 
-pub fn check(world: &World, subject: &dyn Subject, file: &str) -> Result<()> {
+/// Each recorded case, with the bytes of NPP's outputs.
+pub fn results(subject: &dyn Subject, file: &str) -> Result<Vec<(Case, Vec<u8>)>> {
     let line = line(&[file, LATER], &subject.signature().name)?;
     let (fields, cases) = (line.split('|').collect::<Vec<_>>(), cases(subject));
     let current = fields[0] == checksum(&cases) && fields.len() == cases.len() + 1;
     ensure!(current, "the cases have changed: see `run record` in docs/testing.md");
+    cases
+        .into_iter()
+        .zip(&fields[1..])
+        .map(|(case, text)| Ok((case, BASE64.decode(text)?)))
+        .collect()
+}
 
+pub fn check(world: &World, subject: &dyn Subject, file: &str) -> Result<()> {
     let (mut host, signature, mut failures) = (world.on_host(), subject.signature(), Vec::new());
     let mut compared = 0;
-    for (case, recorded) in cases.iter().zip(&fields[1..]) {
-        let (got, mut bytes) =
-            (host.outputs(&signature, case)?, BASE64.decode(recorded)?.into_iter());
+    for (case, recorded) in &results(subject, file)? {
+        let (got, mut bytes) = (host.outputs(&signature, case)?, recorded.iter().copied());
         let next = |like: &Values| Values {
             part: like.part,
             bytes: bytes.by_ref().take(like.bytes.len()).collect(),

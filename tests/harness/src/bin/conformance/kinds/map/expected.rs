@@ -1,6 +1,7 @@
 //! The values that are right for one result.
 
 use rnpp_catalog::Type;
+pub use rnpp_catalog::number::ulp;
 use rnpp_harness::number::Number;
 
 pub struct Expected {
@@ -39,15 +40,6 @@ impl Expected {
                 got.is_near(self.best, 0.0) || (low.value()..=high.value()).contains(&got.value())
             }
         }
-    }
-}
-
-/// A unit in the last place of the float type `part`, at `value`.
-pub fn ulp(part: Type, value: f64) -> f64 {
-    let power = f64::from_bits(value.to_bits() & f64::INFINITY.to_bits());
-    match part {
-        Type::F32 => power.max(f32::MIN_POSITIVE.into()) * f64::from(f32::EPSILON),
-        _ => power.max(f64::MIN_POSITIVE) * f64::EPSILON,
     }
 }
 

@@ -6,7 +6,7 @@ use crate::world::{Backend, report};
 use anyhow::{Context, Result, ensure};
 use rnpp_catalog::{Param, Role, Type, map};
 use rnpp_harness::call::{Buffer, Case, Piece, Placement, Values};
-use rnpp_harness::number::Number;
+use rnpp_harness::number::{self, Number};
 
 /// A function, each argument but the size and fresh outputs in C's order, and after `=` the result.
 const TABLE: &str = "
@@ -72,7 +72,7 @@ fn check(on: &mut Backend, rows: &[map::Row], line: &str) -> Result<()> {
     let name = fields.next().unwrap_or_default();
     let row = rows.iter().find(|row| row.signature.name == name).context("no such function")?;
     let parse = |text: &str, element: Type| -> Result<Vec<Number>> {
-        text.split(' ').map(|word| Number::parse(element.part(), word)).collect()
+        text.split(' ').map(|word| number::parse(element.part(), word)).collect()
     };
     let (read, mut sources, mut case) = (inputs::sources(row), Vec::new(), Case::new(""));
     for param @ &Param { name, role, .. } in &row.signature.params {
