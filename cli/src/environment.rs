@@ -24,14 +24,7 @@ pub fn variables(
     standalone: bool,
     named: &[PathBuf],
 ) -> Result<Vec<(&'static str, OsString)>> {
-    let apart = libraries.preload_folder();
-    let (mut search, mut preload) = (Vec::new(), vec![apart.join("librnpp_run.so")]);
-    ensure!(
-        preload[0].exists(),
-        "{} is missing; install the ABI {} again",
-        preload[0].display(),
-        libraries.abi.name
-    );
+    let (apart, mut search, mut preload) = (libraries.preload_folder(), Vec::new(), Vec::new());
     if linked.has_replaced_libraries() {
         // NVIDIA's libraries stay behind it, for any symbol that rnpp lacks.
         preload.push(libraries.combined());
@@ -43,6 +36,22 @@ pub fn variables(
     }
     if standalone {
         search.push(libraries.standalone_folder());
+    }
+    preloading(libraries, preload, search, named)
+}
+
+/// The variables that preload `librnpp_run.so` and then `preload`, which it sends lookups to.
+pub fn preloading(
+    libraries: &Libraries,
+    mut preload: Vec<PathBuf>,
+    mut search: Vec<PathBuf>,
+    named: &[PathBuf],
+) -> Result<Vec<(&'static str, OsString)>> {
+    let apart = libraries.preload_folder();
+    preload.insert(0, apart.join("librnpp_run.so"));
+    for file in &preload {
+        let (shown, abi) = (file.display(), libraries.abi.name);
+        ensure!(file.exists(), "{shown} is missing; install the ABI {abi} again");
     }
     // LD_PRELOAD splits at spaces and the search path does not.
     if apart.to_string_lossy().contains(' ') {

@@ -1,5 +1,8 @@
 //! The `rnpp` command. The drop-in suites `command` and `reach` test it on real programs.
 
+// It has commands of its own, and tests in `compare/tests`.
+mod compare;
+
 mod check;
 #[cfg_attr(windows, path = "windows/dependencies.rs")]
 mod dependencies;
@@ -71,6 +74,8 @@ enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    #[command(flatten)]
+    Compare(compare::Command),
     /// Shows the backend, the GPUs, the driver and the installed ABIs
     Info,
 }
@@ -87,6 +92,7 @@ fn perform(command: Command) -> Result<ExitCode> {
             Err(run::exec(&installation, abi, standalone, &words)?)
         }
         Command::Check { files } => check::report(&installation, &files, &mut io::stdout()),
+        Command::Compare(command) => compare::perform(&installation, command),
         Command::Info => info::report(&installation, &mut io::stdout()),
     }
 }

@@ -20,6 +20,30 @@ pub fn exec(
     standalone: bool,
     words: &[OsString],
 ) -> Result<Error> {
+    let Launch { mut command, libraries, linked, standalone, with_nvidias } =
+        prepare(installation, requested, standalone, words)?;
+    command.envs(environment::variables(&libraries, &linked, standalone, &with_nvidias)?);
+    let error = Error::new(command.exec());
+    Ok(error.context(format!("cannot run {}", command.get_program().display())))
+}
+
+/// A program that is ready to start, apart from its environment.
+pub struct Launch {
+    pub command: Command,
+    pub libraries: crate::installation::Libraries,
+    pub linked: LinkedNpp,
+    pub standalone: bool,
+    /// The files that have NVIDIA's NPP linked in statically.
+    pub with_nvidias: Vec<PathBuf>,
+}
+
+/// Finds the program and its ABI, and says what rnpp cannot reach in it.
+pub fn prepare(
+    installation: &Installation,
+    requested: Option<Abi>,
+    standalone: bool,
+    words: &[OsString],
+) -> Result<Launch> {
     let name = Path::new(&words[0]);
     let program = which::which(name).ok().with_context(|| {
         format!(
@@ -45,8 +69,7 @@ pub fn exec(
 
     let mut command = Command::new(&program);
     command.arg0(name).args(&words[1..]);
-    command.envs(environment::variables(&libraries, &linked, standalone, &with_nvidias)?);
-    Ok(Error::new(command.exec()).context(format!("cannot run {}", program.display())))
+    Ok(Launch { command, libraries, linked, standalone, with_nvidias })
 }
 
 /// What a program's files show before it starts.

@@ -49,6 +49,11 @@ pub fn link(tools: &Toolchain, abi: Abi, archive: &Path, folder: &Path) -> Resul
     let name = tools.platform.combined_library;
     linker.shared(&Vec::from_iter(combined), folder, name, "")?;
     files::link(format!("../{name}"), &preload.join(name))?;
+
+    // `rnpp compare` preloads it. It opens the combined library, and has no kernels of its own.
+    tools.cargo_rustc(&["--package=rnpp-compare-preload", "--lib"])?;
+    let comparing = tools.output_folder().join("librnpp_compare_preload.so");
+    files::install(&comparing, &preload.join("librnpp_compare.so"), files::PROGRAM)?;
     compile_run_library(tools, abi, &preload.join("librnpp_run.so"))
 }
 

@@ -39,6 +39,7 @@ fn set_up(t: &Case) {
     let xtask = r#"if [[ $1 == xtask ]]; then CARGO_MANIFEST_DIR=$PWD/xtask exec "$@"; fi"#;
     script(t, "bin/cargo", &format!("{xtask}\n{record}\nenv >\"$HOME/../variables\""));
     script(t, "copy/target/release/rnpp", "");
+    script(t, "copy/target/release/librnpp_compare_preload.so", "");
     script(t, "copy/target/release/conformance", r#"echo "ran $SUITE${CHECKER:-} ${SHARD:-}""#);
 }
 
@@ -144,14 +145,15 @@ fn the_users_compiler_and_flags_reach_every_link(t: &Case) {
     alone(t, &["make", "-C", "copy"]).args(flags).succeeds();
     let commands = t.read_file("commands").unwrap();
     let count = |expression: &str| commands.matching(expression).len();
-    // Five libraries from the crate and one from C; then the command, the archive and `make`'s own.
+    // Five libraries from the crate and one from C; then the command, the archive, the comparing
+    // library and `make`'s own.
     assert_eq!(
         [count(r"^\[cc\]"), count(r"^\[other-cc\]"), count(r"^\[cargo\]")],
-        [0, 6, 3],
+        [0, 6, 4],
         "{commands}"
     );
     assert_eq!(count(r"^\[other-cc\]\[-m64\]\[-La b\]\[-L`x` \*\]"), 6, "{commands}");
-    assert_eq!(count(r"\[--\]\[-Clink-arg=-La b\]\[-Clink-arg=-L`x` \*\]$"), 3, "{commands}");
+    assert_eq!(count(r"\[--\]\[-Clink-arg=-La b\]\[-Clink-arg=-L`x` \*\]$"), 4, "{commands}");
     commands.assert_matches(r"\[-DA\]\[-O0\]\[-g\]\[-O2\].*/librnpp_run\.so\]");
     install(t, &["PREFIX=for", "LDFLAGS=-L'a"]).fails_saying("LDFLAGS has an unfinished quotation");
 }

@@ -68,7 +68,7 @@ fn on_old_glibc<'a>(t: &'a Case, processor: &str, program: &str) -> Cmd<'a> {
 fn needs_only_glibc_2_17(t: &Case, processor: &str) {
     let Case { prefix, rnpp, .. } = &unpack(t, processor);
     let libraries = cmd!(t, "find {prefix} -type f -name '*.so*'").succeeds();
-    assert_eq!(libraries.lines().count(), 6, "{libraries}");
+    assert_eq!(libraries.lines().count(), 7, "{libraries}");
     let example = format!("{prefix}/share/rnpp/example/photo");
     for file in libraries.lines().chain([rnpp.as_str(), &example]) {
         let facts = cmd!(t, "readelf --wide -h -d -V {file}").succeeds();

@@ -8,6 +8,7 @@
 mod any;
 mod awkward;
 mod callers;
+mod compared;
 mod far_rows;
 mod fuzz;
 mod kinds;
@@ -157,6 +158,7 @@ fn main() -> Result<ExitCode> {
     }
     match env::args().nth(1).as_deref() {
         Some("cover") => println!("{}", StandIn::load()?.cover()?.join("\n")),
+        Some("compared") => compared::run()?,
         Some("reference") => reference::write()?,
         Some("record") => {
             let kind = env::args().nth(2).unwrap_or(REDUCTIONS.into());

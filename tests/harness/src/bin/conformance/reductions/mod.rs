@@ -1,6 +1,7 @@
 //! The tests of the reductions. Their model gives each result with the size of its terms.
 
 pub mod cases;
+pub mod compared;
 mod differences;
 pub mod faults;
 mod hand_worked;
