@@ -4,6 +4,7 @@
 //! image has a header of its own, and refers to nothing outside itself.
 
 use anyhow::{Context, Result, bail, ensure};
+use lz4::block::{self, CompressionMode};
 
 /// The magic number, the format's version and the header's size.
 const START: [u8; 8] = [0x50, 0xed, 0x55, 0xba, 1, 0, 16, 0];
@@ -38,6 +39,28 @@ pub fn split(fatbin: &[u8]) -> Result<Vec<(Target, Vec<u8>)>> {
 pub fn join(parts: &[Vec<u8>]) -> Result<Vec<u8>> {
     let all = parts.iter().map(|part| images(part)).collect::<Result<Vec<_>>>()?;
     Ok(with_header(&all.concat()))
+}
+
+/// Compresses a fatbin's one image again with LZ4's thorough encoder, which makes it a fifth smaller
+/// than nvcc 12 does. The format is the same. nvcc 13's images are in Zstandard, and stay as they are.
+pub fn recompress(fatbin: &[u8]) -> Result<Vec<u8>> {
+    const IN_LZ4: u64 = 0x2000;
+    let image = images(fatbin)?;
+    if u64::from_le_bytes(field(image, 40)?) & IN_LZ4 == 0 {
+        return Ok(fatbin.into());
+    }
+    let length = |offset| field(image, offset).map(|bytes| u32::from_le_bytes(bytes) as usize);
+    let (header, payload) = image.split_at_checked(length(4)?).context(CUT_SHORT)?;
+    let payload = payload.get(..length(16)?).context(CUT_SHORT)?;
+    let plain = block::decompress(payload, Some(length(56)?.try_into()?))?;
+    let payload = block::compress(&plain, Some(CompressionMode::HIGHCOMPRESSION(9)), false)?;
+
+    // The header has the payload's size with its padding, and then without.
+    let (mut image, padded) = ([header, &payload].concat(), payload.len().next_multiple_of(8));
+    image[8..16].copy_from_slice(&(padded as u64).to_le_bytes());
+    image[16..20].copy_from_slice(&(payload.len() as u32).to_le_bytes());
+    image.resize(header.len() + padded, 0);
+    Ok(with_header(&image))
 }
 
 const CUT_SHORT: &str = "a fatbin is cut short";

@@ -55,7 +55,10 @@ fn compile(nvcc: &Nvcc, name: &str, source: &str, cache: &Path, out: &Path) -> R
             fresh.persist(entry(target))?;
         }
     }
-    let read = |target| fs::read(entry(target)).context(format!("{name} lacks {target:?}"));
+    let read = |target| {
+        let part = fs::read(entry(target)).context(format!("{name} lacks {target:?}"))?;
+        if nvcc.is_for_platform { fatbin::recompress(&part) } else { Ok(part) }
+    };
     Ok(fs::write(output, fatbin::join(&targets.map(read).collect::<Result<Vec<_>>>()?)?)?)
 }
 

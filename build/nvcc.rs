@@ -33,6 +33,8 @@ pub struct Nvcc {
     pub version: (u32, u32),
     banner: String,
     pub targets: BTreeSet<Target>,
+    /// Whether they are those of a platform's package, whose size matters.
+    pub is_for_platform: bool,
 }
 
 impl Nvcc {
@@ -48,8 +50,9 @@ impl Nvcc {
             .filter_map(|line| line.strip_prefix("sm_")?.parse().ok())
             .filter(|&arch| arch >= OLDEST_ARCH)
             .collect();
-        let targets = targets(&setting("CUDAARCHS").unwrap_or("native".into()), &supported)?;
-        Ok(Nvcc { program, version, banner, targets })
+        let request = setting("CUDAARCHS").unwrap_or("native".into());
+        let (targets, is_for_platform) = (targets(&request, &supported)?, request == "platform");
+        Ok(Nvcc { program, version, banner, targets, is_for_platform })
     }
 
     /// Everything besides the sources that settles the bytes of a module's image.

@@ -36,3 +36,20 @@ fn images_are_the_same_whether_compiled_together_or_apart() {
         assert!(fatbin::split(&whole[..length]).is_err(), "{length} bytes were accepted");
     }
 }
+
+/// Only nvcc 12 compresses with LZ4, so this takes a module that it made of `SOURCE` for sm_90.
+#[test]
+fn a_recompressed_image_is_smaller_and_holds_the_same() {
+    let before = &include_bytes!("recorded/twice-nvcc-12.fatbin")[..];
+    let after = fatbin::recompress(before).unwrap();
+    let contents = |fatbin: &[u8]| {
+        let (header, payload) = fatbin[16..].split_at(64);
+        let word = |at: usize| i32::from_le_bytes(*header[at..].first_chunk().unwrap());
+        assert!(payload.len() == word(8) as usize && payload.len().is_multiple_of(8));
+        let plain = lz4::block::decompress(&payload[..word(16) as usize], Some(word(56))).unwrap();
+        [&header[..8], &header[20..], &plain].concat()
+    };
+    assert!(after.len() < before.len());
+    assert_eq!(contents(&after), contents(before));
+    assert_eq!(fatbin::split(&after).unwrap(), [(Machine(90), after)]);
+}
