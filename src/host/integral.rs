@@ -2,22 +2,30 @@
 //! them.
 
 use super::reduce::results::Scalar;
+use super::vector::vectorised;
 use crate::job::Image;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
+use std::mem::MaybeUninit;
+use std::num::Wrapping;
+use std::ops::Add;
+use std::slice;
 
 /// # Safety
 /// The job's images must be host memory.
 pub unsafe fn integrate(job: &Job) {
+    let square = |pixel: u8| u32::from(pixel) * u32::from(pixel);
     for &Target { image, integrand, start } in job.targets.iter().flatten() {
-        let whole = |sum: u64| (start as i32).wrapping_add(sum as i32);
+        let whole = move |sum: Wrapping<i32>| sum.0.wrapping_add(start as i32);
         // SAFETY: the images are host memory by this function's contract. Each arm writes the
         // element type that its integrand names, which has at least four bytes.
         unsafe {
             match integrand {
-                Integrand::Sums32s => scan(job, image, 1, whole),
-                Integrand::Sums32f => scan(job, image, 1, |sum| sum as f32 + start as f32),
-                Integrand::Squares32s => scan(job, image, 2, whole),
-                Integrand::Squares64f => scan(job, image, 2, |sum| sum as f64 + start),
+                Integrand::Sums32s => scan(job, image, u32::from, whole),
+                Integrand::Sums32f => {
+                    scan(job, image, u32::from, move |sum: f64| sum as f32 + start as f32)
+                }
+                Integrand::Squares32s => scan(job, image, square, whole),
+                Integrand::Squares64f => scan(job, image, square, move |sum: f64| sum + start),
             }
         }
     }
@@ -25,10 +33,27 @@ pub unsafe fn integrate(job: &Job) {
 
 /// The width of a strip, which is the columns that are integrated in one pass down the image. It is
 /// fixed so that the column sums fit on the stack.
-const STRIP: usize = 1024;
+const STRIP: usize = 2048;
 
-/// Writes one integral image, in vertical strips from left to right. The pixels are raised to
-/// `power` and summed exactly, and `finish` converts each sum to the output's type.
+/// The type of a column's sum. A double holds it exactly, since an output has at most 2^40 bytes.
+trait Total: Copy + Default + Add<Output = Self> {
+    fn of(value: i64) -> Self;
+}
+
+impl Total for f64 {
+    fn of(value: i64) -> f64 {
+        value as f64
+    }
+}
+
+impl Total for Wrapping<i32> {
+    fn of(value: i64) -> Self {
+        Wrapping(value as i32)
+    }
+}
+
+/// Writes one integral image, in vertical strips from left to right. Each pixel's `term` is summed
+/// exactly, and `finish` converts each sum to the output's type.
 ///
 /// A row's running sum must be carried from one strip to the next. To avoid an allocation, it is
 /// stored in the first eight bytes that the next strip will write in that row. Only the first strip
@@ -36,25 +61,31 @@ const STRIP: usize = 1024;
 ///
 /// # Safety
 /// The source and `output` must be host memory, and `output` must hold `T`s of at least four bytes.
-unsafe fn scan<T>(job: &Job, output: Image, power: u32, finish: impl Fn(u64) -> T) {
+unsafe fn scan<S: Total, T>(
+    job: &Job,
+    output: Image,
+    term: impl Fn(u8) -> u32,
+    finish: impl Fn(S) -> T + Copy,
+) {
     let cell = |x: usize, y: usize| (output.row(y) as *mut T).wrapping_add(x);
-    let mut left = 0;
+    let (mut left, mut prefixes) = (0, [0; STRIP]);
     for right in ((job.source.width - 1) % STRIP + 1..=job.source.width).step_by(STRIP) {
-        let sums = &mut [0; STRIP][..right - left];
+        let sums = &mut [S::default(); STRIP][..right - left];
         // SAFETY: every cell lies in the output, which has one more row and one more column than
         // the source. The eight bytes of a carried sum were written by the previous strip.
         unsafe {
             for y in 1..=job.source.height {
+                let (first, mut in_strip) = (cell(left + 1, y), 0);
+                let carried = if left == 0 { 0 } else { first.cast::<i64>().read_unaligned() };
                 let pixels = &job.source.elements::<u8>(y - 1)[left..right];
-                let mut in_row =
-                    if left == 0 { 0 } else { cell(left + 1, y).cast::<u64>().read_unaligned() };
-                for (x, (sum, &pixel)) in (left + 1..).zip(sums.iter_mut().zip(pixels)) {
-                    in_row += u64::from(pixel).pow(power);
-                    *sum += in_row;
-                    cell(x, y).write(finish(*sum));
+                for (prefix, &pixel) in prefixes.iter_mut().zip(pixels) {
+                    in_strip += term(pixel) as i32;
+                    *prefix = in_strip;
                 }
+                let cells = slice::from_raw_parts_mut(first.cast::<MaybeUninit<T>>(), sums.len());
+                add_row(sums, S::of(carried), &prefixes, cells, finish);
                 if right < job.source.width {
-                    cell(right + 1, y).cast::<u64>().write_unaligned(in_row);
+                    cell(right + 1, y).cast::<i64>().write_unaligned(carried + i64::from(in_strip));
                 }
             }
         }
@@ -64,7 +95,26 @@ unsafe fn scan<T>(job: &Job, output: Image, power: u32, finish: impl Fn(u64) -> 
         .map(|x| cell(x, 0))
         .chain((1..=job.source.height).map(|y| cell(0, y)));
     // SAFETY: these cells are the first row and the first column of the output.
-    borders.for_each(|cell| unsafe { cell.write(finish(0)) });
+    borders.for_each(|cell| unsafe { cell.write(finish(S::default())) });
+}
+
+/// Adds the running sums of a row to those of the columns, and writes the results.
+fn add_row<S: Total, T>(
+    sums: &mut [S],
+    carried: S,
+    prefixes: &[i32],
+    cells: &mut [MaybeUninit<T>],
+    finish: impl Fn(S) -> T,
+) {
+    vectorised(
+        #[inline(always)]
+        move || {
+            for ((sum, &prefix), cell) in sums.iter_mut().zip(prefixes).zip(cells) {
+                *sum = *sum + (carried + S::of(prefix.into()));
+                cell.write(finish(*sum));
+            }
+        },
+    );
 }
 
 /// An element type of an integral image, or of the output of `nppiRectStdDev`.

@@ -10,3 +10,4 @@ pub mod matching;
 pub mod profile;
 pub mod quality;
 pub mod reduce;
+mod vector;

@@ -3,6 +3,7 @@
 use super::monoids::{Max, Min};
 use super::numbers::Ordered;
 use super::results::Value;
+use super::strips::total;
 use super::{Operator, Sample, Total};
 use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
@@ -17,6 +18,11 @@ impl<T: Ordered> Operator for MinMax<T> {
 
     fn lift(Sample { a, .. }: Sample<T>) -> Self::Partial {
         (Min(a), Max(a))
+    }
+
+    /// The compiler vectorises two loops over wide elements better than one over their pairs.
+    fn shortcut(strip: &[T]) -> Option<Self::Partial> {
+        (size_of::<T>() >= 4).then(|| (total(strip, Min), total(strip, Max)))
     }
 
     fn evaluate((Min(min), Max(max)): Total<Self>, statistic: Statistic, _: &Results) -> Value {

@@ -15,24 +15,22 @@ pub mod quality_index;
 pub mod relative_error;
 pub(super) mod results;
 mod sizes;
+mod strips;
 pub mod sum;
 pub mod sum_ln;
 
-use crate::job::Image;
 use crate::job::reduce::{Job, MAX_CHANNELS, Results, Scalars};
+use crate::job::{Image, Sources};
 use monoids::Monoid;
 use results::{Value, write};
 use rnpp_catalog::Statistic;
 use std::mem::MaybeUninit;
 use std::slice;
+use strips::{GATHERED, channel, fold};
 
 /// The greatest number of pixels in a strip. The accumulator types `Real::Linear` and
 /// `Real::Product` rely on this limit to avoid overflow.
-const STRIP: usize = 1024;
-
-/// The number of independent accumulators for elements of 32 bits or more. The compiler may not
-/// reorder floating-point additions, so it cannot vectorise a loop with a single accumulator.
-const FLOAT_LANES: usize = 8;
+const STRIP: usize = 8192;
 
 /// The input to an operator: one element of each source, its position and the call's scalars.
 #[derive(Clone, Copy)]
@@ -57,6 +55,11 @@ pub trait Operator {
     /// Converts one sample to a partial result.
     fn lift(sample: Sample<Self::A, Self::B>) -> Self::Partial;
 
+    /// Reduces a strip that has no mask, if there is a faster way than to lift each element.
+    fn shortcut(_: &[Self::A]) -> Option<Self::Partial> {
+        None
+    }
+
     /// Computes the value of one output from the total of a channel.
     fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value;
 }
@@ -71,31 +74,31 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
     let mut totals = [Total::<O>::default(); MAX_CHANNELS];
     let totals = &mut totals[..results.channels as usize];
     let (mut firsts, mut seconds) =
-        ([MaybeUninit::uninit(); STRIP], [MaybeUninit::uninit(); STRIP]);
-    for y in 0..sources.first.height {
-        for x in (0..sources.first.width).step_by(STRIP) {
-            let pixels = STRIP.min(sources.first.width - x);
+        ([MaybeUninit::uninit(); GATHERED], [MaybeUninit::uninit(); GATHERED]);
+    let ([width, height], has_second) = (rows(sources), sources.second.is_some() || job.adjacent);
+    let most = if job.channels == 1 { STRIP } else { GATHERED };
+    for y in 0..height {
+        for x in (0..width).step_by(most) {
+            let pixels = most.min(width - x);
             // SAFETY: the strip lies inside each image, and the images are host memory by this
             // function's contract. If `adjacent` is set, the width excludes the last element, so
             // the strip that starts one element later is inside too.
             let (a, b, mask) = unsafe {
-                let b = strip(
-                    sources.second.unwrap_or(sources.first),
-                    x + usize::from(job.adjacent),
-                    y,
-                    pixels,
-                );
+                let second = sources.second.unwrap_or(sources.first);
                 (
                     strip(sources.first, x, y, pixels),
-                    b,
+                    strip(second, x + usize::from(job.adjacent), y, pixels),
                     sources.mask.map(|mask| strip(mask, x, y, pixels)),
                 )
             };
             for (index, total) in totals.iter_mut().enumerate() {
-                let (a, b) =
-                    (channel(a, job, index, &mut firsts), channel(b, job, index, &mut seconds));
-                let partial =
-                    fold::<O>(a, b, mask, (y * sources.first.width + x) as u64, job.scalars[index]);
+                let a = channel::<O::A>(a, job, index, &mut firsts);
+                let b = match has_second {
+                    true => channel(b, job, index, &mut seconds),
+                    // SAFETY: with one source, `A` and `B` are both its element type.
+                    false => unsafe { slice::from_raw_parts(a.as_ptr().cast(), a.len()) },
+                };
+                let partial = fold::<O>(a, b, mask, (y * width + x) as u64, job.scalars[index]);
                 *total = total.join(partial.widen());
             }
         }
@@ -108,7 +111,8 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
 }
 
 /// # Safety
-/// The `pixels` pixels that start at (`x`, `y`) must lie inside `image`, which must be host memory
+/// The `pixels` pixels that start at (`x`, `y`) must lie inside `image`. They may go on into
+/// the next rows if it has no padding. It must be host memory
 /// that holds `T`s.
 unsafe fn strip<'a, T>(image: Image, x: usize, y: usize, pixels: usize) -> &'a [T] {
     let start = image.row(y) + x * image.pixel_bytes;
@@ -117,56 +121,10 @@ unsafe fn strip<'a, T>(image: Image, x: usize, y: usize, pixels: usize) -> &'a [
     unsafe { slice::from_raw_parts(start as *const T, pixels * image.pixel_bytes / size_of::<T>()) }
 }
 
-/// Returns the elements of the channel from which the job's `nth` result is computed. If the pixels
-/// have several channels, the elements are first gathered into `buffer`.
-#[inline(never)]
-fn channel<'a, T: Copy>(
-    pixels: &'a [T],
-    job: &Job,
-    nth: usize,
-    buffer: &'a mut [MaybeUninit<T>; STRIP],
-) -> &'a [T] {
-    if job.channels == 1 {
-        return pixels;
-    }
-    let buffer = &mut buffer[..pixels.len() / job.channels];
-    for (element, pixel) in buffer.iter_mut().zip(pixels.chunks_exact(job.channels)) {
-        element.write(pixel[job.first_channel + nth]);
-    }
-    // SAFETY: the loop above initialised every element of `buffer`.
-    unsafe { slice::from_raw_parts(buffer.as_ptr().cast(), buffer.len()) }
-}
-
-// This is not inlined, so that the accumulator stays in registers and the loops are vectorised.
-#[inline(never)]
-fn fold<O: Operator>(
-    a: &[O::A],
-    b: &[O::B],
-    mask: Option<&[u8]>,
-    start: u64,
-    scalars: Scalars,
-) -> O::Partial {
-    let b = &b[..a.len()];
-    let lift = |i: usize| O::lift(Sample { a: a[i], b: b[i], position: start + i as u64, scalars });
-    let identity = O::Partial::default();
-    if let Some(mask) = mask {
-        return (0..a.len()).filter(|&i| mask[i] != 0).map(lift).fold(identity, Monoid::join);
-    }
-    if size_of::<O::A>() < 4 {
-        // Elements this narrow are integers, so the compiler may reorder and vectorise a plain
-        // loop.
-        let mut total = identity;
-        for ((&a, &b), position) in a.iter().zip(b).zip(start..) {
-            total = total.join(O::lift(Sample { a, b, position, scalars }));
-        }
-        return total;
-    }
-    let in_lanes = a.len() / FLOAT_LANES * FLOAT_LANES;
-    let mut lanes = [identity; FLOAT_LANES];
-    for first in (0..in_lanes).step_by(FLOAT_LANES) {
-        for (offset, lane) in lanes.iter_mut().enumerate() {
-            *lane = lane.join(lift(first + offset));
-        }
-    }
-    (in_lanes..a.len()).map(lift).fold(lanes.into_iter().fold(identity, Monoid::join), Monoid::join)
+/// The width and the number of the rows to reduce. Images without padding are one row.
+fn rows(sources: &Sources) -> [usize; 2] {
+    let [width, height] = sources.first.size();
+    let is_dense = |image: Image| usize::try_from(image.step) == Ok(width * image.pixel_bytes);
+    let all = [Some(sources.first), sources.second, sources.mask];
+    if all.into_iter().flatten().all(is_dense) { [width * height, 1] } else { [width, height] }
 }

@@ -1,7 +1,10 @@
 //! Means and standard deviations, in one pass.
 
 use super::monoids::{Add, Monoid, already_wide};
+use super::numbers::Real;
 use super::results::{Scalar, Value};
+use super::sizes::Measurable;
+use super::strips::total;
 use super::{Operator, Sample, Total};
 use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
@@ -14,10 +17,10 @@ macro_rules! of_integers {
         impl Operator for Moments<$integer> {
             type A = $integer;
             type B = $integer;
-            type Partial = (Add<i32>, (Add<i32>, Add<i64>));
+            type Partial = (Add<i32>, (Add<i32>, Add<<$integer as Real>::Product>));
 
             fn lift(Sample { a, .. }: Sample<$integer>) -> Self::Partial {
-                (Add(1), (Add(a.into()), Add(i64::from(a) * i64::from(a))))
+                (Add(1), (Add(a.into()), a.squared_distance(0)))
             }
 
             fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value {
@@ -80,6 +83,10 @@ macro_rules! of_floats {
                 Centred::of(a.into())
             }
 
+            fn shortcut(strip: &[$float]) -> Option<Centred> {
+                Centred::around_first(strip)
+            }
+
             fn evaluate(total: Centred, statistic: Statistic, _: &Results) -> Value {
                 total.evaluate(statistic).into()
             }
@@ -95,6 +102,17 @@ impl Centred {
     pub fn of(value: f64) -> Centred {
         let (centre, sum) = if value.is_finite() { (value, 0.0) } else { (0.0, value) };
         Centred { count: 1.0, centre, sum, squares: sum * sum }
+    }
+
+    /// Returns the sums of a strip with its first value as the centre, unless that is more than
+    /// about 8 deviations from the mean or a sum is not finite.
+    fn around_first<T: Copy + Into<f64>>(strip: &[T]) -> Option<Centred> {
+        let centre = (*strip.first()?).into();
+        let offset = |value: T| value.into() - centre;
+        let sum = total(strip, |value| Add(offset(value))).0;
+        let squares = total(strip, |value| Add(offset(value) * offset(value))).0;
+        let sums = Centred { count: strip.len() as f64, centre, sum, squares };
+        (squares.is_finite() && squares <= 64.0 * sums.spread()).then_some(sums)
     }
 
     /// Adds the sums of `next`, moved to this centre.

@@ -101,6 +101,22 @@ impl<N: Norm<T>, T: Measurable, const DIFFERENCE: bool> Operator for Absolute<N,
     }
 }
 
+pub struct NormInf<T>(PhantomData<T>);
+
+impl<T: Measurable> Operator for NormInf<T> {
+    type A = T;
+    type B = T;
+    type Partial = Max<T::Magnitude>;
+
+    fn lift(Sample { a, .. }: Sample<T>) -> Self::Partial {
+        Max(a.absolute())
+    }
+
+    fn evaluate(total: Total<Self>, statistic: Statistic, _: &Results) -> Value {
+        Value::One(largest(total, statistic))
+    }
+}
+
 pub struct Relative<N, T>(PhantomData<(N, T)>);
 
 impl<N: Norm<T>, T: Measurable + Ordered> Operator for Relative<N, T> {
@@ -121,7 +137,6 @@ impl<N: Norm<T>, T: Measurable + Ordered> Operator for Relative<N, T> {
     }
 }
 
-pub type NormInf<T> = Absolute<Inf, T, false>;
 pub type NormL1<T> = Absolute<L1, T, false>;
 pub type NormL2<T> = Absolute<L2, T, false>;
 pub type NormDiffInf<T> = Absolute<Inf, T, true>;

@@ -9,9 +9,12 @@ use rnpp_catalog::Statistic;
 
 pub trait Measurable: Copy {
     const ZERO: Self;
+    /// The narrowest type that holds an element's magnitude, so that a vector holds the most.
+    type Magnitude: Ordered;
     type Size: Number;
     type Square: Monoid<Wide: SumOfSquares>;
 
+    fn absolute(self) -> Self::Magnitude;
     /// Returns the absolute value, or the modulus, of the difference. It is NaN if any part is NaN.
     fn distance(self, other: Self) -> Self::Size;
     fn squared_distance(self, other: Self) -> Self::Square;
@@ -37,11 +40,16 @@ fn square<T: Real>(a: T, b: T) -> Add<T::Product> {
 }
 
 macro_rules! reals {
-    ($square:ty = $how:expr; $($real:ty),*) => {
+    ($square:ty = $how:expr; $($real:ty => $magnitude:ty),*) => {
         $(impl Measurable for $real {
             const ZERO: Self = 0 as Self;
+            type Magnitude = $magnitude;
             type Size = <Self as Real>::Linear;
             type Square = $square;
+
+            fn absolute(self) -> $magnitude {
+                self.distance(Self::ZERO) as $magnitude
+            }
 
             fn distance(self, other: Self) -> Self::Size {
                 difference(self, other).magnitude()
@@ -54,15 +62,26 @@ macro_rules! reals {
     };
 }
 
-reals!(Add<<Self as Real>::Product> = square; u8, i8, u16, i16, u32, i32, f32);
-reals!(ScaledSquares = |a: Self, b| ScaledSquares::of(difference(a, b).real(), 0.0); i64, f64);
+reals! {
+    Add<<Self as Real>::Product> = square;
+    u8 => u8, i8 => u8, u16 => u16, i16 => u16, u32 => u32, i32 => u32, f32 => f32
+}
+reals! {
+    ScaledSquares = |a: Self, b| ScaledSquares::of(difference(a, b).real(), 0.0);
+    i64 => i128, f64 => f64
+}
 
 macro_rules! complexes {
     ($square:ty = $how:expr; $($complex:ident),*) => {
         $(impl Measurable for $complex {
             const ZERO: Self = $complex { re: 0 as _, im: 0 as _ };
+            type Magnitude = f64;
             type Size = f64;
             type Square = $square;
+
+            fn absolute(self) -> f64 {
+                self.distance(Self::ZERO)
+            }
 
             fn distance(self, other: Self) -> f64 {
                 self.squared_distance(other).summarise(Statistic::Root, 1).real()
