@@ -19,3 +19,11 @@ pub fn listed<T>(count: usize, mut item: impl FnMut(usize) -> Result<T>) -> Resu
 pub fn exhausted(bytes: usize) -> Error {
     Error::new(Fault::OutOfMemory, format_args!("the host has no {bytes} bytes free"))
 }
+
+/// `count` default values, such as zeros.
+pub fn defaults<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(count).map_err(|_| exhausted(count * size_of::<T>()))?;
+    list.resize(count, T::default());
+    Ok(list)
+}

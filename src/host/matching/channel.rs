@@ -1,6 +1,7 @@
 //! Reads one channel of a source or a template as doubles.
 
 use super::STRIP;
+use crate::host::vector::vectorised;
 use crate::job::Image;
 use rnpp_catalog::Type;
 
@@ -44,19 +45,29 @@ impl Channel {
         }
     }
 
-    fn read_as<T: Into<f64>>(&self, x: usize, y: usize, samples: &mut [f64]) {
-        let image @ Image { width, height, .. } = self.image;
-        for (offset, sample) in samples.iter_mut().enumerate() {
-            let x = x.wrapping_add(offset);
-            *sample = if x < width && y < height {
-                let pixel = (image.row(y) + x * image.pixel_bytes) as *const T;
-                // SAFETY: the pixel was just checked to be inside the image, which is aligned. By
-                // the contract of `new`, it is host memory that has this channel.
-                self.scale * unsafe { pixel.add(self.channel).read() }.into()
-            } else {
-                0.0
-            };
+    fn read_as<T: Copy + Into<f64>>(&self, x: usize, y: usize, samples: &mut [f64]) {
+        let Channel { image, channel, scale, .. } = *self;
+        let before = if (x as isize) < 0 { x.wrapping_neg().min(samples.len()) } else { 0 };
+        let (zeros, rest) = samples.split_at_mut(before);
+        let x = x.wrapping_add(before);
+        let count = if y < image.height { image.width.saturating_sub(x) } else { 0 };
+        let (inside, after) = rest.split_at_mut(count.min(rest.len()));
+        zeros.fill(0.0);
+        after.fill(0.0);
+        if inside.is_empty() {
+            return;
         }
+        let channels = image.pixel_bytes / size_of::<T>();
+        // SAFETY: `y` is a row of the image, which by the contract of `new` is host memory of `T`s.
+        let elements = &unsafe { image.elements::<T>(y) }[x * channels + channel..];
+        let convert = |(sample, &element): (&mut f64, &T)| *sample = scale * element.into();
+        vectorised(
+            #[inline(always)]
+            || match channels {
+                1 => inside.iter_mut().zip(elements).for_each(convert),
+                _ => inside.iter_mut().zip(elements.iter().step_by(channels)).for_each(convert),
+            },
+        );
     }
 
     /// Calls `visit` for each run of up to `STRIP` samples in each row, with the run's starting

@@ -1,12 +1,20 @@
 //! Template matching. It computes in doubles, which represent the sums of 8-bit samples exactly.
+//!
+//! Small templates and doubles are summed sample by sample (`sums`). Otherwise the products come
+//! from Fourier transforms (`spectra`), and the other sums from running sums (`tile`).
 
 mod channel;
+mod fourier;
+mod spectra;
 mod sums;
+mod tile;
 
 use crate::job::matching::Job;
 use channel::Channel;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
+use spectra::Spectra;
+use std::ops::Range;
 use sums::{Pattern, Strip};
 
 /// The number of horizontally adjacent windows that are summed together. It is also the greatest
@@ -18,47 +26,74 @@ const STRIP: usize = 64;
 /// # Safety
 /// The job's images must be host memory.
 pub unsafe fn score(job: &Job) {
-    let Job { row, source, template, scores, .. } = *job;
-    let size = [template.width, template.height];
-    let [left, above] = size.map(|side| row.border.margin(side));
+    let (row, mut spectra) = (job.row, Spectra::new(job));
     for channel in 0..row.layout.results() {
         // SAFETY: both images are host memory by this function's contract, and the element type and
         // the channel come from the job's own catalog row.
-        let [source, template] =
-            [source, template].map(|image| unsafe { Channel::new(image, row.element, channel) });
-        let pattern = Pattern::new(template, row.measure);
-        // Only 64f samples can have squares that overflow or underflow a double. A window where
-        // that may have happened is scored again with rescaled samples.
+        let [source, template] = [job.source, job.template]
+            .map(|image| unsafe { Channel::new(image, row.element, channel) });
+        // Only 64f samples can have squares that overflow or underflow a double.
         let can_be_extreme = row.element == Type::F64 && row.measure != Measure::Products;
-        let scaled =
-            can_be_extreme.then(|| Pattern::new(template.scaled([0, 0], size), row.measure));
-        for y in 0..scores.height {
-            for x in (0..scores.width).step_by(STRIP) {
-                let count = STRIP.min(scores.width - x);
-                let corner = |at: usize| [(x + at).wrapping_sub(left), y.wrapping_sub(above)];
-                let strip = Strip::new(&source, corner(0), count, &pattern, row.measure);
-                for at in 0..count {
-                    let score = match &scaled {
-                        Some(scaled) if strip.may_be_out_of_range(at, &pattern) => {
-                            let window = source.scaled(corner(at), size);
-                            Strip::new(&window, corner(at), 1, scaled, row.measure)
-                                .score(0, scaled, job)
-                        }
-                        _ => strip.score(at, &pattern, job),
-                    };
-                    let index = (x + at) * row.layout.channels() + channel;
-                    // SAFETY: `y` and `index` are inside the scores, which are host memory by this
-                    // function's contract.
-                    unsafe { store(job, scores.row(y), index, score) };
-                }
+        let scaled = || Pattern::new(template.scaled([0, 0], job.template.size()), row.measure);
+        let (pattern, scaled) = (Pattern::new(template, row.measure), can_be_extreme.then(scaled));
+        let search = Search { job, channel, source, pattern, scaled };
+        match &mut spectra {
+            Some(spectra) => spectra.score(&search),
+            None => (0..job.scores.height).for_each(|y| search.directly(0..job.scores.width, y)),
+        }
+    }
+}
+
+/// One channel of a job whose images are host memory.
+struct Search<'a> {
+    job: &'a Job,
+    channel: usize,
+    source: Channel,
+    pattern: Pattern,
+    /// The template with rescaled samples, for windows whose squares may overflow or underflow.
+    scaled: Option<Pattern>,
+}
+
+impl Search<'_> {
+    /// The top left corner in the source of the window that has its score at (`x`, `y`).
+    fn corner(&self, x: usize, y: usize) -> [usize; 2] {
+        let [left, above] = self.job.template.size().map(|side| self.job.row.border.margin(side));
+        [x.wrapping_sub(left), y.wrapping_sub(above)]
+    }
+
+    /// Scores some windows of a row, sample by sample.
+    fn directly(&self, columns: Range<usize>, y: usize) {
+        let Search { job, source, pattern, .. } = self;
+        for first in columns.clone().step_by(STRIP) {
+            let (count, measure) = (STRIP.min(columns.end - first), job.row.measure);
+            let strip = Strip::new(source, self.corner(first, y), count, pattern, measure);
+            for (x, window) in (0..count).map(|at| (first + at, strip.window(at))) {
+                let score = match &self.scaled {
+                    Some(scaled) if window.may_be_out_of_range(pattern) => {
+                        let corner = self.corner(x, y);
+                        let source = source.scaled(corner, job.template.size());
+                        Strip::new(&source, corner, 1, scaled, measure).window(0).score(scaled, job)
+                    }
+                    _ => window.score(pattern, job),
+                };
+                self.write(x, y, score);
             }
         }
+    }
+
+    #[inline(always)]
+    fn write(&self, x: usize, y: usize, score: f64) {
+        let Job { row, scores, .. } = self.job;
+        assert!(x < scores.width && y < scores.height);
+        // SAFETY: the pixel is inside the scores, which are host memory and have this channel.
+        unsafe { store(self.job, scores.row(y), x * row.layout.channels() + self.channel, score) }
     }
 }
 
 /// # Safety
 /// `row` must be the address of a row of the job's scores in host memory, and `index` must be
 /// inside that row.
+#[inline(always)]
 unsafe fn store(job: &Job, row: usize, index: usize, score: f64) {
     let byte = || {
         // Unless the scale factor is negative, the score is truncated before it is scaled. A score

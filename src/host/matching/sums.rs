@@ -1,6 +1,7 @@
 //! Sums the samples of the template and of the windows, and computes the scores from those sums.
 
 use super::{Channel, STRIP};
+use crate::host::vector::vectorised;
 use crate::job::matching::Job;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
@@ -11,10 +12,10 @@ use rnpp_catalog::matching::Measure;
 /// sample, subtracted before they are summed. A large common offset then costs no precision, and a
 /// flat template or window has a variance of exactly 0.
 pub struct Pattern {
-    samples: Channel,
-    pivot: f64,
-    values: f64,
-    squares: f64,
+    pub samples: Channel,
+    pub pivot: f64,
+    pub values: f64,
+    pub squares: f64,
 }
 
 impl Pattern {
@@ -35,15 +36,25 @@ impl Pattern {
     }
 }
 
-/// The sums of up to `STRIP` horizontally adjacent windows.
+/// The sums of one window's samples, from each of which `pivot` was subtracted.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub pivot: f64,
+    /// The sum of products with the template, or for a distance the sum of squared differences
+    /// from the template.
+    pub main: f64,
+    pub values: f64,
+    pub squares: f64,
+    /// The factor by which the source's samples were multiplied as they were read.
+    pub scale: f64,
+}
+
+/// The sums of up to `STRIP` horizontally adjacent windows, taken sample by sample.
 pub struct Strip {
     pivots: [f64; STRIP],
-    /// Each window's sum of products with the template, or for a distance its sum of squared
-    /// differences from the template.
     main: [f64; STRIP],
     values: [f64; STRIP],
     squares: [f64; STRIP],
-    /// The factor by which the source's samples were multiplied as they were read.
     scale: f64,
 }
 
@@ -74,17 +85,23 @@ impl Strip {
         pattern.samples.pieces(pattern.pivot, |[left, top], taps| {
             let under = &mut under[..count + taps.len() - 1];
             source.read(x.wrapping_add(left), y.wrapping_add(top), under);
-            for (samples, &tap) in under.windows(count).zip(taps) {
-                if measure == Measure::Distance {
-                    strip.add(samples, |value| (value * of_source - tap * of_tap).powi(2));
-                } else {
-                    strip.add(samples, |value| value * tap);
-                }
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (samples, &tap) in under.windows(count).zip(taps) {
+                        if measure == Measure::Distance {
+                            strip.add(samples, |value| (value * of_source - tap * of_tap).powi(2));
+                        } else {
+                            strip.add(samples, |value| value * tap);
+                        }
+                    }
+                },
+            );
         });
         strip
     }
 
+    #[inline(always)]
     fn add(&mut self, samples: &[f64], term: impl Fn(f64) -> f64) {
         for (at, sample) in samples.iter().enumerate().take(STRIP) {
             let value = sample - self.pivots[at];
@@ -94,14 +111,23 @@ impl Strip {
         }
     }
 
-    /// Whether the sum of squares of window `at`, or that of the template, is so large or so small
+    pub fn window(&self, at: usize) -> Window {
+        let [pivot, main, values, squares] =
+            [&self.pivots, &self.main, &self.values, &self.squares].map(|sums| sums[at]);
+        Window { pivot, main, values, squares, scale: self.scale }
+    }
+}
+
+impl Window {
+    /// Whether the sum of squares of this window, or that of the template, is so large or so small
     /// that the score may be spoilt by overflow or underflow.
-    pub fn may_be_out_of_range(&self, at: usize, pattern: &Pattern) -> bool {
-        [self.squares[at], pattern.squares].iter().any(|squares| !(1e-120..1e120).contains(squares))
+    pub fn may_be_out_of_range(&self, pattern: &Pattern) -> bool {
+        [self.squares, pattern.squares].iter().any(|squares| !(1e-120..1e120).contains(squares))
     }
 
-    pub fn score(&self, at: usize, pattern: &Pattern, job: &Job) -> f64 {
-        let (main, values, squares) = (self.main[at], self.values[at], self.squares[at]);
+    #[inline(always)]
+    pub fn score(&self, pattern: &Pattern, job: &Job) -> f64 {
+        let Window { main, values, squares, .. } = *self;
         // For 8-bit sources this uses single precision, as NPP does, so that the scores are
         // bit-identical to NPP's.
         let normalised = || match job.row.element.bytes() {
@@ -121,7 +147,7 @@ impl Strip {
                 let both = own * (count * squares - values * values);
                 if both != 0.0 {
                     ((count * main - values * pattern.values) / both.sqrt()).clamp(-1.0, 1.0)
-                } else if own != 0.0 && !has_exact_mean(job, self.pivots[at] / self.scale) {
+                } else if own != 0.0 && !has_exact_mean(job, self.pivot / self.scale) {
                     0.0
                 } else if job.row.score == Type::F64 {
                     f64::MAX

@@ -3,13 +3,12 @@
 mod cases;
 mod judge;
 mod known;
+mod large;
 mod model;
-mod tensor;
 mod values;
 
 use crate::subject::faults::{self, SIZE_ERROR};
 use crate::subject::{Fault, Purpose, Subject};
-use crate::world::World;
 use crate::{Needs, Suite};
 use anyhow::Result;
 use model::Model;
@@ -82,15 +81,26 @@ pub fn add_tests(suite: &mut Suite) {
     suite.add_for_backends("matching::doubles_of_any_magnitude", values::doubles_of_any_magnitude);
     let name = "gpu::matching::bytes_are_bit_identical_to_npp";
     suite.add(name.into(), Needs::GpuAndNvidia, values::bytes_are_bit_identical_to_npp);
-    for row in tensor::rows() {
-        let mut add = |test: &str, run: fn(&World, &Matching) -> Result<()>| {
+    for row in large::rows() {
+        let mut add = |test: &str, run: fn(large::Scores, &Matching) -> Result<()>| {
             let name = format!("gpu::matching::tensor::{test}::{}", row.name());
-            suite.add(name, Needs::Gpu, move |world| run(world, &row));
+            suite.add(name, Needs::Gpu, move |it| {
+                run(&|row, case| large::of_gpu(it, row, case), &row)
+            });
+            let name = format!("host::matching::spectra::{test}::{}", row.name());
+            suite.add(name, Needs::Nothing, move |it| {
+                run(&|row, case| large::of_host(it, row, case), &row)
+            });
         };
-        add("every_scene", tensor::every_scene);
-        add("every_tile", tensor::every_tile);
+        add("every_scene", large::every_scene);
+        add("every_tile", large::every_tile);
         if row.element.is_float() {
-            add("fixed_point", tensor::fixed_point);
+            add("fixed_point", large::fixed_point);
         }
+    }
+    for row in matching::rows() {
+        suite.add(format!("host::many_tiles::{}", row.name()), Needs::Nothing, move |world| {
+            large::many_tiles(&|row, case| large::of_host(world, row, case), &row)
+        });
     }
 }

@@ -129,11 +129,16 @@ impl<'a> Model<'a> {
             return None;
         }
         for (index, sample) in output.bytes.chunks_mut(size).enumerate() {
-            let Some(window) = self.window(index) else { continue };
-            let score = self.score(&window);
-            let value = if self.row.is_scaled() { self.byte(score) } else { score };
-            sample.copy_from_slice(&Values::of_reals(self.row.score, &[value]).bytes);
+            self.write(index, sample);
         }
         Some(output)
+    }
+
+    /// Writes the bytes of the output's sample at `index`, unless that is an alpha channel.
+    pub fn write(&self, index: usize, sample: &mut [u8]) {
+        let Some(window) = self.window(index) else { return };
+        let score = self.score(&window);
+        let value = if self.row.is_scaled() { self.byte(score) } else { score };
+        sample.copy_from_slice(&Values::of_reals(self.row.score, &[value]).bytes);
     }
 }
