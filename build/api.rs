@@ -57,12 +57,26 @@ pub fn tables(kinds: &[(Kind, Generated)]) -> String {
         add(&mut others, ["MATCHINGS", "Matchings"], format!("{row:?}"), &row.name());
     }
     let imports = "histogram::{*, Levels::*}, integral::*, matching::{*, Border::*, Measure::*}";
+    let extensions = [Kind::Regions, Kind::Find, Kind::Fidelity];
+    let extensions = kinds.iter().filter(|(kind, _)| extensions.contains(kind));
     [
+        extensions.map(|(kind, generated)| every_row(*kind, generated)).collect(),
         module("reduce", "Statistic::*", &reducers),
         module("map", "map::Rounding", &mappers),
         module("images", imports, &others),
     ]
     .concat()
+}
+
+/// A module, named after the kind, whose table `ROWS` has all of the kind's functions. The type of a
+/// row has the kind's name.
+fn every_row(kind: Kind, generated: &Generated) -> String {
+    let entries = generated.exports.iter().filter_map(|export| {
+        Some(format!("({}, &functions::{}),\n", export.descriptor, export.function.as_ref()?))
+    });
+    let name = kind.name();
+    let table = format!("Table<rnpp_catalog::{name}::{kind:?}, job::{name}::Job>");
+    module(name, generated.imports, &Tables::from([(["ROWS", &*table.leak()], entries.collect())]))
 }
 
 fn module(name: &str, imports: &str, tables: &Tables) -> String {
@@ -74,7 +88,8 @@ fn module(name: &str, imports: &str, tables: &Tables) -> String {
 pub mod {name} {{
 use super::*;
 use crate::dispatch::functions;
-use rnpp_catalog::{{Layout::*, Type::*, {imports}}};
+use rnpp_catalog::{{Layout::*, Type::*}};
+use rnpp_catalog::{{{imports}}};
 {}}}\n",
         tables.iter().map(table).collect::<String>()
     )

@@ -11,17 +11,19 @@ use std::path::Path;
 /// The header in which kernels find their parameters and the tuned numbers.
 pub const KERNEL_PARAMS: &str = "params.h";
 
-/// Headers whose functions are ordinary Rust modules, with or without catalog exports.
-const WRITTEN: [(&str, &str); 4] = [
+/// Headers whose functions or types are ordinary Rust modules, with or without catalog exports.
+const WRITTEN: [(&str, &str); 5] = [
     (CORE, "src/abi/exports/standalone/core.rs"),
     ("nppi_support_functions.h", "src/abi/exports/standalone/free.rs"),
     ("npps_support_functions.h", "src/abi/exports/free.rs"),
     (EXTENSIONS, "src/abi/exports/extensions.rs"),
+    (IMAGE_EXTENSIONS, "src/types/extensions.rs"),
 ];
 
 const CORE: &str = "nppcore.h";
 const EXTENSIONS: &str = "rnpp.h";
 const SIGNAL_EXTENSIONS: &str = "rnpp_signal_functions.h";
+const IMAGE_EXTENSIONS: &str = "rnpp_image_functions.h";
 const PLAIN: &str = "rnpp_plain_functions.h";
 
 /// What libnppc's functions have before their names until that library is linked.
@@ -50,8 +52,8 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
     let mut declared = BTreeMap::new();
     for (header, source) in functions {
         let mut config = public_config(header, "nppdefs.h")?;
-        // These two must also compile beside NVIDIA's headers.
-        if [EXTENSIONS, SIGNAL_EXTENSIONS].contains(&header) {
+        // These must also compile beside NVIDIA's headers.
+        if [EXTENSIONS, SIGNAL_EXTENSIONS, IMAGE_EXTENSIONS].contains(&header) {
             config.includes = vec!["rnpp_signals.h".into()];
         }
         let bindings = prototypes(config, &source.replace(CORE_PREFIX, ""))?;
@@ -62,6 +64,7 @@ pub fn write_public(exports: &Exports, folder: &Path) -> Result<()> {
     // What CUDA 13 took out of NPP's headers: libnppc's functions, and those with a _Ctx twin.
     let mut plain = prototypes(plain_config()?, "")?;
     declared.remove(SIGNAL_EXTENSIONS);
+    declared.remove(IMAGE_EXTENSIONS);
     for (header, functions) in declared {
         let twins =
             functions.iter().filter_map(|function| function.path.name().strip_suffix("_Ctx"));
@@ -77,7 +80,7 @@ fn prototypes(mut config: Config, rust: &str) -> Result<Bindings> {
     let source = tempfile::NamedTempFile::with_suffix(".rs")?;
     fs::write(&source, rust)?;
     config.documentation_length = DocumentationLength::Full;
-    config.export.item_types = vec![ItemType::Functions];
+    config.export.item_types = vec![ItemType::Functions, ItemType::Structs];
     Ok(Builder::new().with_config(config).with_src(&source).generate()?)
 }
 

@@ -1,5 +1,5 @@
-/* The signal functions that NPP lacks. They take NPP's types, from NVIDIA's headers or rnpp's, so
- * they are declared if npp.h came before rnpp.h, or if RNPP_ABI is set. */
+/* The functions that NPP lacks. They take NPP's types, from NVIDIA's headers or rnpp's, so they
+ * are declared if npp.h came before rnpp.h, or if RNPP_ABI is set. */
 #ifndef RNPP_RNPP_SIGNALS_H
 #define RNPP_RNPP_SIGNALS_H
 
@@ -15,6 +15,7 @@ typedef int RnppSize;
 typedef size_t RnppSize;
 #endif
 #endif
+#include "rnpp_image_functions.h"
 #include "rnpp_signal_functions.h"
 #endif
 

@@ -3,6 +3,10 @@
 // Some are here only for the headers.
 #![allow(dead_code, non_snake_case, non_camel_case_types, clippy::enum_variant_names)]
 
+mod extensions;
+
+pub use extensions::*;
+
 pub use cudarc::driver::sys::CUstream as cudaStream_t;
 use std::ffi::{c_double, c_float, c_int, c_longlong, c_schar, c_short};
 use std::ffi::{c_uchar, c_uint, c_ulonglong, c_ushort, c_void};

@@ -1,5 +1,7 @@
 //! Each kind turns its rows of the catalog into exports, functions and kernel instances.
 
+mod fidelity;
+mod find;
 mod histogram;
 mod integral;
 mod map;
@@ -7,6 +9,7 @@ mod matching;
 mod profile;
 mod quality;
 mod reduce;
+mod regions;
 
 use rnpp_catalog::{Domain, Kind, Query, Signature};
 use std::collections::BTreeMap;

@@ -125,7 +125,9 @@ impl Argument<'_> {
     pub fn pointer(&self) -> Pointer {
         let alignment = match (self.param.space, self.param.element) {
             (Space::Device, Element::Number(element)) => element.alignment(),
-            (Space::Device, Element::NppiProfileData) => align_of::<f32>(),
+            (Space::Device, Element::NppiProfileData | Element::NppiRect | Element::RnppiMatch) => {
+                align_of::<f32>()
+            }
             (Space::Device, _) => align_of::<usize>(),
             _ => 1,
         };

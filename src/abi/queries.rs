@@ -4,7 +4,7 @@ use super::arguments::Arguments;
 use super::call::{Call, Entry};
 use super::checks;
 use super::guard::guard;
-use super::kinds::{histogram, matching, quality};
+use super::kinds::{fidelity, find, histogram, matching, quality, regions};
 use super::status::NppStatus;
 use crate::error::{Error, Fault, Result};
 use crate::gpu;
@@ -53,5 +53,8 @@ fn bytes(query: Query, arguments: &Arguments) -> Result<usize> {
         Query::OfQuality(measure) => {
             Ok(job::quality::scratch::bytes(measure, quality::addressable(measure, roi())?))
         }
+        Query::OfRegions(row) => regions::scratch_bytes(row, arguments),
+        Query::OfFind(row) => find::scratch_bytes(row, arguments),
+        Query::OfFidelity(row) => fidelity::scratch_bytes(row, arguments),
     }
 }

@@ -27,6 +27,9 @@ impl Signature {
             Extent::OfLevels => format!("{levels} values"),
             Extent::OfRings => format!("{} entries", name(Role::RingCount)),
             Extent::OfBatch => format!("{} per pair", each("entry")),
+            Extent::OfRegions => format!("{} per region", each("entry")),
+            Extent::OfMatches => format!("{} entries", name(Role::MatchCount)),
+            Extent::OfSsimWindows => format!("ten fewer rows and columns than {roi}"),
             Extent::OfQuery => "as many bytes as the size query reports".into(),
         };
         let meaning = meaning(param);
@@ -97,9 +100,17 @@ fn meaning(param: &Param) -> String {
         Role::Scores => "The scores",
         Role::ImageList => "Descriptors of images",
         Role::ScratchList => "Descriptors of scratch",
-        Role::BatchSize => "The number of pairs, at least 2",
+        Role::BatchSize => "The number of pairs",
         Role::ScoreBytes => "The bytes of one score",
         Role::ChannelCount => "The channels of the source",
+        Role::RegionList => "The regions",
+        Role::RegionCount => "The number of regions",
+        Role::RegionStatistics => "The statistics",
+        Role::Matches => "The matches, best first",
+        Role::MatchCount => "The most matches to find",
+        Role::Separation => "The least distance between two matches, in pixels",
+        Role::ScoreLimit => "The worst score that counts as a match; an infinity sets no limit",
+        Role::DataRange => "The greatest possible value less the least, such as 255",
     };
     fixed.into()
 }

@@ -2,7 +2,8 @@
 
 use crate::matching::Border;
 use crate::quality::Measure;
-use crate::{Signature, histogram, integral, map, matching, profile, quality, reduce};
+use crate::{Signature, fidelity, find, histogram, integral, map, matching};
+use crate::{profile, quality, reduce, regions};
 
 /// Declares [`Kind`] from one line for each kind: its name, its module and its title. `$d` is a
 /// dollar sign, which the inner macro cannot otherwise write.
@@ -59,6 +60,9 @@ kinds! { $
     Matching: matching, "Template matching";
     Profile: profile, "Radial profiles";
     Quality: quality, "Quality metrics";
+    Regions: regions, "Statistics of regions";
+    Find: find, "Finding a template";
+    Fidelity: fidelity, "Standard SSIM, MS-SSIM and PSNR";
 }
 
 /// How a size query checks its arguments and computes the scratch size.
@@ -73,4 +77,7 @@ pub enum Query {
     OfQuality(Measure),
     /// The query for the second scratch buffer of the `Advanced` forms of template matching.
     AdvancedMatching(Border),
+    OfRegions(regions::Regions),
+    OfFind(find::Find),
+    OfFidelity(fidelity::Fidelity),
 }

@@ -6,6 +6,8 @@
 mod abi;
 mod describe;
 pub mod differences;
+pub mod fidelity;
+pub mod find;
 pub mod histogram;
 pub mod integral;
 mod kind;
@@ -18,6 +20,7 @@ mod param;
 pub mod profile;
 pub mod quality;
 pub mod reduce;
+pub mod regions;
 mod role;
 mod signature;
 mod suffix;

@@ -20,6 +20,9 @@ pub enum Element {
     NppRoundMode,
     NppCmpOp,
     NppsZCType,
+    RnppiRegion,
+    RnppiStatistics,
+    RnppiMatch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +62,10 @@ pub enum Extent {
     OfLevels,
     OfRings,
     OfBatch,
+    OfRegions,
+    OfMatches,
+    /// One pixel for each 11x11 window that lies within the ROI.
+    OfSsimWindows,
     /// As many bytes as the function's size query reports.
     OfQuery,
 }
@@ -85,6 +92,9 @@ impl Extent {
             Extent::OfLevels => [int(Role::LevelCount, channel), 1],
             Extent::OfRings => [int(Role::RingCount, 0), 1],
             Extent::OfBatch => [int(Role::BatchSize, 0), 1],
+            Extent::OfRegions => [int(Role::RegionCount, 0), 1],
+            Extent::OfMatches => [int(Role::MatchCount, 0), 1],
+            Extent::OfSsimWindows => [0, 1].map(|axis| roi(axis) - 10),
         }
     }
 }

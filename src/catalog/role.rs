@@ -96,6 +96,25 @@ pub enum Role {
     ScoreBytes,
     /// The number of channels in the source, in a size query of template matching.
     ChannelCount,
+
+    /// A list of regions: rectangles of the source, or descriptors of images.
+    RegionList,
+    /// The number of regions in that list.
+    RegionCount,
+    /// The statistics of each region and channel.
+    RegionStatistics,
+
+    /// The places at which a template is found.
+    Matches,
+    /// The most places to find.
+    MatchCount,
+    /// How far apart the places must be.
+    Separation,
+    /// The worst score that still counts as a match.
+    ScoreLimit,
+
+    /// The difference between the greatest and the least value that a pixel can have.
+    DataRange,
 }
 
 /// When a function honours its rounding-mode argument, and how it treats an unknown mode.

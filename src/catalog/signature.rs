@@ -111,6 +111,11 @@ impl Signature {
         Signature { header, ..self }
     }
 
+    /// Declares it beside the other image functions that NPP lacks.
+    pub fn in_image_extensions(self) -> Signature {
+        self.in_header("rnpp_image_functions.h")
+    }
+
     /// The exported symbols: the name without `_Ctx` and then the name with it, if each exists.
     pub fn symbols(&self) -> impl Iterator<Item = String> + use<> {
         let plain = (self.forms != Forms::Ctx).then(|| self.name.clone());

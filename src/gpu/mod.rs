@@ -10,6 +10,8 @@ mod params;
 mod stream;
 mod tag;
 
+pub mod fidelity;
+pub mod find;
 pub mod histogram;
 pub mod integral;
 pub mod map;
@@ -17,6 +19,7 @@ pub mod matching;
 pub mod profile;
 pub mod quality;
 pub mod reduce;
+pub mod regions;
 
 pub use driver::{Driver, NoDriver};
 pub use kernel::Kernel;

@@ -3,6 +3,8 @@
 //!
 //! Each kind of function has a module here and a folder of the same name in `cuda/`.
 
+pub mod fidelity;
+pub mod find;
 pub mod histogram;
 pub mod integral;
 pub mod map;
@@ -10,4 +12,5 @@ pub mod matching;
 pub mod profile;
 pub mod quality;
 pub mod reduce;
+pub mod regions;
 mod vector;

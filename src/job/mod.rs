@@ -3,6 +3,8 @@
 //! A job holds addresses, not references, since they may be device addresses. Whoever runs one must
 //! know that its memory belongs to that backend.
 
+pub mod fidelity;
+pub mod find;
 pub mod histogram;
 pub mod integral;
 pub mod map;
@@ -10,6 +12,7 @@ pub mod matching;
 pub mod profile;
 pub mod quality;
 pub mod reduce;
+pub mod regions;
 mod view;
 
 pub use view::{Image, Signal, Sources, join_rows};

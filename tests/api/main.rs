@@ -1,8 +1,11 @@
 //! The Rust API against plain loops. Each test runs on the host. Its twin in `gpu` needs a GPU, so it
 //! is ignored unless `--ignored` is given.
 
+mod fidelity;
+mod find;
 mod images;
 mod refusals;
+mod regions;
 mod signals;
 mod statistics;
 mod streams;
@@ -92,12 +95,14 @@ pub fn assert_near(got: f64, right: f64, tolerance: f64) {
     assert!((got - right).abs() <= tolerance * right.abs().max(1.0), "{got} is not {right}");
 }
 
+/// Declares each test for the host, and for a GPU.
+#[macro_export]
 macro_rules! on_both {
     ($($module:ident::$test:ident),* $(,)?) => {
         mod host {$(
             #[test]
             fn $test() -> rnpp::Result<()> {
-                crate::$module::$test(&crate::Place(None))
+                $crate::$module::$test(&$crate::Place(None))
             }
         )*}
 
@@ -105,8 +110,8 @@ macro_rules! on_both {
             #[test]
             #[ignore = "it needs a GPU"]
             fn $test() -> rnpp::Result<()> {
-                let stream = crate::CudaContext::new(0)?.new_stream()?;
-                crate::$module::$test(&crate::Place(Some(stream)))
+                let stream = $crate::CudaContext::new(0)?.new_stream()?;
+                $crate::$module::$test(&$crate::Place(Some(stream)))
             }
         )*}
     };

@@ -1,5 +1,7 @@
 //! The shapes on which each kind of function is timed, and the arguments that it gets.
 
+mod fidelity;
+mod find;
 mod histogram;
 mod integral;
 mod map;
@@ -7,6 +9,7 @@ mod matching;
 mod profile;
 mod quality;
 mod reduce;
+mod regions;
 
 use crate::shape::Shape;
 use anyhow::{Context, Result};

@@ -87,8 +87,10 @@ impl Quality {
     pub fn signature(self) -> Signature {
         let (suffix, images) = match self.pairs {
             Pairs::One => ("", "two images"),
-            Pairs::Batch => ("", "each pair of images in a batch"),
-            Pairs::Advanced => ("_Advanced", "each pair of images in a batch, at its own size"),
+            Pairs::Batch => ("", "each of two or more pairs of images"),
+            Pairs::Advanced => {
+                ("_Advanced", "each of two or more pairs of images, at its own size")
+            }
         };
         let summary = format!("Writes, for each channel, {} of {images}", self.metric.words().1);
         let start =

@@ -12,8 +12,8 @@ impl Case {
     ///
     /// `fill` completes each buffer but scratch: it gives an input its pixels, and any buffer its
     /// placement. It also gets the buffer's index, which for a per-channel pointer is the channel.
-    /// Such a buffer is named after its parameter and its channel, as `pHist0` is. A batch's lists
-    /// of descriptors are left to the caller.
+    /// Such a buffer is named after its parameter and its channel, as `pHist0` is. Lists of
+    /// descriptors and of regions are left to the caller.
     pub fn with_buffers(
         mut self,
         signature: &Signature,
@@ -37,7 +37,9 @@ impl Case {
         let mut queries = signature.queries.iter().cloned();
         for (index, param @ &Param { name, .. }) in pointers.enumerate() {
             self = match (param.role, param.space) {
-                (Role::ImageList | Role::ScratchList, _) | (_, Space::Host) => self,
+                (Role::ImageList | Role::ScratchList | Role::RegionList, _) | (_, Space::Host) => {
+                    self
+                }
                 (Role::Scratch, _) => {
                     self.with_buffer(name, Buffer::scratch(queries.next().expect("it has a query")))
                 }
@@ -95,6 +97,10 @@ fn stored(param: &Param) -> (Type, usize) {
         Element::Number(element) => (element, param.channels),
         // A count, a mean and a standard deviation.
         Element::NppiProfileData => (Type::F32, 3),
+        // The count and the two points each take the place of a double.
+        Element::RnppiStatistics => (Type::F64, 8 * param.channels),
+        // The place takes the bits of two floats.
+        Element::RnppiMatch => (Type::F32, 5),
         other => panic!("no buffer holds {other}"),
     }
 }

@@ -2,6 +2,7 @@
 //! one that a GPU would refuse. It takes the real driver's place, so these have their own process.
 
 use crate::any::{FUNCTIONS, Function};
+use crate::kinds;
 use crate::statuses::SIZE_ERROR;
 use crate::subject::Purpose;
 use crate::world::report;
@@ -45,6 +46,9 @@ fn allowance(Function { kind, signature, .. }: &Function) -> [usize; 2] {
         "quality" => [1, 2],
         // A second launch scores the floats that fixed point cannot.
         "matching" if signature.name.contains("_32f_") => [2, 2],
+        "regions" => kinds::regions::allowance(signature),
+        "find" => kinds::find::allowance(signature),
+        "fidelity" => kinds::fidelity::allowance(signature),
         _ => [1, 1],
     }
 }

@@ -1,11 +1,14 @@
 //! What is particular to each kind of function: its cases, its model and its faults.
 
+pub mod fidelity;
+pub mod find;
 mod histogram;
 mod integral;
 mod map;
 mod matching;
 mod profile;
 mod quality;
+pub mod regions;
 
 use crate::Suite;
 use crate::subject::Subject;

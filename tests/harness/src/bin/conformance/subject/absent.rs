@@ -3,9 +3,6 @@
 use crate::world::World;
 use rnpp_catalog::{Abi, Signature};
 
-/// rnpp's own functions, which no release has.
-const EXTENSIONS: [&str; 2] = ["rnppsCosPi_", "rnppsLog1p_"];
-
 /// Each with the first CUDA toolkit of the first ABI whose tested release has it.
 const LATER: [(&str, (u32, u32)); 7] = [
     ("nppiCrossCorrValid_NormLevel_64f_AC4R", (12, 0)),
@@ -17,8 +14,9 @@ const LATER: [(&str, (u32, u32)); 7] = [
     ("nppiWMSSSIMBatch_8u_C4R_Advanced", (13, 4)),
 ];
 
+/// Whether it is one of rnpp's own functions.
 pub fn from_every_release(name: &str) -> bool {
-    EXTENSIONS.iter().any(|prefix| name.starts_with(prefix))
+    name.starts_with("rnpp")
 }
 
 pub fn from(abi: Abi, name: &str) -> bool {

@@ -1,0 +1,3 @@
+pub fn generate() -> super::Generated {
+    super::Generated::new("")
+}

@@ -1,0 +1,6 @@
+pub fn scratch_bytes(
+    _: rnpp_catalog::find::Find,
+    _: &crate::abi::arguments::Arguments,
+) -> crate::error::Result<usize> {
+    unreachable!("there are no rows")
+}

@@ -1,0 +1,1 @@
+//! Memory and streams that another library owns.

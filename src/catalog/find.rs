@@ -1,0 +1,6 @@
+#[derive(Clone, Copy, Debug)]
+pub struct Find;
+
+pub fn signatures() -> Vec<crate::Signature> {
+    Vec::new()
+}

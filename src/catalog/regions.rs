@@ -1,0 +1,6 @@
+#[derive(Clone, Copy, Debug)]
+pub struct Regions;
+
+pub fn signatures() -> Vec<crate::Signature> {
+    Vec::new()
+}
