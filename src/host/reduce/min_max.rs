@@ -3,7 +3,7 @@
 use super::monoids::{Max, Min};
 use super::numbers::Ordered;
 use super::results::Value;
-use super::strips::total;
+use super::strips::both_totals;
 use super::{Operator, Sample, Total};
 use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
@@ -20,9 +20,8 @@ impl<T: Ordered> Operator for MinMax<T> {
         (Min(a), Max(a))
     }
 
-    /// The compiler vectorises two loops over wide elements better than one over their pairs.
     fn shortcut(strip: &[T]) -> Option<Self::Partial> {
-        (size_of::<T>() >= 4).then(|| (total(strip, Min), total(strip, Max)))
+        (size_of::<T>() >= 4).then(|| both_totals(strip, |value| (Min(value), Max(value))))
     }
 
     fn evaluate((Min(min), Max(max)): Total<Self>, statistic: Statistic, _: &Results) -> Value {

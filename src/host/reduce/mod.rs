@@ -3,6 +3,7 @@
 //!
 //! Each family of operators has a file here and one of the same name in `cuda/reduce/operators/`.
 
+mod bytes;
 pub mod count;
 pub mod dot_product;
 pub mod index;

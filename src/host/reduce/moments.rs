@@ -4,7 +4,7 @@ use super::monoids::{Add, Monoid, already_wide};
 use super::numbers::Real;
 use super::results::{Scalar, Value};
 use super::sizes::Measurable;
-use super::strips::total;
+use super::strips::both_totals;
 use super::{Operator, Sample, Total};
 use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
@@ -109,8 +109,8 @@ impl Centred {
     fn around_first<T: Copy + Into<f64>>(strip: &[T]) -> Option<Centred> {
         let centre = (*strip.first()?).into();
         let offset = |value: T| value.into() - centre;
-        let sum = total(strip, |value| Add(offset(value))).0;
-        let squares = total(strip, |value| Add(offset(value) * offset(value))).0;
+        let (Add(sum), Add(squares)) =
+            both_totals(strip, |value| (Add(offset(value)), Add(offset(value) * offset(value))));
         let sums = Centred { count: strip.len() as f64, centre, sum, squares };
         (squares.is_finite() && squares <= 64.0 * sums.spread()).then_some(sums)
     }

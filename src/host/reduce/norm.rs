@@ -16,6 +16,12 @@ pub trait Norm<T> {
     const ITSELF: Statistic;
 
     fn of(a: T, b: T) -> Self::Partial;
+
+    /// As [`Operator::shortcut`], for the distances from zero.
+    fn shortcut(_: &[T]) -> Option<Self::Partial> {
+        None
+    }
+
     fn summarise(
         total: <Self::Partial as Monoid>::Wide,
         statistic: Statistic,
@@ -58,6 +64,10 @@ impl<T: Measurable> Norm<T> for L1 {
         Add(a.distance(b))
     }
 
+    fn shortcut(strip: &[T]) -> Option<Self::Partial> {
+        T::quick_sum(strip).map(Add)
+    }
+
     fn summarise(
         total: <Self::Partial as Monoid>::Wide,
         statistic: Statistic,
@@ -73,6 +83,10 @@ impl<T: Measurable> Norm<T> for L2 {
 
     fn of(a: T, b: T) -> Self::Partial {
         a.squared_distance(b)
+    }
+
+    fn shortcut(strip: &[T]) -> Option<Self::Partial> {
+        T::quick_squares(strip)
     }
 
     fn summarise(
@@ -94,6 +108,10 @@ impl<N: Norm<T>, T: Measurable, const DIFFERENCE: bool> Operator for Absolute<N,
 
     fn lift(Sample { a, b, .. }: Sample<T>) -> Self::Partial {
         N::of(a, if DIFFERENCE { b } else { T::ZERO })
+    }
+
+    fn shortcut(strip: &[T]) -> Option<Self::Partial> {
+        if DIFFERENCE { None } else { N::shortcut(strip) }
     }
 
     fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value {

@@ -1,6 +1,7 @@
 //! The distance between two elements, from which norms and errors are computed. An element's
 //! magnitude is its distance from zero.
 
+use super::bytes;
 use super::monoids::{Add, Monoid, already_wide};
 use super::numbers::{Complex, Number, Ordered, Real};
 use super::results::Scalar;
@@ -18,6 +19,16 @@ pub trait Measurable: Copy {
     /// Returns the absolute value, or the modulus, of the difference. It is NaN if any part is NaN.
     fn distance(self, other: Self) -> Self::Size;
     fn squared_distance(self, other: Self) -> Self::Square;
+
+    /// The sum of a strip's magnitudes, if there is a faster way than to add them one by one.
+    fn quick_sum(_: &[Self]) -> Option<Self::Size> {
+        None
+    }
+
+    /// The same for their squares.
+    fn quick_squares(_: &[Self]) -> Option<Self::Square> {
+        None
+    }
 }
 
 pub trait SumOfSquares {
@@ -40,7 +51,7 @@ fn square<T: Real>(a: T, b: T) -> Add<T::Product> {
 }
 
 macro_rules! reals {
-    ($square:ty = $how:expr; $($real:ty => $magnitude:ty),*) => {
+    ($square:ty = $how:expr; $($real:ty => $magnitude:ty $({ $($more:item)* })?),*) => {
         $(impl Measurable for $real {
             const ZERO: Self = 0 as Self;
             type Magnitude = $magnitude;
@@ -58,13 +69,24 @@ macro_rules! reals {
             fn squared_distance(self, other: Self) -> Self::Square {
                 $how(self, other)
             }
+
+            $($($more)*)?
         })*
     };
 }
 
 reals! {
     Add<<Self as Real>::Product> = square;
-    u8 => u8, i8 => u8, u16 => u16, i16 => u16, u32 => u32, i32 => u32, f32 => f32
+    u8 => u8 {
+        fn quick_sum(strip: &[u8]) -> Option<i32> {
+            Some(bytes::sum(strip))
+        }
+
+        fn quick_squares(strip: &[u8]) -> Option<Add<i32>> {
+            Some(Add(bytes::sum_of_squares(strip)))
+        }
+    },
+    i8 => u8, u16 => u16, i16 => u16, u32 => u32, i32 => u32, f32 => f32
 }
 reals! {
     ScaledSquares = |a: Self, b| ScaledSquares::of(difference(a, b).real(), 0.0);

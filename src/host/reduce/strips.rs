@@ -4,6 +4,7 @@ use super::monoids::Monoid;
 use super::{Operator, Sample};
 use crate::host::vector::vectorised;
 use crate::job::reduce::{Job, Scalars};
+use std::hint::black_box;
 use std::mem::MaybeUninit;
 use std::slice;
 
@@ -61,9 +62,31 @@ pub fn fold<O: Operator>(
     }
 }
 
-/// Joins the partial result of each element.
-pub fn total<T: Copy, M: Monoid>(strip: &[T], lift: impl Fn(T) -> M) -> M {
-    total_of_pairs(strip, strip, |element, _, _| lift(element))
+/// Joins the two partial results of each element. The compiler vectorises two arrays of accumulators
+/// better than one array of pairs.
+pub fn both_totals<T: Copy, M: Monoid, N: Monoid>(
+    strip: &[T],
+    lift: impl Fn(T) -> (M, N),
+) -> (M, N) {
+    const LANES: usize = 16;
+    vectorised(
+        #[inline(always)]
+        || {
+            let (mut firsts, mut seconds) = ([M::default(); LANES], [N::default(); LANES]);
+            let (chunks, rest) = strip.as_chunks::<LANES>();
+            for chunk in chunks {
+                for at in 0..LANES {
+                    firsts[at] = firsts[at].join(lift(chunk[at]).0);
+                }
+                for at in 0..LANES {
+                    seconds[at] = seconds[at].join(lift(chunk[at]).1);
+                }
+            }
+            // Otherwise the compiler pairs the two arrays' lanes here, and then in the loop too.
+            let lanes = black_box(firsts).into_iter().zip(black_box(seconds));
+            lanes.chain(rest.iter().map(|&it| lift(it))).fold(Default::default(), Monoid::join)
+        },
+    )
 }
 
 #[inline(always)]
