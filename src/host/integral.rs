@@ -2,7 +2,7 @@
 //! them.
 
 use super::reduce::results::Scalar;
-use super::vector::vectorised;
+use super::vector::{accumulate, vectorised};
 use crate::job::Image;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
 use std::mem::MaybeUninit;
@@ -64,26 +64,22 @@ impl Total for Wrapping<i32> {
 unsafe fn scan<S: Total, T>(
     job: &Job,
     output: Image,
-    term: impl Fn(u8) -> u32,
+    term: impl Fn(u8) -> u32 + Copy,
     finish: impl Fn(S) -> T + Copy,
 ) {
     let cell = |x: usize, y: usize| (output.row(y) as *mut T).wrapping_add(x);
-    let (mut left, mut prefixes) = (0, [0; STRIP]);
+    let mut left = 0;
     for right in ((job.source.width - 1) % STRIP + 1..=job.source.width).step_by(STRIP) {
         let sums = &mut [S::default(); STRIP][..right - left];
         // SAFETY: every cell lies in the output, which has one more row and one more column than
         // the source. The eight bytes of a carried sum were written by the previous strip.
         unsafe {
             for y in 1..=job.source.height {
-                let (first, mut in_strip) = (cell(left + 1, y), 0);
+                let first = cell(left + 1, y);
                 let carried = if left == 0 { 0 } else { first.cast::<i64>().read_unaligned() };
                 let pixels = &job.source.elements::<u8>(y - 1)[left..right];
-                for (prefix, &pixel) in prefixes.iter_mut().zip(pixels) {
-                    in_strip += term(pixel) as i32;
-                    *prefix = in_strip;
-                }
                 let cells = slice::from_raw_parts_mut(first.cast::<MaybeUninit<T>>(), sums.len());
-                add_row(sums, S::of(carried), &prefixes, cells, finish);
+                let in_strip = add_row(sums, S::of(carried), pixels, cells, term, finish);
                 if right < job.source.width {
                     cell(right + 1, y).cast::<i64>().write_unaligned(carried + i64::from(in_strip));
                 }
@@ -98,23 +94,37 @@ unsafe fn scan<S: Total, T>(
     borders.for_each(|cell| unsafe { cell.write(finish(S::default())) });
 }
 
-/// Adds the running sums of a row to those of the columns, and writes the results.
+/// A row is taken this many pixels at a time, so that the processor overlaps the running sums of one
+/// piece with the stores of the last. On an AMD EPYC, whole rows took a third longer.
+const PIECE: usize = 128;
+
+/// Adds the running sums of a row to those of the columns, and writes the results. Returns the sum
+/// of the row's terms.
 fn add_row<S: Total, T>(
     sums: &mut [S],
     carried: S,
-    prefixes: &[i32],
+    pixels: &[u8],
     cells: &mut [MaybeUninit<T>],
+    term: impl Fn(u8) -> u32,
     finish: impl Fn(S) -> T,
-) {
+) -> i32 {
+    let pieces = pixels.chunks(PIECE).zip(sums.chunks_mut(PIECE)).zip(cells.chunks_mut(PIECE));
     vectorised(
         #[inline(always)]
         move || {
-            for ((sum, &prefix), cell) in sums.iter_mut().zip(prefixes).zip(cells) {
-                *sum = *sum + (carried + S::of(prefix.into()));
-                cell.write(finish(*sum));
+            let (mut total, mut prefixes) = (0, [0; PIECE]);
+            for ((pixels, sums), cells) in pieces {
+                let prefixes = &mut prefixes[..pixels.len()];
+                prefixes.iter_mut().zip(pixels).for_each(|(to, &pixel)| *to = term(pixel) as i32);
+                total = accumulate(prefixes, total);
+                for ((sum, &prefix), cell) in sums.iter_mut().zip(&*prefixes).zip(cells) {
+                    *sum = *sum + (carried + S::of(prefix.into()));
+                    cell.write(finish(*sum));
+                }
             }
+            total
         },
-    );
+    )
 }
 
 /// An element type of an integral image, or of the output of `nppiRectStdDev`.

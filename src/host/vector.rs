@@ -1,4 +1,4 @@
-//! Chooses the vector instructions at run time.
+//! The use of vector instructions.
 
 /// Runs `work`, compiled for the widest vectors that the processor has. Only code that is inlined
 /// into it gains, so mark the closure, and any large function that it calls, `#[inline(always)]`.
@@ -17,4 +17,28 @@ pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
         return unsafe { with_avx2(work) };
     }
     work()
+}
+
+/// Replaces each value with the sum of `total` and the values up to it, and returns the last sum.
+/// The compiler cannot vectorise this by itself.
+#[inline(always)]
+pub fn accumulate(values: &mut [i32], total: i32) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2, and each load and store is of one array of four.
+    let (values, total) = unsafe {
+        use std::arch::x86_64::*;
+        let ((fours, rest), mut before) = (values.as_chunks_mut::<4>(), _mm_set1_epi32(total));
+        for four in fours {
+            let sums = _mm_loadu_si128(four.as_ptr().cast());
+            let sums = _mm_add_epi32(sums, _mm_slli_si128::<4>(sums));
+            let sums = _mm_add_epi32(sums, _mm_slli_si128::<8>(sums));
+            _mm_storeu_si128(four.as_mut_ptr().cast(), _mm_add_epi32(sums, before));
+            before = _mm_add_epi32(before, _mm_shuffle_epi32::<0xff>(sums));
+        }
+        (rest, _mm_cvtsi128_si32(before))
+    };
+    values.iter_mut().fold(total, |total, value| {
+        *value += total;
+        *value
+    })
 }
