@@ -11,6 +11,7 @@ use rnpp_catalog::matching::Measure;
 /// For the correlation coefficient, the template and each window have a pivot, their own first
 /// sample, subtracted before they are summed. A large common offset then costs no precision, and a
 /// flat template or window has a variance of exactly 0.
+#[derive(Clone, Copy)]
 pub struct Pattern {
     pub samples: Channel,
     pub pivot: f64,
@@ -33,6 +34,12 @@ impl Pattern {
             }
         });
         Pattern { samples, pivot: pivot[0], values, squares }
+    }
+
+    /// Its variance, times the square of its `count` of samples.
+    #[inline(always)]
+    fn spread(&self, count: f64) -> f64 {
+        count * self.squares - self.values * self.values
     }
 }
 
@@ -125,9 +132,18 @@ impl Window {
         [self.squares, pattern.squares].iter().any(|squares| !(1e-120..1e120).contains(squares))
     }
 
+    /// There is none if the window or the template is flat. Each has `count` samples.
+    #[inline(always)]
+    pub fn coefficient(&self, pattern: &Pattern, count: f64) -> Option<f64> {
+        let Window { main, values, squares, .. } = *self;
+        let both = pattern.spread(count) * (count * squares - values * values);
+        let coefficient = (count * main - values * pattern.values) / both.sqrt();
+        (both != 0.0).then_some(coefficient.clamp(-1.0, 1.0))
+    }
+
     #[inline(always)]
     pub fn score(&self, pattern: &Pattern, job: &Job) -> f64 {
-        let Window { main, values, squares, .. } = *self;
+        let Window { main, squares, .. } = *self;
         // For 8-bit sources this uses single precision, as NPP does, so that the scores are
         // bit-identical to NPP's.
         let normalised = || match job.row.element.bytes() {
@@ -143,11 +159,11 @@ impl Window {
             }
             Measure::Coefficient => {
                 let count = job.area() as f64;
-                let own = count * pattern.squares - pattern.values * pattern.values;
-                let both = own * (count * squares - values * values);
-                if both != 0.0 {
-                    ((count * main - values * pattern.values) / both.sqrt()).clamp(-1.0, 1.0)
-                } else if own != 0.0 && !has_exact_mean(job, self.pivot / self.scale) {
+                if let Some(coefficient) = self.coefficient(pattern, count) {
+                    coefficient
+                } else if pattern.spread(count) != 0.0
+                    && !has_exact_mean(job, self.pivot / self.scale)
+                {
                     0.0
                 } else if job.row.score == Type::F64 {
                     f64::MAX

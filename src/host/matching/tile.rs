@@ -6,7 +6,7 @@
 
 use super::Search;
 use super::spectra::Patch;
-use super::sums::Window;
+use super::sums::{Pattern, Window};
 use crate::error::Result;
 use crate::heap;
 use crate::host::vector::vectorised;
@@ -20,6 +20,7 @@ const TOLERANCE: f64 = 1e-6;
 const TRANSFORM_ERROR: f64 = 16.0 * 21.0 * f64::EPSILON;
 
 /// Bounds on the errors of the sums of any window in a tile.
+#[derive(Clone, Copy)]
 pub struct Errors {
     products: f64,
     values: f64,
@@ -35,6 +36,28 @@ impl Errors {
             products: TRANSFORM_ERROR * (energy * search.pattern.squares).sqrt(),
             values: roundings * ((width * height) as f64 * energy).sqrt(),
             squares: roundings * energy,
+        }
+    }
+
+    /// Whether the errors leave the score within its bound, and show that the window is no copy.
+    #[inline(always)]
+    fn allow(&self, window: &Window, pattern: &Pattern, measure: Measure, area: f64) -> bool {
+        // A coefficient is that of the samples without their means.
+        let share = if measure == Measure::Coefficient { area.recip() } else { 0.0 };
+        let energy = window.squares - share * window.values * window.values;
+        let own = pattern.squares - share * pattern.values * pattern.values;
+        let products = window.main - share * window.values * pattern.values;
+        let of_energy =
+            self.squares + share * self.values * (2.0 * window.values.abs() + self.values);
+        let of_products = self.products + share * self.values * pattern.values.abs();
+        let (distance, of_distance) =
+            (energy - 2.0 * products + own, of_energy + 2.0 * of_products);
+        let is_normalised_well = (of_energy < TOLERANCE * energy)
+            & (of_products * of_products < TOLERANCE * TOLERANCE * energy * own);
+        match measure {
+            Measure::Products => of_products < TOLERANCE * products.abs(),
+            Measure::Distance => is_normalised_well && of_distance < TOLERANCE * distance,
+            _ => is_normalised_well & (distance > TOLERANCE * own + of_distance),
         }
     }
 }
@@ -114,9 +137,16 @@ impl<'a> Tile<'a> {
     /// Call this for each row in turn, with the same `row`.
     pub fn score_row(&self, y: usize, products: &[f64], row: &mut Row, errors: &Errors) {
         let (search @ Search { job, pattern, .. }, [left, top]) = (self.search, self.place);
-        let (count, width) = (self.windows[0], job.template.width);
+        let (count, width, area) = (self.windows[0], job.template.width, job.area() as f64);
         row.advance(&self.patch, y, job.template.height);
         let is_exact = job.row.element.bytes() == 1 && errors.products < 0.5;
+        let is_done = !is_exact
+            && job.row.measure == Measure::Coefficient
+            && self.coefficients(&products[..count], row, errors);
+        if is_done {
+            let scores = row.samples[..count].iter();
+            return (left..).zip(scores).for_each(|(x, &score)| search.write(x, top + y, score));
+        }
         // The windows from here on are yet to be summed directly.
         let mut pending = 0;
         vectorised(
@@ -127,7 +157,7 @@ impl<'a> Tile<'a> {
                     let sums =
                         Window { pivot: self.patch.pivot, main, values, squares, scale: 1.0 };
                     let mut window = if is_exact { self.exact(sums) } else { sums };
-                    if !is_exact && !self.is_reliable(&window, errors) {
+                    if !is_exact && !errors.allow(&window, pattern, job.row.measure, area) {
                         continue;
                     }
                     if pending < x {
@@ -142,6 +172,33 @@ impl<'a> Tile<'a> {
             },
         );
         search.directly(left + pending..left + count, top + y);
+    }
+
+    /// Leaves a row's coefficients in `row.samples`, and returns whether all are reliable. Most rows'
+    /// are, and this loop has no branches, so it is vectorised.
+    fn coefficients(&self, products: &[f64], row: &mut Row, errors: &Errors) -> bool {
+        let (Search { job, pattern, .. }, errors) = (self.search, *errors);
+        let (pattern, count) = (*pattern, products.len());
+        let (width, area, scores) =
+            (job.template.width, job.area() as f64, &mut row.samples[..count]);
+        let [values, squares] =
+            row.prefixes.each_ref().map(|it| [&it[..count], &it[width..][..count]]);
+        vectorised(
+            #[inline(always)]
+            move || {
+                let mut are_reliable = true;
+                for x in 0..count {
+                    let (values, squares) =
+                        (values[1][x] - values[0][x], squares[1][x] - squares[0][x]);
+                    let window =
+                        Window { pivot: 0.0, main: products[x], values, squares, scale: 1.0 };
+                    scores[x] = window.coefficient(&pattern, area).unwrap_or(f64::NAN);
+                    are_reliable &= !scores[x].is_nan()
+                        & errors.allow(&window, &pattern, Measure::Coefficient, area);
+                }
+                are_reliable
+            },
+        )
     }
 
     /// Rounds the products of bytes. A coefficient gets the whole number nearest to the window's
@@ -161,29 +218,6 @@ impl<'a> Tile<'a> {
             values: values - shift * count,
             squares: squares - shift * (2.0 * values - shift * count),
             scale: 1.0,
-        }
-    }
-
-    /// Whether the errors leave the score within its bound, and show that the window is no copy.
-    #[inline(always)]
-    fn is_reliable(&self, window: &Window, errors: &Errors) -> bool {
-        let (Search { job, pattern, .. }, measure) = (self.search, self.search.job.row.measure);
-        // A coefficient is that of the samples without their means.
-        let share = if measure == Measure::Coefficient { (job.area() as f64).recip() } else { 0.0 };
-        let energy = window.squares - share * window.values * window.values;
-        let own = pattern.squares - share * pattern.values * pattern.values;
-        let products = window.main - share * window.values * pattern.values;
-        let of_energy =
-            errors.squares + share * errors.values * (2.0 * window.values.abs() + errors.values);
-        let of_products = errors.products + share * errors.values * pattern.values.abs();
-        let (distance, of_distance) =
-            (energy - 2.0 * products + own, of_energy + 2.0 * of_products);
-        let is_normalised_well = of_energy < TOLERANCE * energy
-            && of_products * of_products < TOLERANCE * TOLERANCE * energy * own;
-        match measure {
-            Measure::Products => of_products < TOLERANCE * products.abs(),
-            Measure::Distance => is_normalised_well && of_distance < TOLERANCE * distance,
-            _ => is_normalised_well && distance > TOLERANCE * own + of_distance,
         }
     }
 }
