@@ -67,7 +67,8 @@ fn main() -> Result<()> {
             kernels::build(&nvcc, &modules, Path::new("target/kernels"), &out)?;
             return headers::write_public(&write_exports(&kinds, &out)?, &out.join("include"));
         }
-        kernels::build(&nvcc, &modules, &out.join("kernels"), &out)?;
+        let cache = setting("RNPP_KERNEL_CACHE").map_or(out.join("kernels"), PathBuf::from);
+        kernels::build(&nvcc, &modules, &cache, &out)?;
     }
     configure(NEWEST_ABI);
     Ok(())

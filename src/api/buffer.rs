@@ -1,5 +1,6 @@
 //! Borrowed memory, on the host or on a GPU.
 
+use super::foreign;
 #[cfg(feature = "cuda")]
 use cudarc::driver::{CudaSlice, CudaView, CudaViewMut};
 use cudarc::driver::{CudaStream, DevicePtr, DevicePtrMut, SyncOnDrop};
@@ -25,12 +26,15 @@ pub(super) enum Memory<'a> {
     /// A buffer, and the stream for the operations whose first source it is.
     #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
     Device(&'a dyn Readable, &'a Arc<CudaStream>),
+    /// A device address that another library owns, and the stream that may use it.
+    Foreign(usize, &'a foreign::Stream<'a>),
 }
 
 pub(super) enum MemoryMut<'a> {
     Host(usize),
     #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
     Device(&'a mut dyn Writable),
+    Foreign(usize),
 }
 
 impl<'a> Memory<'a> {
@@ -44,6 +48,7 @@ impl MemoryMut<'_> {
         match self {
             MemoryMut::Host(address) => MemoryMut::Host(*address),
             MemoryMut::Device(buffer) => MemoryMut::Device(*buffer),
+            MemoryMut::Foreign(address) => MemoryMut::Foreign(*address),
         }
     }
 }
@@ -56,7 +61,7 @@ impl MemoryMut<'_> {
 pub struct Signal<'a, T> {
     pub(super) memory: Memory<'a>,
     pub(super) length: usize,
-    elements: PhantomData<&'a [T]>,
+    pub(super) elements: PhantomData<&'a [T]>,
 }
 
 /// Consecutive elements that an operation writes.
@@ -65,7 +70,7 @@ pub struct Signal<'a, T> {
 pub struct SignalMut<'a, T> {
     pub(super) memory: MemoryMut<'a>,
     pub(super) length: usize,
-    elements: PhantomData<&'a mut [T]>,
+    pub(super) elements: PhantomData<&'a mut [T]>,
 }
 
 impl<'a, T> Signal<'a, T> {

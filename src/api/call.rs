@@ -2,6 +2,7 @@
 
 use super::buffer::{Memory, MemoryMut};
 use super::error::{Error, ErrorKind, Result, require};
+use super::foreign;
 use super::image::{Shape, View};
 use super::scratch::Scratch;
 use crate::dispatch::{Function, Place};
@@ -19,8 +20,9 @@ const MIXED: &str = "some buffers are on the host and others on a GPU";
 
 pub struct Call<'a> {
     place: Place<'static>,
-    /// It is none on the host.
+    /// It is none on the host, and for foreign memory.
     stream: Option<&'a Arc<CudaStream>>,
+    foreign: Option<&'a foreign::Stream<'a>>,
     /// The streams of the buffers that belong to other streams.
     others: Vec<Arc<CudaStream>>,
     /// When these are dropped, cudarc records that the stream has used their buffers.
@@ -42,7 +44,15 @@ fn substitute(stream: &CudaStream) -> Option<Arc<CudaStream>> {
 impl<'a> Call<'a> {
     /// A call that runs where its first source is.
     pub fn at(first: Memory<'a>) -> Result<Call<'a>> {
-        Call::on(if let Memory::Device(_, stream) = first { Some(stream) } else { None })
+        match first {
+            Memory::Host(_) => Call::on(None),
+            Memory::Device(_, stream) => Call::on(Some(stream)),
+            Memory::Foreign(_, foreign) => {
+                let stream = Stream::new(driver()?, foreign.handle as _, foreign.device);
+                let place = Place::Gpu(stream.map_err(Error::of_job)?);
+                Ok(Call { place, foreign: Some(foreign), ..Call::on(None)? })
+            }
+        }
     }
 
     pub fn on(stream: Option<&'a Arc<CudaStream>>) -> Result<Call<'a>> {
@@ -58,13 +68,14 @@ impl<'a> Call<'a> {
             }
             place = Place::Gpu(stream);
         }
-        Ok(Call { place, stream, others: Vec::new(), uses: Vec::new() })
+        Ok(Call { place, stream, foreign: None, others: Vec::new(), uses: Vec::new() })
     }
 
     /// The view of a source that is not empty.
     pub fn read(&mut self, View { memory, shape }: View<'a>) -> Result<job::Image> {
         let address = match (memory, self.stream) {
-            (Memory::Host(address), None) => address,
+            (Memory::Host(address), _) if self.is_on_host() => address,
+            (Memory::Foreign(address, _), _) if self.foreign.is_some() => address,
             (Memory::Device(buffer, _), Some(stream)) => {
                 self.follow(stream, buffer.owner())?;
                 self.keep(buffer.address(stream))
@@ -77,7 +88,8 @@ impl<'a> Call<'a> {
     /// The view of a destination that is not empty.
     pub fn write(&mut self, memory: MemoryMut<'a>, shape: Shape) -> Result<job::Image> {
         let address = match (memory, self.stream) {
-            (MemoryMut::Host(address), None) => address,
+            (MemoryMut::Host(address), _) if self.is_on_host() => address,
+            (MemoryMut::Foreign(address), _) if self.foreign.is_some() => address,
             (MemoryMut::Device(buffer), Some(stream)) => {
                 self.follow(stream, buffer.owner())?;
                 self.keep(buffer.address(stream))
@@ -89,14 +101,15 @@ impl<'a> Call<'a> {
 
     /// Working memory of at least `bytes`, in the call's place.
     pub fn scratch(&self, bytes: usize) -> Result<Scratch> {
-        match self.stream {
-            Some(stream) => Scratch::on_device(stream, bytes),
-            None => Scratch::on_host(bytes),
+        match (self.stream, self.foreign) {
+            (Some(stream), _) => Scratch::on_device(stream, bytes),
+            (_, Some(foreign)) => Scratch::borrowed(foreign, bytes),
+            _ => Scratch::on_host(bytes),
         }
     }
 
     pub fn is_on_host(&self) -> bool {
-        self.stream.is_none()
+        matches!(self.place, Place::Host)
     }
 
     /// Runs the jobs on the host, or enqueues them.

@@ -1,6 +1,7 @@
 //! Working memory, which is kept between the calls on a stream.
 
 use super::error::{Error, ErrorKind, Result};
+use super::foreign;
 use cudarc::driver::{CudaSlice, CudaStream, DevicePtr, result};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -17,7 +18,7 @@ static KEPT: Mutex<Vec<(CudaSlice<u8>, usize)>> = Mutex::new(Vec::new());
 /// Uninitialised memory, aligned to 16 bytes.
 pub struct Scratch {
     pub address: usize,
-    host: Vec<u128>,
+    host: Option<Vec<u128>>,
     device: Option<CudaSlice<u8>>,
 }
 
@@ -27,7 +28,7 @@ impl Scratch {
         host.try_reserve_exact(bytes.div_ceil(size_of::<u128>()))
             .map_err(|error| Error::new(ErrorKind::OutOfMemory, error))?;
         let address = host.as_mut_ptr().expose_provenance();
-        Ok(Scratch { address, host, device: None })
+        Ok(Scratch { address, host: Some(host), device: None })
     }
 
     pub fn on_device(stream: &Arc<CudaStream>, bytes: usize) -> Result<Scratch> {
@@ -41,7 +42,15 @@ impl Scratch {
                     (slice, address)
                 }
             };
-        Ok(Scratch { address, host: Vec::new(), device: Some(slice) })
+        Ok(Scratch { address, host: None, device: Some(slice) })
+    }
+
+    /// Memory from the allocator of a foreign stream, which also frees it.
+    pub fn borrowed(stream: &foreign::Stream, bytes: usize) -> Result<Scratch> {
+        let address = (stream.allocate)(bytes).ok_or_else(|| {
+            Error::new(ErrorKind::OutOfMemory, format_args!("no room for {bytes} bytes of scratch"))
+        })?;
+        Ok(Scratch { address, host: None, device: None })
     }
 
     /// The value at the start of the scratch. On a GPU this waits for the stream.
@@ -49,9 +58,12 @@ impl Scratch {
     /// # Safety
     /// A job has written an `R` there, or is queued to do so.
     pub unsafe fn fetch<R: Copy>(&self) -> Result<R> {
-        let Some(slice) = &self.device else {
+        if let Some(host) = &self.host {
             // SAFETY: the job has run, and no result is aligned to more than the scratch.
-            return Ok(unsafe { self.host.as_ptr().cast::<R>().read() });
+            return Ok(unsafe { host.as_ptr().cast::<R>().read() });
+        }
+        let Some(slice) = &self.device else {
+            return Err(Error::new(ErrorKind::Unsupported, "a foreign stream is never waited for"));
         };
         let (stream, mut value) = (slice.stream(), [std::mem::MaybeUninit::<R>::uninit()]);
         // SAFETY: the copy follows the job on the stream. A copy to pageable memory has finished

@@ -13,7 +13,7 @@
 //! # Ok::<(), rnpp::Error>(())
 //! ```
 
-use super::buffer::{Memory, MemoryMut};
+use super::buffer::MemoryMut;
 use super::call::Call;
 use super::error::{Result, require};
 use super::image::Shape;
@@ -231,12 +231,15 @@ fn apply<T: Element, R: Element>(
     }
 
     // Without a source, the operation runs where its destination is.
-    let stream = match (signals.next().map(|first| first.memory), &destination.memory) {
-        (Some(Memory::Device(_, stream)), _) => Some(stream.clone()),
-        (None, MemoryMut::Device(buffer)) => Some(buffer.owner().clone()),
-        _ => None,
+    let owner;
+    let mut call = match (signals.next(), &destination.memory) {
+        (Some(first), _) => Call::at(first.memory)?,
+        (None, MemoryMut::Device(buffer)) => {
+            owner = buffer.owner().clone();
+            Call::on(Some(&owner))?
+        }
+        (None, _) => Call::on(None)?,
     };
-    let mut call = Call::on(stream.as_ref())?;
     let target = call.write(destination.memory.reborrow(), Shape::of_signal(R::TYPE, length))?;
     let mut images = [None; MOST_OPERANDS + MOST_TARGETS];
     let mut settings = Settings { rounding: row.rounding, ..Settings::unscaled() };
