@@ -10,12 +10,12 @@ pub mod min_max;
 pub mod moments;
 pub(super) mod monoids;
 pub mod norm;
-mod numbers;
+pub(super) mod numbers;
 pub mod quality_index;
 pub mod relative_error;
 pub(super) mod results;
 mod sizes;
-mod strips;
+pub(super) mod strips;
 pub mod sum;
 pub mod sum_ln;
 
