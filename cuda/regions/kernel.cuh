@@ -1,0 +1,108 @@
+// The kernel of the statistics of regions. A call launches it once for each Phase that it needs.
+#pragma once
+
+#include "counters.cuh"
+#include "regions/read.cuh"
+#include "regions/statistics.cuh"
+
+template <class T, int CHANNELS>
+class RegionsKernel {
+  using Op = Statistics<T>;
+  using Total = typename Op::Total;
+  using Region = Items<T, CHANNELS>;
+  static_assert(sizeof(Stored<Total>) <= PIECE_BYTES);
+
+  const RegionsParams& params;
+
+  static DEVICE Total& of_warp(unsigned warp, unsigned channel) {
+    // A __shared__ variable cannot have a type with member initialisers, so this is raw storage.
+    __shared__ uint4 space[REGION_WARPS * CHANNELS * sizeof(Stored<Total>) / sizeof(uint4)];
+    return reinterpret_cast<Stored<Total>*>(space)[warp * CHANNELS + channel].partial;
+  }
+
+  static DEVICE void keep(int channel, const Total& total) {
+    if (threadIdx.x % WARP == 0) of_warp(threadIdx.x / WARP, channel) = total;
+  }
+
+  // Merges what was kept by this warp and those after it, `warps` in all.
+  static DEVICE Total join_warps(unsigned warps, unsigned channel) {
+    Total total = of_warp(threadIdx.x / WARP, channel);
+#pragma unroll 1
+    for (unsigned i = 1; i < warps; ++i) total.join(of_warp(threadIdx.x / WARP + i, channel));
+    return total;
+  }
+
+  DEVICE Total& stored(unsigned block, Piece piece, unsigned channel) const {
+    const unsigned index = (block * 2 + unsigned(piece)) * CHANNELS + channel;
+    return reinterpret_cast<Stored<Total>*>(params.pieces)[index].partial;
+  }
+
+  DEVICE RnppiStatistics& result(unsigned region, unsigned channel) const {
+    return reinterpret_cast<RnppiStatistics*>(params.results)[size_t(region) * CHANNELS + channel];
+  }
+
+  // Blocks and warps share this loop, so that the kernel has only one copy of its body.
+  DEVICE void read() const {
+    Schedule<Region> schedule(params);
+#pragma unroll 1
+    for (Share share; schedule.next(share);) {
+      const Region region(params.regions, share.region);
+      if (!share.is_of_block && region.count() > params.warp_items) continue;
+      reduce_warp<Op>(region, share, [](int channel, const Total& total) { keep(channel, total); });
+      share.synchronise();
+      if (const unsigned channel = share.thread(); channel < CHANNELS) {
+        const Total total = join_warps(share.threads() / WARP, channel);
+        if (share.piece == Piece::Whole) {
+          result(share.region, channel) = Op::result(total, region);
+        } else {
+          stored(blockIdx.x, share.piece, channel) = total;
+        }
+      }
+      share.synchronise();
+    }
+  }
+
+  // Writes the results of the split region that starts in block `first`, if there is one.
+  DEVICE void merge(unsigned first) const {
+    const Split split = reinterpret_cast<const Split*>(params.splits)[first];
+    if (split.last_block <= first) return;
+    // Only another call that was given the same scratch can have written such a Split.
+    if (split.last_block >= gridDim.x || split.region >= params.regions.count) return;
+#pragma unroll 1
+    for (int channel = 0; channel < CHANNELS; ++channel) {
+      Total total;
+#pragma unroll 1
+      for (unsigned block = first + threadIdx.x; block <= split.last_block;
+           block += REGION_THREADS) {
+        total.join(Total(stored(block, block == first ? Piece::First : Piece::Later, channel)));
+      }
+      join_parts(total), keep(channel, total);
+    }
+    __syncthreads();
+    if (const unsigned channel = threadIdx.x; channel < CHANNELS) {
+      const Region region(params.regions, split.region);
+      result(split.region, channel) = Op::result(join_warps(REGION_WARPS, channel), region);
+    }
+  }
+
+ public:
+  DEVICE explicit RegionsKernel(const RegionsParams& params) : params(params) {}
+
+  DEVICE void run() const {
+    if (params.phase == Phase::Count) return count_group<Region>(params);
+    if (params.phase != Phase::Merge) {
+      read();
+      if (params.phase == Phase::Read) return;
+      __syncthreads();
+      if (!__syncthreads_or(threadIdx.x == 0 && count_block(params.counter, gridDim.x))) return;
+    }
+    merge(params.phase == Phase::Merge ? blockIdx.x : 0);
+  }
+};
+
+#define RNPP_REGIONS_KERNEL(name, T, channels)                                              \
+  extern "C" __global__ void __launch_bounds__(REGION_THREADS,                              \
+                                               REGION_BLOCKS_PER_SM / (1 + (channels > 1))) \
+      name(const __grid_constant__ RegionsParams params) {                                  \
+    RegionsKernel<T, channels>(params).run();                                               \
+  }
