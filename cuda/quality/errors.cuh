@@ -14,19 +14,6 @@ DEVICE unsigned blocks_of(const Pair& pair, const ErrorParams& params) {
   return min((pixels + ERROR_BLOCK_PIXELS - 1) / ERROR_BLOCK_PIXELS, uint64_t(params.blocks));
 }
 
-// Calls `visit(column, y)` for this thread's cells of a grid, in a grid-stride loop.
-template <class Visit>
-DEVICE void for_own_cells(unsigned across, unsigned height, unsigned first, unsigned threads,
-                          Visit visit) {
-  if (across == 0) return;
-#pragma unroll 1
-  for (unsigned column = first % across, y = first / across; y < height;) {
-    visit(column, y);
-    column += threads % across, y += threads / across;
-    if (column >= across) column -= across, ++y;
-  }
-}
-
 // Sums this thread's squared errors. A row's body is read in chunks of 16 pixels, and the pixels at
 // its edges are read one by one, in groups of 4.
 template <int CHANNELS>

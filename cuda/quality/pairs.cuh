@@ -2,20 +2,14 @@
 #pragma once
 
 #include "block.cuh"
-#include "float_pair.cuh"
+#include "quality/common.cuh"
 #include "quality/params.h"
 #include "types.cuh"
-
-DEVICE unsigned div_ceil(unsigned count, unsigned each) { return (count + each - 1) / each; }
 
 template <class T>
 DEVICE T* aligned_up(uintptr_t address) {
   return reinterpret_cast<T*>((address + SCRATCH_ALIGNMENT - 1) & -SCRATCH_ALIGNMENT);
 }
-
-// Returns the index of this block's pair. The grid may have a few more indices than there are
-// pairs.
-DEVICE unsigned pair_of_block() { return blockIdx.z * gridDim.y + blockIdx.y; }
 
 struct Pair {
   Image images[2];
@@ -47,24 +41,12 @@ struct Pair {
   DEVICE Image image(bool is_second) const { return is_second ? images[1] : images[0]; }
 };
 
-// These are partial results that `block.cuh` can merge. Neither uses doubles, which most GPUs are
-// slow at. Only a block's total becomes one.
+// A partial result that `block.cuh` can merge.
 struct ErrorSum {
   static constexpr bool IS_QUICK = false;
   uint64_t sum = 0;
   DEVICE void join(const ErrorSum& next) { sum += next.sum; }
   DEVICE double value() const { return sum; }
-};
-
-// A compensated sum: `low` collects the rounding errors of `high`.
-struct TermSum {
-  static constexpr bool IS_QUICK = false;
-  float high = 0, low = -0.f;
-  DEVICE void join(const TermSum& next) {
-    const FloatPair sum = two_sum(high, next.high);
-    high = sum.high, low += next.low + sum.low;
-  }
-  DEVICE double value() const { return double(high) + low; }
 };
 
 // Gives each lane of a group the totals of the first TERMS partial sums of `count` blocks.

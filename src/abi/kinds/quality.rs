@@ -4,8 +4,7 @@ use crate::abi::arguments::Arguments;
 use crate::abi::call::Check;
 use crate::abi::checks::{self, Pointer};
 use crate::error::{Error, Fault, Result};
-use crate::job::Image;
-use crate::job::quality::{Job, Lists, Pairs, check_least_side};
+use crate::job::quality::{Job, Lists, Pairs, check_addressable, check_least_side};
 use crate::types::NppiSize;
 use rnpp_catalog::Role;
 use rnpp_catalog::quality::{self, Measure, Metric, Quality};
@@ -59,12 +58,8 @@ fn of_batch(measure: Measure, own_sizes: bool, arguments: &Arguments) -> Result<
     Ok(Some(Job { measure, pairs: Pairs::Listed(lists), roi, scores: scores.address as _ }))
 }
 
-/// Returns the ROI's width and height. It rejects a size that no image can have, whatever its
-/// address and step: a negative one, a row of 2^31 bytes or more, or more than 1 TiB in all.
+/// Returns the ROI's width and height, unless they are negative or too large for any image.
 pub fn addressable(measure: Measure, roi: NppiSize) -> Result<[usize; 2]> {
-    let [width, height] = checks::sides(roi)?;
-    let step = i32::try_from(width * measure.channels).map_err(|_| {
-        Error::new(Fault::Size, format_args!("no step spans a row of {width} pixels"))
-    })?;
-    Image::new(0, step, measure.channels, [width, height.max(1)]).and(Ok([width, height]))
+    let size = checks::sides(roi)?;
+    check_addressable(measure.channels, size).and(Ok(size))
 }

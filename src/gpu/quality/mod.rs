@@ -1,6 +1,6 @@
 //! Launches the quality metrics. A single pair of images is run as a batch of one.
 
-mod bands;
+pub(super) mod bands;
 mod errors;
 mod params;
 mod similarity;
@@ -59,10 +59,14 @@ impl Batch {
         batch
     }
 
-    /// Returns a grid with `blocks` blocks along x for each pair. The pairs are laid out along y,
-    /// and also along z if there are more than the 65,535 that y allows.
     fn grid(&self, blocks: u32) -> [u32; 3] {
-        let layers = self.count.div_ceil(u16::MAX.into());
-        [blocks, self.count.div_ceil(layers), layers]
+        grid_of_pairs(blocks, self.count)
     }
+}
+
+/// Returns a grid with `blocks` blocks along x for each pair. The pairs are laid out along y, and
+/// also along z if there are more than the 65,535 that y allows.
+pub(super) fn grid_of_pairs(blocks: u32, pairs: u32) -> [u32; 3] {
+    let layers = pairs.div_ceil(u16::MAX.into());
+    [blocks, pairs.div_ceil(layers), layers]
 }

@@ -35,8 +35,11 @@ pub struct Job {
 }
 
 /// Refuses an image that is too small for the metric's scales.
-pub fn check_least_side(metric: Metric, [width, height]: [i64; 2]) -> Result<()> {
-    let least = definition::least_side(metric);
+pub fn check_least_side(metric: Metric, size: [i64; 2]) -> Result<()> {
+    check_sides(definition::least_side(metric), size)
+}
+
+pub fn check_sides(least: usize, [width, height]: [i64; 2]) -> Result<()> {
     if width.min(height) < least as i64 {
         return Err(Error::new(
             Fault::Size,
@@ -44,4 +47,13 @@ pub fn check_least_side(metric: Metric, [width, height]: [i64; 2]) -> Result<()>
         ));
     }
     Ok(())
+}
+
+/// Refuses a size that no image can have, whatever its address and step: one with a row of 2^31
+/// bytes or more, or with more than 1 TiB in all.
+pub fn check_addressable(pixel_bytes: usize, [width, height]: [usize; 2]) -> Result<()> {
+    let step = i32::try_from(width * pixel_bytes).map_err(|_| {
+        Error::new(Fault::Size, format_args!("no step spans a row of {width} pixels"))
+    })?;
+    Image::new(0, step, pixel_bytes, [width, height.max(1)]).map(drop)
 }
