@@ -1,4 +1,4 @@
-//! The metrics that compare two images.
+//! NPP's metrics that compare two images.
 
 use super::call::Call;
 use super::error::{Error, Result};
@@ -21,14 +21,6 @@ pub fn mse<'a, const C: usize>(
     Reduction::new(plan("mse", reduce::NormDiffL2, &[Statistic::Mean], a).against(b.view))
 }
 
-/// The peak signal-to-noise ratio of each channel, in decibels. It takes 1 or 3 channels.
-pub fn psnr<'a, const C: usize>(
-    a: Image<'a, u8, C>,
-    b: Image<'a, u8, C>,
-) -> Reduction<'a, f32, [f32; C]> {
-    Reduction::new(plan("psnr", reduce::NormDiffL2, &[Statistic::Psnr], a).against(b.view))
-}
-
 /// Wang and Bovik's universal quality index of each channel, with each image as one window.
 ///
 /// It takes 1 or 3 channels of `u8`, `u16` or `f32`.
@@ -40,38 +32,38 @@ pub fn quality_index<'a, T: Element, const C: usize>(
     Reduction::new(plan.against(b.view))
 }
 
-/// The structural similarity of each channel, as `nppiSSIM` defines it. It takes 1 or 3 channels.
+/// NPP's variant of the structural similarity of each channel, as `nppiSSIM` defines it.
+///
+/// It takes 1 or 3 channels. The standard metric is [`ssim`](super::ssim).
 ///
 /// ```
 /// let pixels: Vec<u8> = (0..=255).collect();
 /// let image = rnpp::Image::<u8>::new(&pixels, 16, 16)?;
-/// assert_eq!(rnpp::ssim(image, image).get()?, [1.0]);
+/// assert_eq!(rnpp::npp_ssim(image, image).get()?, [1.0]);
 /// # Ok::<(), rnpp::Error>(())
 /// ```
-pub fn ssim<'a, const C: usize>(
+pub fn npp_ssim<'a, const C: usize>(
     a: Image<'a, u8, C>,
     b: Image<'a, u8, C>,
 ) -> Reduction<'a, f32, [f32; C]> {
-    Reduction::new(Plan::new("ssim", Method::Similarity(Metric::Ssim), a.view).against(b.view))
+    Reduction::new(Plan::new("npp_ssim", Method::Similarity(Metric::Ssim), a.view).against(b.view))
 }
 
-/// The multi-scale structural similarity of each channel, as `nppiWMSSSIM` defines it.
+/// NPP's variant of the multi-scale similarity of each channel, as `nppiWMSSSIM` defines it.
 ///
-/// It takes 1, 3 or 4 channels, and sides of at least 16 pixels.
-pub fn ms_ssim<'a, const C: usize>(
+/// It takes 1, 3 or 4 channels, and sides of at least 16 pixels. The standard metric is
+/// [`ms_ssim`](super::ms_ssim).
+pub fn npp_ms_ssim<'a, const C: usize>(
     a: Image<'a, u8, C>,
     b: Image<'a, u8, C>,
 ) -> Reduction<'a, f32, [f32; C]> {
     Reduction::new(
-        Plan::new("ms_ssim", Method::Similarity(Metric::WmsSsim), a.view).against(b.view),
+        Plan::new("npp_ms_ssim", Method::Similarity(Metric::WmsSsim), a.view).against(b.view),
     )
 }
 
 pub(super) fn check(plan: &Plan, metric: Metric) -> Result<()> {
     let (name, Shape { channels, width, height, .. }) = (plan.name, plan.first.shape);
-    if plan.mask.is_some() {
-        return Err(tables::unsupported(format_args!("{name} with a mask")));
-    }
     if !matches!((metric, channels), (_, 1 | 3) | (Metric::WmsSsim, 4)) {
         return Err(tables::unsupported(format_args!("{name} of {channels} channels")));
     }

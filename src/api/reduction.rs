@@ -5,7 +5,7 @@ use super::call::Call;
 use super::error::{Result, require};
 use super::image::{Image, Shape, View};
 use super::tables::{self, Reducer, Reducers};
-use super::{Element, quality};
+use super::{Element, fidelity, quality};
 use crate::job::Sources;
 use crate::job::reduce::{Job, MAX_CHANNELS, REDUCE_SCRATCH_BYTES, Results, Scalars};
 use rnpp_catalog::quality::Metric;
@@ -40,6 +40,7 @@ pub(super) enum Method {
     /// The kernels to choose from without a mask and with one, and the results to ask of them.
     Kernel([Reducers; 2], &'static [Statistic]),
     Similarity(Metric),
+    Fidelity(fidelity::Request),
 }
 
 pub(super) struct Plan<'a> {
@@ -74,7 +75,7 @@ impl<'a, E: Element, R: Copy> Reduction<'a, E, R> {
     /// Runs the reduction and returns its result. On a GPU this waits for the stream.
     pub fn get(self) -> Result<R> {
         let call = self.plan.start()?;
-        let scratch = call.scratch(RESULT_BYTES + self.plan.scratch_bytes(&call))?;
+        let scratch = call.scratch(RESULT_BYTES + self.plan.scratch_bytes(&call)?)?;
         // SAFETY: the scratch has room for the result and then for the job. The job writes every
         // element of the result, as `new` checked.
         unsafe {
@@ -91,7 +92,7 @@ impl<'a, E: Element, R: Copy> Reduction<'a, E, R> {
         require!(length == needed, "the result has {needed} elements, but its buffer has {length}");
         let (mut memory, mut call) = (memory, self.plan.start()?);
         let result = call.write(memory.reborrow(), Shape::of_signal(E::TYPE, length))?;
-        let scratch = call.scratch(self.plan.scratch_bytes(&call))?;
+        let scratch = call.scratch(self.plan.scratch_bytes(&call)?)?;
         // SAFETY: the buffer has the elements of the result, and the scratch has the job's size.
         unsafe { self.plan.run(call, E::TYPE, result.origin, scratch.address) }
     }
@@ -121,18 +122,24 @@ impl<'a> Plan<'a> {
         for (what, view) in [("the second source", self.second), ("the mask", self.mask)] {
             view.map_or(Ok(()), |view| view.shape.check_size(what, size))?;
         }
+        if self.mask.is_some() && !matches!(self.method, Method::Kernel(..)) {
+            return Err(tables::unsupported(format_args!("{name} with a mask")));
+        }
         if let Method::Similarity(metric) = self.method {
             quality::check(self, metric)?;
         }
         Call::at(self.first.memory)
     }
 
-    fn scratch_bytes(&self, call: &Call) -> usize {
-        match self.method {
+    fn scratch_bytes(&self, call: &Call) -> Result<usize> {
+        Ok(match self.method {
             Method::Kernel(..) if call.is_on_host() => 0,
             Method::Kernel(..) => REDUCE_SCRATCH_BYTES,
             Method::Similarity(metric) => quality::scratch_bytes(self.first.shape, metric),
-        }
+            Method::Fidelity(request) => {
+                request.check(self.name, self.first.shape)?.scratch_bytes()
+            }
+        })
     }
 
     /// # Safety
@@ -158,6 +165,13 @@ impl<'a> Plan<'a> {
                 let images = [first, second.expect("a similarity has two sources")];
                 // SAFETY: `start` checked the images, and this function's contract gives the rest.
                 return unsafe { quality::run(call, metric, images, result, scratch) };
+            }
+            Method::Fidelity(request) => {
+                let images = [first, second.expect("a metric has two sources")];
+                let checked = request.check(self.name, self.first.shape)?;
+                // SAFETY: `start` checked that the images have one size, and this function's
+                // contract gives the rest.
+                return unsafe { checked.run(call, images, None, result, scratch) };
             }
         };
         let suits = |row: &Reducer| {

@@ -118,14 +118,18 @@ pub fn qualities(place: &Place) -> Result<()> {
     let buffers = [&first, &second].map(|values| place.put(values));
     let [a, b] = buffers.each_ref().map(|it| Image::<u8, 3>::new(it, WIDTH, HEIGHT).unwrap());
     assert_eq!(rnpp::mse(a, b).get()?, [0.0, 4.0, 64.0]);
-    assert_near(rnpp::psnr(a, b).get()?[1].into(), 10.0 * (255.0f64 * 255.0 / 4.0).log10(), 1e-6);
+    assert_near(
+        rnpp::psnr(a, b, 255.0).get()?[1].into(),
+        10.0 * (255.0f64 * 255.0 / 4.0).log10(),
+        1e-6,
+    );
 
     let on_host = [&first, &second].map(|it| Image::<u8, 3>::new(it, WIDTH, HEIGHT).unwrap());
     let mut written = place.put(&[0.0; 3]);
-    rnpp::ms_ssim(a, b).write(&mut written)?;
+    rnpp::npp_ms_ssim(a, b).write(&mut written)?;
     for (got, right) in [
-        (rnpp::ssim(a, b).get()?.into(), rnpp::ssim(on_host[0], on_host[1]).get()?),
-        (written.values(), rnpp::ms_ssim(on_host[0], on_host[1]).get()?),
+        (rnpp::npp_ssim(a, b).get()?.into(), rnpp::npp_ssim(on_host[0], on_host[1]).get()?),
+        (written.values(), rnpp::npp_ms_ssim(on_host[0], on_host[1]).get()?),
     ] {
         assert_near(got[0].into(), 1.0, 1e-6);
         assert!(got[0] > got[1] && got[1] > got[2] && got[2] > 0.9, "{got:?}");

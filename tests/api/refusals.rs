@@ -38,11 +38,11 @@ pub fn bad_arguments_write_nothing(place: &Place) -> Result<()> {
 
     refused(rnpp::min_max(&longs).get(), Unsupported, "no min_max of 1-channel 64s");
     refused(rnpp::sum(image).masked(image).get(), Unsupported, "with a mask");
-    refused(rnpp::ssim(image, image).masked(image).get(), Unsupported, "with a mask");
+    refused(rnpp::npp_ssim(image, image).masked(image).get(), Unsupported, "with a mask");
     refused(rnpp::sum::<u8, 1>(&[]).get(), InvalidArgument, "empty");
     refused(rnpp::dot(image, small).get(), InvalidArgument, "the second source is 2x2");
     refused(rnpp::mean(image).masked(small).get(), InvalidArgument, "the mask is 2x2");
-    refused(rnpp::ms_ssim(image, image).get(), InvalidArgument, "sides of 16");
+    refused(rnpp::npp_ms_ssim(image, image).get(), InvalidArgument, "sides of 16");
     refused(rnpp::count_in_range(image, [2], [1]).get(), InvalidArgument, "bound");
     invalid(rnpp::min_max(&short).write(&mut floats), "has 2 elements, but its buffer has 4");
     invalid(signal::add(&short, 1.0, &mut floats), "a source has 3 elements");

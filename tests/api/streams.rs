@@ -60,7 +60,7 @@ fn threads_share_streams_but_not_scratch() -> Result<()> {
     let work = |seed: u64| -> Result<()> {
         let values = [seed, seed + 100].map(|seed| random::<u8>(256 * 256, seed));
         let image = |index: usize| Image::<u8>::new(&values[index], 256, 256);
-        let right = rnpp::ssim(image(0)?, image(1)?).get()?[0];
+        let right = rnpp::npp_ssim(image(0)?, image(1)?).get()?[0];
         for turn in 0..60 {
             let stream = match turn % 3 {
                 0 => shared.clone(),
@@ -68,7 +68,8 @@ fn threads_share_streams_but_not_scratch() -> Result<()> {
                 _ => context.new_stream()?,
             };
             let (a, b) = (stream.clone_htod(&values[0])?, stream.clone_htod(&values[1])?);
-            let [got] = rnpp::ssim(Image::new(&a, 256, 256)?, Image::new(&b, 256, 256)?).get()?;
+            let [got] =
+                rnpp::npp_ssim(Image::new(&a, 256, 256)?, Image::new(&b, 256, 256)?).get()?;
             assert!((got - right).abs() < 1e-4, "{got} is not {right}");
         }
         Ok(())
