@@ -54,7 +54,7 @@ fn bytes(query: Query, arguments: &Arguments) -> Result<usize> {
             Ok(job::quality::scratch::bytes(measure, quality::addressable(measure, roi())?))
         }
         Query::OfRegions(row) => regions::scratch_bytes(row, arguments),
-        Query::OfFind(row) => find::scratch_bytes(row, arguments),
+        Query::OfFind => find::scratch_bytes(arguments),
         Query::OfFidelity(row) => fidelity::scratch_bytes(row, arguments),
     }
 }

@@ -78,6 +78,6 @@ pub enum Query {
     /// The query for the second scratch buffer of the `Advanced` forms of template matching.
     AdvancedMatching(Border),
     OfRegions(regions::Regions),
-    OfFind(find::Find),
+    OfFind,
     OfFidelity(fidelity::Fidelity),
 }

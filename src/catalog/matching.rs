@@ -2,8 +2,9 @@
 
 use crate::{Domain, Element, Extent, Forms, Layout, Param, Role, Signature, Type};
 
-const SOURCE_ROI: Param = Param::ROI.named("oSrcRoiSize");
-const TEMPLATE_ROI: Param = Param::value("oTplRoiSize", Role::TemplateRoi, Element::NppiSize);
+pub(crate) const SOURCE_ROI: Param = Param::ROI.named("oSrcRoiSize");
+pub(crate) const TEMPLATE_ROI: Param =
+    Param::value("oTplRoiSize", Role::TemplateRoi, Element::NppiSize);
 
 /// How a window of the source is scored against the template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,18 +115,11 @@ impl Matching {
             Border::Valid => "within",
         };
         let summary = format!("The {measure} of a template and each window {windows} the source");
-        let [source, template, scores] = [
-            Param::input("pSrc", Role::Source, self.element, Extent::OfRoi),
-            Param::input("pTpl", Role::Template, self.element, Extent::OfTemplate),
-            Param::output("pDst", Role::Destination, self.score, Extent::OfWindows(self.border)),
-        ]
-        .map(|image| image.with_channels(self.layout.channels()));
-        let call = Signature::new(Domain::Image, self.name(), summary)
-            .with_image(source)
-            .with(SOURCE_ROI)
-            .with_image(template)
-            .with(TEMPLATE_ROI)
-            .with_image(scores)
+        let scores =
+            Param::output("pDst", Role::Destination, self.score, Extent::OfWindows(self.border));
+        let start = Signature::new(Domain::Image, self.name(), summary);
+        let call = with_inputs(start, self.element, self.layout)
+            .with_image(scores.with_channels(self.layout.channels()))
             .with_all(self.is_scaled().then_some(Param::SCALE_FACTOR))
             .in_forms(if self.advanced { Forms::Ctx } else { Forms::Both });
         self.scratch()
@@ -147,6 +141,16 @@ impl Matching {
             self.advanced.then(|| ("pAdvancedScratchBuffer", self.border.advanced_query()));
         self.query().map(|query| ("pDeviceBuffer", query)).into_iter().chain(second)
     }
+}
+
+/// Appends the source and the template, each with its step and its size.
+pub(crate) fn with_inputs(start: Signature, element: Type, layout: Layout) -> Signature {
+    let [source, template] = [
+        Param::input("pSrc", Role::Source, element, Extent::OfRoi),
+        Param::input("pTpl", Role::Template, element, Extent::OfTemplate),
+    ]
+    .map(|image| image.with_channels(layout.channels()));
+    start.with_image(source).with(SOURCE_ROI).with_image(template).with(TEMPLATE_ROI)
 }
 
 pub fn rows() -> Vec<Matching> {

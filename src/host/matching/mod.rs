@@ -7,15 +7,19 @@ mod channel;
 mod fourier;
 mod spectra;
 mod sums;
+mod terms;
 mod tile;
+
+pub use terms::{Terms, add_terms, template_energy};
 
 use crate::job::matching::Job;
 use channel::Channel;
 use rnpp_catalog::Type;
 use rnpp_catalog::matching::Measure;
 use spectra::Spectra;
+use std::cell::Cell;
 use std::ops::Range;
-use sums::{Pattern, Strip};
+use sums::{Pattern, Strip, Window};
 
 /// The number of horizontally adjacent windows that are summed together. It is also the greatest
 /// number of the template's columns that are read at a time.
@@ -26,6 +30,15 @@ const STRIP: usize = 64;
 /// # Safety
 /// The job's images must be host memory.
 pub unsafe fn score(job: &Job) {
+    // SAFETY: the two functions have the same contract.
+    unsafe { each_channel(job, None) }
+}
+
+/// Sums the windows. It adds them to `terms` if there are any, and otherwise writes their scores.
+///
+/// # Safety
+/// The job's source and template must be host memory. Without `terms`, so must its scores.
+unsafe fn each_channel(job: &Job, terms: Option<&[Cell<Terms>]>) {
     let (row, mut spectra) = (job.row, Spectra::new(job));
     for channel in 0..row.layout.results() {
         // SAFETY: both images are host memory by this function's contract, and the element type and
@@ -36,7 +49,7 @@ pub unsafe fn score(job: &Job) {
         let can_be_extreme = row.element == Type::F64 && row.measure != Measure::Products;
         let scaled = || Pattern::new(template.scaled([0, 0], job.template.size()), row.measure);
         let (pattern, scaled) = (Pattern::new(template, row.measure), can_be_extreme.then(scaled));
-        let search = Search { job, channel, source, pattern, scaled };
+        let search = Search { job, channel, source, pattern, scaled, terms };
         match &mut spectra {
             Some(spectra) => spectra.score(&search),
             None => (0..job.scores.height).for_each(|y| search.directly(0..job.scores.width, y)),
@@ -52,6 +65,8 @@ struct Search<'a> {
     pattern: Pattern,
     /// The template with rescaled samples, for windows whose squares may overflow or underflow.
     scaled: Option<Pattern>,
+    /// Where the windows are added up, if their scores are not wanted.
+    terms: Option<&'a [Cell<Terms>]>,
 }
 
 impl Search<'_> {
@@ -68,23 +83,27 @@ impl Search<'_> {
             let (count, measure) = (STRIP.min(columns.end - first), job.row.measure);
             let strip = Strip::new(source, self.corner(first, y), count, pattern, measure);
             for (x, window) in (0..count).map(|at| (first + at, strip.window(at))) {
-                let score = match &self.scaled {
+                match &self.scaled {
                     Some(scaled) if window.may_be_out_of_range(pattern) => {
                         let corner = self.corner(x, y);
                         let source = source.scaled(corner, job.template.size());
-                        Strip::new(&source, corner, 1, scaled, measure).window(0).score(scaled, job)
+                        let window = Strip::new(&source, corner, 1, scaled, measure).window(0);
+                        self.write(x, y, &window, scaled);
                     }
-                    _ => window.score(pattern, job),
-                };
-                self.write(x, y, score);
+                    _ => self.write(x, y, &window, pattern),
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn write(&self, x: usize, y: usize, score: f64) {
+    fn write(&self, x: usize, y: usize, window: &Window, pattern: &Pattern) {
         let Job { row, scores, .. } = self.job;
         assert!(x < scores.width && y < scores.height);
+        if let Some(terms) = self.terms {
+            return terms[y * scores.width + x].update(|it| it.with(window, pattern, self.job));
+        }
+        let score = window.score(pattern, self.job);
         // SAFETY: the pixel is inside the scores, which are host memory and have this channel.
         unsafe { store(self.job, scores.row(y), x * row.layout.channels() + self.channel, score) }
     }

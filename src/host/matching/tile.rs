@@ -137,7 +137,7 @@ impl<'a> Tile<'a> {
                     if job.row.measure == Measure::Distance {
                         window.main = window.squares - 2.0 * window.main + pattern.squares;
                     }
-                    search.write(left + x, top + y, window.score(pattern, job));
+                    search.write(left + x, top + y, &window, pattern);
                 }
             },
         );
@@ -182,6 +182,8 @@ impl<'a> Tile<'a> {
             && of_products * of_products < TOLERANCE * TOLERANCE * energy * own;
         match measure {
             Measure::Products => of_products < TOLERANCE * products.abs(),
+            // The terms of a distance are not normalised.
+            Measure::Distance if self.search.terms.is_some() => of_distance < TOLERANCE * distance,
             Measure::Distance => is_normalised_well && of_distance < TOLERANCE * distance,
             _ => is_normalised_well && distance > TOLERANCE * own + of_distance,
         }
