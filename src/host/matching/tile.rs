@@ -25,6 +25,8 @@ pub struct Errors {
     products: f64,
     values: f64,
     squares: f64,
+    /// A distance is not normalised if its terms are wanted in place of its score.
+    is_normalised: bool,
 }
 
 impl Errors {
@@ -36,6 +38,7 @@ impl Errors {
             products: TRANSFORM_ERROR * (energy * search.pattern.squares).sqrt(),
             values: roundings * ((width * height) as f64 * energy).sqrt(),
             squares: roundings * energy,
+            is_normalised: search.terms.is_none(),
         }
     }
 
@@ -56,6 +59,7 @@ impl Errors {
             & (of_products * of_products < TOLERANCE * TOLERANCE * energy * own);
         match measure {
             Measure::Products => of_products < TOLERANCE * products.abs(),
+            Measure::Distance if !self.is_normalised => of_distance < TOLERANCE * distance,
             Measure::Distance => is_normalised_well && of_distance < TOLERANCE * distance,
             _ => is_normalised_well & (distance > TOLERANCE * own + of_distance),
         }
@@ -141,11 +145,14 @@ impl<'a> Tile<'a> {
         row.advance(&self.patch, y, job.template.height);
         let is_exact = job.row.element.bytes() == 1 && errors.products < 0.5;
         let is_done = !is_exact
+            && search.terms.is_none()
             && job.row.measure == Measure::Coefficient
             && self.coefficients(&products[..count], row, errors);
         if is_done {
             let scores = row.samples[..count].iter();
-            return (left..).zip(scores).for_each(|(x, &score)| search.write(x, top + y, score));
+            return (left..)
+                .zip(scores)
+                .for_each(|(x, &score)| search.write_score(x, top + y, score));
         }
         // The windows from here on are yet to be summed directly.
         let mut pending = 0;
@@ -167,7 +174,7 @@ impl<'a> Tile<'a> {
                     if job.row.measure == Measure::Distance {
                         window.main = window.squares - 2.0 * window.main + pattern.squares;
                     }
-                    search.write(left + x, top + y, window.score(pattern, job));
+                    search.write(left + x, top + y, &window, pattern);
                 }
             },
         );
