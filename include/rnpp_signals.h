@@ -15,7 +15,10 @@ typedef int RnppSize;
 typedef size_t RnppSize;
 #endif
 #endif
+/* NVIDIA's older headers may lack NppiPoint32f and NppiImageDescriptor. */
+#if defined(RNPP_NPPDEFS_H) || 10 * NPP_VER_MAJOR + NPP_VER_MINOR >= 117
 #include "rnpp_image_functions.h"
+#endif
 #include "rnpp_signal_functions.h"
 #endif
 
