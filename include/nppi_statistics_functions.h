@@ -38508,7 +38508,7 @@ NppStatus nppiMSEBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch, as nppiMSEBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images, as nppiMSEBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiMSEBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                               const NppiImageDescriptor *pSrc2BatchList,
@@ -38518,10 +38518,10 @@ NppStatus nppiMSEBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                               NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pMSE The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38550,7 +38550,7 @@ NppStatus nppiMSEBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch, as nppiMSEBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images, as nppiMSEBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiMSEBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                               const NppiImageDescriptor *pSrc2BatchList,
@@ -38560,10 +38560,10 @@ NppStatus nppiMSEBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                               NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pMSE The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38577,7 +38577,7 @@ NppStatus nppiMSEBatch_8u_C3R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
                                   NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size, as nppiMSEBatch_8u_C1R_Advanced_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images, at its own size, as nppiMSEBatch_8u_C1R_Advanced_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiMSEBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
                                        const NppiImageDescriptor *pSrc2BatchList,
@@ -38587,10 +38587,10 @@ NppStatus nppiMSEBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList
                                        NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pMSE The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38604,7 +38604,7 @@ NppStatus nppiMSEBatch_8u_C1R_Advanced_Ctx(const NppiImageDescriptor *pSrc1Batch
                                            NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size, as nppiMSEBatch_8u_C3R_Advanced_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images, at its own size, as nppiMSEBatch_8u_C3R_Advanced_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiMSEBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
                                        const NppiImageDescriptor *pSrc2BatchList,
@@ -38614,10 +38614,10 @@ NppStatus nppiMSEBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList
                                        NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the mean squared error of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the mean squared error of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pMSE The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38646,7 +38646,7 @@ NppStatus nppiPSNRBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, as nppiPSNRBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images, as nppiPSNRBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiPSNRBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                                const NppiImageDescriptor *pSrc2BatchList,
@@ -38656,10 +38656,10 @@ NppStatus nppiPSNRBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                                NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pPSNR The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38688,7 +38688,7 @@ NppStatus nppiPSNRBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, as nppiPSNRBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images, as nppiPSNRBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiPSNRBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                                const NppiImageDescriptor *pSrc2BatchList,
@@ -38698,10 +38698,10 @@ NppStatus nppiPSNRBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                                NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pPSNR The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38715,7 +38715,7 @@ NppStatus nppiPSNRBatch_8u_C3R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
                                    NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size, as nppiPSNRBatch_8u_C1R_Advanced_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images, at its own size, as nppiPSNRBatch_8u_C1R_Advanced_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiPSNRBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
                                         const NppiImageDescriptor *pSrc2BatchList,
@@ -38725,10 +38725,10 @@ NppStatus nppiPSNRBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchLis
                                         NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pPSNR The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38742,7 +38742,7 @@ NppStatus nppiPSNRBatch_8u_C1R_Advanced_Ctx(const NppiImageDescriptor *pSrc1Batc
                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size, as nppiPSNRBatch_8u_C3R_Advanced_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images, at its own size, as nppiPSNRBatch_8u_C3R_Advanced_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiPSNRBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
                                         const NppiImageDescriptor *pSrc2BatchList,
@@ -38752,10 +38752,10 @@ NppStatus nppiPSNRBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchLis
                                         NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the peak signal-to-noise ratio in decibels of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the peak signal-to-noise ratio in decibels of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pPSNR The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38874,7 +38874,7 @@ NppStatus nppiSSIMBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the structural similarity of each pair of images in a batch, as nppiSSIMBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the structural similarity of each of two or more pairs of images, as nppiSSIMBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                                const NppiImageDescriptor *pSrc2BatchList,
@@ -38884,10 +38884,10 @@ NppStatus nppiSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                                NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the structural similarity of each pair of images in a batch.
+ * Writes, for each channel, the structural similarity of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pSSIM The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -38916,7 +38916,7 @@ NppStatus nppiSSIMBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                     NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the structural similarity of each pair of images in a batch, as nppiSSIMBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the structural similarity of each of two or more pairs of images, as nppiSSIMBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                                const NppiImageDescriptor *pSrc2BatchList,
@@ -38926,10 +38926,10 @@ NppStatus nppiSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                                NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the structural similarity of each pair of images in a batch.
+ * Writes, for each channel, the structural similarity of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pSSIM The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -39121,7 +39121,7 @@ NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, as nppiWMSSSIMBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, as nppiWMSSSIMBatch_8u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiWMSSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                                   const NppiImageDescriptor *pSrc2BatchList,
@@ -39131,10 +39131,10 @@ NppStatus nppiWMSSSIMBatch_8u_C1R(const NppiImageDescriptor *pSrc1BatchList,
                                   NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pWMSSSIM The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -39163,7 +39163,7 @@ NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, as nppiWMSSSIMBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, as nppiWMSSSIMBatch_8u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiWMSSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                                   const NppiImageDescriptor *pSrc2BatchList,
@@ -39173,10 +39173,10 @@ NppStatus nppiWMSSSIMBatch_8u_C3R(const NppiImageDescriptor *pSrc1BatchList,
                                   NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pWMSSSIM The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -39199,10 +39199,10 @@ NppStatus nppiWMSSSIMBatchGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pWMSSSIM The scores, in device memory: one entry for each of 4 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -39216,7 +39216,7 @@ NppStatus nppiWMSSSIMBatch_8u_C4R_Ctx(const NppiImageDescriptor *pSrc1BatchList,
                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size, as nppiWMSSSIMBatch_8u_C1R_Advanced_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, at its own size, as nppiWMSSSIMBatch_8u_C1R_Advanced_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiWMSSSIMBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
                                            const NppiImageDescriptor *pSrc2BatchList,
@@ -39226,10 +39226,10 @@ NppStatus nppiWMSSSIMBatch_8u_C1R_Advanced(const NppiImageDescriptor *pSrc1Batch
                                            NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pWMSSSIM The scores, in device memory: one entry per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -39243,7 +39243,7 @@ NppStatus nppiWMSSSIMBatch_8u_C1R_Advanced_Ctx(const NppiImageDescriptor *pSrc1B
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size, as nppiWMSSSIMBatch_8u_C3R_Advanced_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, at its own size, as nppiWMSSSIMBatch_8u_C3R_Advanced_Ctx does, on the stream of nppSetStream.
  */
 NppStatus nppiWMSSSIMBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1BatchList,
                                            const NppiImageDescriptor *pSrc2BatchList,
@@ -39253,10 +39253,10 @@ NppStatus nppiWMSSSIMBatch_8u_C3R_Advanced(const NppiImageDescriptor *pSrc1Batch
                                            NppiBufferDescriptor *pDeviceBufferList);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pWMSSSIM The scores, in device memory: one entry for each of 3 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
@@ -39270,10 +39270,10 @@ NppStatus nppiWMSSSIMBatch_8u_C3R_Advanced_Ctx(const NppiImageDescriptor *pSrc1B
                                                NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the multi-scale structural similarity of each pair of images in a batch, at its own size.
+ * Writes, for each channel, the multi-scale structural similarity of each of two or more pairs of images, at its own size.
  * @param[in] pSrc1BatchList Descriptors of images, in device memory: one entry per pair.
  * @param[in] pSrc2BatchList Descriptors of images, in device memory: one entry per pair.
- * @param[in] nBatchSize The number of pairs, at least 2.
+ * @param[in] nBatchSize The number of pairs.
  * @param[in] oMaxSizeROI The width and height of the region of interest, in pixels.
  * @param[out] pWMSSSIM The scores, in device memory: one entry for each of 4 channels per pair.
  * @param[in,out] pDeviceBufferList Descriptors of scratch, in device memory: one entry per pair.
