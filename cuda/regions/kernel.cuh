@@ -53,7 +53,7 @@ class RegionsKernel {
       if (const unsigned channel = share.thread(); channel < CHANNELS) {
         const Total total = join_warps(share.threads() / WARP, channel);
         if (share.piece == Piece::Whole) {
-          result(share.region, channel) = Op::result(total, region);
+          result(share.region, channel) = Op::result(total, region, channel);
         } else {
           stored(blockIdx.x, share.piece, channel) = total;
         }
@@ -81,7 +81,8 @@ class RegionsKernel {
     __syncthreads();
     if (const unsigned channel = threadIdx.x; channel < CHANNELS) {
       const Region region(params.regions, split.region);
-      result(split.region, channel) = Op::result(join_warps(REGION_WARPS, channel), region);
+      result(split.region, channel) =
+          Op::result(join_warps(REGION_WARPS, channel), region, channel);
     }
   }
 
@@ -100,9 +101,11 @@ class RegionsKernel {
   }
 };
 
-#define RNPP_REGIONS_KERNEL(name, T, channels)                                              \
-  extern "C" __global__ void __launch_bounds__(REGION_THREADS,                              \
-                                               REGION_BLOCKS_PER_SM / (1 + (channels > 1))) \
-      name(const __grid_constant__ RegionsParams params) {                                  \
-    RegionsKernel<T, channels>(params).run();                                               \
+template <int CHANNELS>
+constexpr int LEAST_REGION_BLOCKS = CHANNELS == 1 ? ONE_CHANNEL_BLOCKS_PER_SM : BLOCKS_PER_SM;
+
+#define RNPP_REGIONS_KERNEL(name, T, channels)                                                \
+  extern "C" __global__ void __launch_bounds__(REGION_THREADS, LEAST_REGION_BLOCKS<channels>) \
+      name(const __grid_constant__ RegionsParams params) {                                    \
+    RegionsKernel<T, channels>(params).run();                                                 \
   }

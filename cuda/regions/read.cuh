@@ -7,6 +7,9 @@
 
 // Calls use(load(row, column)) for this thread's items from `first` up to `end`, in row-major
 // order. A row has `columns` items, and up to IN_FLIGHT are loaded before the first is used.
+//
+// An item's type must have initialisers. A round may skip loads, and registers that are left unset
+// would stay reserved through all of the kernel's other loops.
 template <int IN_FLIGHT, class Load, class Use>
 DEVICE void walk(const Share& share, uint64_t first, uint64_t end, unsigned columns, Load load,
                  Use use) {
@@ -21,10 +24,9 @@ DEVICE void walk(const Share& share, uint64_t first, uint64_t end, unsigned colu
     if (column >= columns) column -= columns, ++row;
     return item;
   };
-  const int reach = IN_FLIGHT * stride;
 #pragma unroll 1
-  for (int64_t left = end - first; left > 0; left -= reach) {
-    run_round<IN_FLIGHT>(0, stride, min(left, int64_t(reach)), load_next, use);
+  for (int64_t left = end - first; left > 0; left -= IN_FLIGHT * stride) {
+    run_round<IN_FLIGHT>(0, stride, min(left, int64_t(INT32_MAX)), load_next, use);
   }
 }
 
@@ -48,9 +50,9 @@ DEVICE void add_chunks(const Items<T, CHANNELS>& items, const Share& share,
   constexpr int N = Items<T, CHANNELS>::CHUNK_PIXELS, BYTES = CHANNELS * VECTOR_BYTES;
   constexpr int IN_FLIGHT = (BYTES_IN_FLIGHT / (1 + MASKED) + BYTES - 1) / BYTES;
   struct Chunk {
-    typename Pixels<T, CHANNELS>::template Chunk<N> pixels;
-    Words<uint8_t, N> mask;
-    uint64_t position;
+    typename Pixels<T, CHANNELS>::template Chunk<N> pixels{};
+    Words<uint8_t, N> mask{};
+    uint64_t position = 0;
   };
   const auto load = [&](unsigned y, unsigned nth) {
     const unsigned x = items.chunk_column(y, nth);
@@ -78,15 +80,15 @@ DEVICE void add_edges(const Items<T, CHANNELS>& items, const Share& share,
   // A row of floats has few edge pixels, and the code for each is long.
   constexpr int IN_FLIGHT = IS_FLOAT<T> ? 1 : (EDGE_PIXELS_IN_FLIGHT + CHANNELS - 1) / CHANNELS;
   struct Pixel {
-    typename Pixels<T, CHANNELS>::template Pixel<CHANNELS> channels;
-    unsigned mask;
-    uint64_t position;
+    typename Pixels<T, CHANNELS>::template Pixel<CHANNELS> channels{};
+    unsigned mask = 0;
+    uint64_t position = 0;
   };
   const auto load = [&](unsigned y, unsigned nth) {
     const unsigned x = items.edge_column(y, nth);
     Pixel pixel;
     pixel.channels.load(items.pixel_address(y, x));
-    pixel.mask = items.mask == 0 ? 1 : *reinterpret_cast<const uint8_t*>(items.mask_address(y, x));
+    pixel.mask = items.mask_at(y, x);
     pixel.position = items.position(y, x);
     return pixel;
   };
@@ -97,7 +99,8 @@ DEVICE void add_edges(const Items<T, CHANNELS>& items, const Share& share,
     });
   };
   const uint64_t chunks = items.chunks(), end = max(min(share.end, items.count()), chunks);
-  walk<IN_FLIGHT>(share, max(share.first, chunks) - chunks, end - chunks, items.row_edges, load, use);
+  walk<IN_FLIGHT>(share, max(share.first, chunks) - chunks, end - chunks, items.row_edges, load,
+                  use);
 }
 
 // Returns this thread's partial result for each channel.

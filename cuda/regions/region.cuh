@@ -62,10 +62,13 @@ class Items : public Region {
     return mask + int64_t(y) * mask_step + x;
   }
 
-  // The pixel's index in row-major order.
-  DEVICE uint64_t position(unsigned y, unsigned x) const {
-    return uint64_t(y) * unsigned(width) + x;
+  // It is 0 if the pixel is left out.
+  DEVICE unsigned mask_at(int y, unsigned x) const {
+    return mask == 0 ? 1 : *reinterpret_cast<const uint8_t*>(mask_address(y, x));
   }
+
+  // Positions compare in row-major order.
+  static DEVICE uint64_t position(unsigned y, unsigned x) { return uint64_t(y) << 32 | x; }
 
   // The column at which chunk `nth` of row `y` starts.
   DEVICE unsigned chunk_column(int y, unsigned nth) const { return head(y) + nth * CHUNK_PIXELS; }

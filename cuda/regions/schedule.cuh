@@ -2,14 +2,14 @@
 // so the same call always gives the same bits.
 //
 // A small region is read by one warp, and the warps take the list's entries by turns. A large one
-// is cut into tiles. The tiles of all large regions are numbered in the list's order, and each block
-// takes an equal run of them. So a block has whole regions, but for its first and its last, which
-// may be split between blocks.
+// is cut into tiles. The tiles of all large regions are numbered in the list's order, and each
+// block takes an equal run of them. So a block has whole regions, but for its first and its last,
+// which may be split between blocks.
 //
-// A block finds the region of a tile in two steps. The list is cut into a group for each thread, and
-// the prefix sums of the groups' tiles give the group. The block then scans that group's regions, a
-// "window" of one for each thread at a time. If each group is one region, no launch has to count the
-// groups' tiles first, and the groups are the only window.
+// A block finds the region of a tile in two steps. The list is cut into a group for each thread,
+// and the prefix sums of the groups' tiles give the group. The block then scans that group's
+// regions, a "window" of one for each thread at a time. If each group is one region, no launch has
+// to count the groups' tiles first, and the groups are the only window.
 #pragma once
 
 #include "regions/region.cuh"
@@ -142,7 +142,8 @@ class Schedule {
       : params(params), scanned(params.group_size > 1 ? 0 : REGION_THREADS) {
     const uint64_t* const counts = reinterpret_cast<const uint64_t*>(params.group_tiles);
     const bool is_counted = params.group_size > 1;
-    scan_block(is_counted ? counts[threadIdx.x] : tiles_of<Items>(params, threadIdx.x), 0, groups());
+    scan_block(is_counted ? counts[threadIdx.x] : tiles_of<Items>(params, threadIdx.x), 0,
+               groups());
     tile = blockIdx.x * block_tiles();
     end = min(tile + block_tiles(), groups()[REGION_THREADS]);
     if (threadIdx.x == 0) split() = {};

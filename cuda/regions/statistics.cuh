@@ -1,9 +1,9 @@
-// The statistics of one channel. They are made of the reductions' own operators, so they follow the
-// same rules for ties, NaN and precision.
+// The statistics of one channel. The sums are those of the reductions' own operators, so they have
+// the same precision.
 #pragma once
 
-#include "reduce/operators/index.cuh"
 #include "reduce/operators/moments.cuh"
+#include "regions/extremes.cuh"
 
 struct RnppiStatistics {
   double min, max, sum, mean, deviation;
@@ -14,24 +14,19 @@ struct RnppiStatistics {
 // The moments of floats are offsets from one pixel. If that is an outlier they would give an
 // imprecise sum, so floats are also summed plainly.
 template <class T>
-struct Statistics
-    : Both<MinMaxIndx<T>, If<IS_FLOAT<T>, Both<Moments<T>, Sum<T>>, Moments<T>>> {
+using Sums = If<IS_FLOAT<T>, Both<Moments<T>, Sum<T>>, Moments<T>>;
+
+template <class T, class Least = Extreme<T, true>, class Greatest = Extreme<T, false>>
+struct Statistics : Both<Both<Least, Greatest>, Sums<T>> {
   using Total = decltype(widen(typename Statistics::Partial()));
 
-  // `region` gives the width, and the place of the first pixel.
   template <class Items>
-  static DEVICE RnppiStatistics result(const Total& total, const Items& region) {
+  static DEVICE RnppiStatistics result(const Total& total, const Items& region, unsigned channel) {
     const auto& [extremes, sums] = total;
-    const auto place = [&](uint64_t position) -> Array<int, 2> {
-      if (position == NOWHERE) return {{-1, -1}};
-      const unsigned y = position / unsigned(region.width);
-      return {{region.left + int(unsigned(position) - y * region.width), region.top + int(y)}};
-    };
     RnppiStatistics result;
-    result.min = MinIndx<T>::template evaluate<Statistic::Min>(extremes.first, {});
-    result.max = MaxIndx<T>::template evaluate<Statistic::Max>(extremes.second, {});
-    result.min_point = place(extremes.first.position);
-    result.max_point = place(extremes.second.position);
+    result.min = Least::value(extremes.first), result.max = Greatest::value(extremes.second);
+    result.min_point = Least::place(extremes.first, region, channel);
+    result.max_point = Greatest::place(extremes.second, region, channel);
     if constexpr (IS_FLOAT<T>) {
       result.pixels = sums.first.count, result.sum = sums.second.value;
       result.deviation = Moments<T>::template evaluate<Statistic::StdDev>(sums.first, {});

@@ -4,10 +4,13 @@
 /// The threads in a block.
 pub const REGION_THREADS: u32 = 256;
 
-/// The launch bound for one channel, which caps a kernel at 64 registers. Kernels for several
-/// channels get half as many blocks, and twice the registers.
+/// The launch bound, which caps a kernel at 128 registers.
 #[allow(dead_code, reason = "only the kernels read it")]
-pub const REGION_BLOCKS_PER_SM: u32 = 4;
+pub const BLOCKS_PER_SM: u32 = 2;
+
+/// The launch bound for one channel, which caps a kernel at 80 registers. With 4, it spills.
+#[allow(dead_code, reason = "only the kernels read it")]
+pub const ONE_CHANNEL_BLOCKS_PER_SM: u32 = 3;
 
 /// The items in a tile, which is the unit in which large regions are shared out among the blocks.
 pub const TILE_ITEMS: u32 = 4 * REGION_THREADS;
