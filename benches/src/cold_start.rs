@@ -25,7 +25,10 @@ pub fn compare() -> Result<()> {
                 .collect::<Result<_>>()
                 .map(median)
         };
-        println!("| `{function}` | {:.2} | {:.2} |", milliseconds("rnpp")?, milliseconds("npp")?);
+        // NPP lacks rnpp's own functions.
+        let npp = (!function.starts_with("rnpp")).then(|| milliseconds("npp")).transpose()?;
+        let npp = npp.map_or(String::new(), |time| format!("{time:.2}"));
+        println!("| `{function}` | {:.2} | {npp} |", milliseconds("rnpp")?);
     }
     Ok(())
 }

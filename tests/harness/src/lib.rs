@@ -15,7 +15,7 @@ pub use shard::Shard;
 
 /// A function of each traversal, and of each way in which one launches. They stand for the rest
 /// wherever the operator makes no difference.
-pub const TRAVERSALS: [&str; 16] = [
+pub const TRAVERSALS: [&str; 18] = [
     "nppsNorm_Inf_32f",
     "nppiMinMax_8u_C1R",
     "nppiNormRel_L2_16u_C3CMR",
@@ -32,4 +32,6 @@ pub const TRAVERSALS: [&str; 16] = [
     "nppsAdd_32f",
     "nppiMaxEvery_8u_C1IR",
     "nppsIntegral_32s",
+    "rnppiStatistics_8u_C1R",
+    "rnppiRegionStatistics_8u_C1R",
 ];
