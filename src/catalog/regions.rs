@@ -42,10 +42,11 @@ const COUNT: Param = Param::int("nRegions", Role::RegionCount);
 impl Regions {
     pub fn signature(self) -> Signature {
         let (subject, extent) = match self.list {
-            List::Roi => ("the ROI; pMask may be NULL", Extent::Single),
-            List::Rects => {
-                ("each rectangle, clipped to the ROI; pMask may be NULL", Extent::OfRegions)
-            }
+            List::Roi => ("the ROI, within pMask unless that is NULL", Extent::Single),
+            List::Rects => (
+                "each rectangle, clipped to the ROI and within pMask unless that is NULL",
+                Extent::OfRegions,
+            ),
             List::Batch => ("each region in a list of descriptors", Extent::OfRegions),
         };
         let summary = format!(
