@@ -1,9 +1,9 @@
 //! Launches template matching.
 
-mod cost;
-mod params;
-mod plan;
-mod tuning;
+pub(super) mod cost;
+pub(super) mod params;
+pub(super) mod plan;
+pub(super) mod tuning;
 
 use super::kernel::{Block, Loaded};
 use super::{Kernel, Launch, Stream};
@@ -48,7 +48,7 @@ impl Kernels {
     }
 }
 
-fn params(job: &Job) -> MatchParams {
+pub(super) fn params(job: &Job) -> MatchParams {
     let (row, channels) = (job.row, job.row.layout.channels());
     let [source, pattern, scores] =
         [job.source, job.template, job.scores].map(|image| super::params::Image {

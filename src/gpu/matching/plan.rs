@@ -8,6 +8,10 @@ use rnpp_catalog::matching::Measure;
 
 const MOST_GRID_ROWS: u32 = 65_535;
 
+/// The widths and heights that a tile of [`Shape::Tensor`] can have.
+pub const TENSOR_TILES: [[u32; 2]; 3] =
+    [[TENSOR_SIDE; 2], [TENSOR_SIDE, TENSOR_SIDE / 2], [TENSOR_SIDE / 2; 2]];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     /// Each thread scores one window, straight from global memory.
@@ -44,7 +48,7 @@ fn count([across, down]: [u32; 2]) -> u64 {
     u64::from(across) * u64::from(down)
 }
 
-fn suits_single(job: &Job, multiprocessors: u32) -> bool {
+pub fn suits_single(job: &Job, multiprocessors: u32) -> bool {
     let Job { row, template, scores, .. } = job;
     let sides = LEAST_SINGLE_SIDE..=MOST_WORD_TERMS;
     // With interleaved channels, a block fetches whole pixels from the cache but uses only one
@@ -91,11 +95,15 @@ fn tiled_shape(job: &Job, multiprocessors: u32) -> Shape {
     if is_full && !is_too_long && fills_gpu { Shape::Tall } else { Shape::Short }
 }
 
-/// Returns whether the tensor kernel's integers hold the job's sums, and its grids the windows.
-fn fits_tensor(job: &Job) -> bool {
+/// Returns whether the tensor kernel's integers hold the job's sums.
+pub fn fits_integers(job: &Job) -> bool {
     let side = job.template.width.max(job.template.height);
     side <= MOST_TENSOR_SIDE[usize::from(job.row.element.is_float())]
-        && job.scores.height as u32 <= MOST_GRID_ROWS * tile_rows(job, Shape::Tall)
+}
+
+/// Returns whether they do, and the kernel's grids also hold the windows.
+fn fits_tensor(job: &Job) -> bool {
+    fits_integers(job) && job.scores.height as u32 <= MOST_GRID_ROWS * tile_rows(job, Shape::Tall)
 }
 
 /// Chooses the kernel. `has_tensor` says whether the tensor kernel is among the choices.
@@ -120,8 +128,7 @@ pub fn shape(job: &Job, multiprocessors: u32, has_tensor: bool) -> Shape {
         consider(Shape::Column, cost.of_column());
     }
     if has_tensor && fits_tensor(job) {
-        const HALF: u32 = TENSOR_SIDE / 2;
-        for tile in [[TENSOR_SIDE, TENSOR_SIDE], [TENSOR_SIDE, HALF], [HALF, HALF]] {
+        for tile in TENSOR_TILES {
             consider(Shape::Tensor(tile), cost.of_tensor(tile));
         }
     }
