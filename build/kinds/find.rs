@@ -2,7 +2,7 @@
 
 use super::{Function, Generated};
 use rnpp_catalog::find::{self, Find};
-use rnpp_catalog::{Domain, Query};
+use rnpp_catalog::{Domain, Query, Type};
 
 pub fn generate() -> Generated {
     let mut generated = Generated::new("Layout::*, Query, Type::*, find::{Find, Measure::*}");
@@ -10,28 +10,25 @@ pub fn generate() -> Generated {
     select.kernels.extend(["rnpp_find_cells", "rnpp_find_select"].map(String::from));
     generated.query(find::query(), Query::OfFind);
     for row @ Find { measure, element, .. } in find::rows() {
-        let (of_type, name) =
-            (format!("find_{element}"), format!("find_{measure:?}_{element}").to_lowercase());
-        let module = generated.module(Domain::Image, &of_type, &["find/kernel.cuh"]);
-        let operator = format!("{measure:?}<Npp{element}>");
-        // The measures share their tensor kernel.
-        let shapes = [
-            ("tiles", &name, &operator),
-            ("single", &name, &operator),
-            ("tensor", &of_type, &format!("Npp{element}")),
-        ];
-        let fields = shapes.map(|(shape, name, argument)| {
-            let kernel = format!("rnpp_{name}_{shape}");
-            module.instantiate(
-                &format!("RNPP_FIND_{}_KERNEL", shape.to_uppercase()),
-                &kernel,
-                argument,
-            );
+        let module =
+            generated.module(Domain::Image, &format!("find_{element}"), &["find/kernel.cuh"]);
+        // The measures share the kernels that sum in integers.
+        let own = if element == Type::U8 { "Either".into() } else { format!("{measure:?}") };
+        let shapes = [("tiles", &*own), ("single", &own), ("tensor", "Either")];
+        let fields = shapes.map(|(shape, measure)| {
+            let r#macro = format!("RNPP_FIND_{}_KERNEL", shape.to_uppercase());
+            let kernel = format!("rnpp_find_{measure}_{element}_{shape}").to_lowercase();
+            module.instantiate(&r#macro, &kernel, &format!("{measure}<Npp{element}>"));
             format!("{shape}: &kernels::{kernel}")
         });
         let kernels = format!("gpu::find::Kernels {{ {} }}", fields.join(", "));
         let function = Function { kernels, ..Function::of_job("find::Job", "host::find::find") };
-        generated.export(row.signature(), row, &name, function);
+        generated.export(
+            row.signature(),
+            row,
+            &format!("find_{own}_{element}").to_lowercase(),
+            function,
+        );
     }
     generated
 }

@@ -5,6 +5,25 @@
 #include "find/ranks.cuh"
 #include "matching/measures.cuh"
 
+// Both measures take the same sums in integers, so there they share a kernel, which chooses between
+// them at run time.
+template <class T>
+struct Either : Coefficient<T> {
+  template <class Total>
+  static DEVICE Terms<float> terms(const MatchParams& p, Window<Total> window,
+                                   const Summary<T, Total>& pattern, float) {
+    static_assert(IS_EXACT<Total>);
+    return p.normalised ? Coefficient<T>::terms(p, window, pattern, 0)
+                        : Distance<T>::terms(p, window, pattern, 0);
+  }
+};
+
+template <class Measure>
+DEVICE bool is_distance(const MatchParams& p) {
+  constexpr bool IS_EITHER = std::is_same_v<Measure, Either<typename Measure::Element>>;
+  return IS_EITHER ? !p.normalised : Measure::IS_DISTANCE;
+}
+
 // A distance uses only the numerator.
 struct alignas(8) Joint {
   float numerator, energy;
@@ -15,15 +34,16 @@ struct alignas(8) Joint {
 
   // A coefficient is NaN if the window or the template is flat. `pattern` is the sum of the
   // energies of the template's channels.
-  DEVICE float score(bool is_distance, Energy<float> pattern) const {
-    if (is_distance) return numerator;
+  template <class Measure>
+  DEVICE float score(const MatchParams& p, Energy<float> pattern) const {
+    if (is_distance<Measure>(p)) return numerator;
     const float ratio = within_one(normalise(numerator, energy, pattern));
     return energy > 0 && pattern.fraction > 0 ? ratio : Ends<float>::NOT_A_NUMBER;
   }
 
   template <class Measure>
-  DEVICE uint32_t rank(Energy<float> pattern) const {
-    return rank_of(Measure::IS_DISTANCE, score(Measure::IS_DISTANCE, pattern));
+  DEVICE uint32_t rank(const MatchParams& p, Energy<float> pattern) const {
+    return rank_of(is_distance<Measure>(p), score<Measure>(p, pattern));
   }
 };
 

@@ -6,7 +6,11 @@
 #include "find/tensor.cuh"
 #include "find/tiles.cuh"
 
-// The launch bounds are those of the kernels of template matching that sum in the same way.
+// The fewest blocks of the tiles kernel that a multiprocessor must hold, which limits their
+// registers.
+template <class Measure>
+constexpr int TILE_BLOCKS = IS_BYTE<typename Measure::Element> ? 3 : 4;
+
 #define RNPP_FIND_KERNEL(name, rank, THREADS, BLOCKS)                    \
   extern "C" __global__ __launch_bounds__(                               \
       THREADS, BLOCKS) void name(const __grid_constant__ RankParams p) { \
@@ -14,7 +18,8 @@
   }
 
 #define RNPP_FIND_TILES_KERNEL(name, Measure) \
-  RNPP_FIND_KERNEL(name, rank_tiles<Measure>, TILE_WIDTH, (Shape<Measure, true>::BLOCKS))
+  RNPP_FIND_KERNEL(name, rank_tiles<Measure>, TILE_WIDTH, TILE_BLOCKS<Measure>)
 #define RNPP_FIND_SINGLE_KERNEL(name, Measure) \
   RNPP_FIND_KERNEL(name, rank_singles<Measure>, MOST_SINGLE_WARPS* WARP, 2)
-#define RNPP_FIND_TENSOR_KERNEL(name, T) RNPP_FIND_KERNEL(name, rank_tensor<T>, TENSOR_THREADS, 2)
+#define RNPP_FIND_TENSOR_KERNEL(name, Measure) \
+  RNPP_FIND_KERNEL(name, rank_tensor<Measure::Element>, TENSOR_THREADS, 2)

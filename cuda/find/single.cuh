@@ -52,7 +52,7 @@ DEVICE uint32_t rank_single(const MatchParams& p, uint32_t x, uint32_t y) {
       return rank_in_doubles(p, x * p.channels, y);
     }
   }
-  return joint.rank<Measure>(Energy<float>::of(pattern_energy));
+  return joint.rank<Measure>(p, Energy<float>::of(pattern_energy));
 }
 
 // The grid has a block for each window.

@@ -1,6 +1,5 @@
 // The kernel for large templates. A block sums a tile of windows as `matching/tensor.cuh` does, one
-// channel after another, and then ranks them. Both measures take the same sums, so one kernel
-// serves both.
+// channel after another, and then ranks them. One kernel serves both measures.
 #pragma once
 
 #include "find/joint.cuh"
@@ -22,48 +21,47 @@ struct TensorTerms {
   DEVICE Joint& at(uint32_t x, uint32_t y) { return windows[y % BAND_ROWS][x % 2]; }
 
   // Adds one channel's terms, each multiplied by its factor.
-  DEVICE void add(const RankParams& p, const Totals& totals, const RunningSums<T>& sums,
+  DEVICE void add(const MatchParams& p, const Totals& totals, const RunningSums<T>& sums,
                   const Summary<T, int64_t>& summary, Joint factors) {
     sums.template each<1>({}, [&](uint32_t x, uint32_t y, WideMoments own, bool) {
       const auto window = window_of(totals.at(x, y), own);
-      const auto terms = p.is_distance ? Distance<T>::terms(p.sums, window, summary, 0)
-                                       : Coefficient<T>::terms(p.sums, window, summary, 0);
+      const auto terms = Either<T>::terms(p, window, summary, 0);
       at(x, y).add(terms.numerator * factors.numerator, terms.energy * factors.energy);
     });
   }
 
-  DEVICE void add_integers(const RankParams& p, TensorShared<T>& shared, const Plane<T>& source,
+  DEVICE void add_integers(const MatchParams& p, TensorShared<T>& shared, const Plane<T>& source,
                            const Plane<T>& pattern, uint2 size) {
-    sum_products(p.sums, shared.totals, shared.piece, source, pattern, Lowest{}, size);
-    const auto summary = summarise_plane<Coefficient<T>>(p.sums, pattern);
+    sum_products(p, shared.totals, shared.piece, source, pattern, Lowest{}, size);
+    const auto summary = summarise_plane<Coefficient<T>>(p, pattern);
     pattern_energy += summary.energy.value();
     RunningSums<T> sums;
-    sums.find(p.sums, shared.bands, source);
+    sums.find(p, shared.bands, source);
     add(p, shared.totals, sums, summary, {1, 1});
   }
 
   // Each channel has scales of its own, so its terms are added in the units of the samples. Those
   // of a coefficient are multiplied by the area, and those of a distance are plain sums.
-  DEVICE void add_floats(const RankParams& p, TensorShared<T>& shared, const Plane<T>& source,
+  DEVICE void add_floats(const MatchParams& p, TensorShared<T>& shared, const Plane<T>& source,
                          const Plane<T>& pattern, uint2 size) {
-    const auto summary = summarise_plane<Coefficient<T>>(p.sums, pattern);
+    const auto summary = summarise_plane<Coefficient<T>>(p, pattern);
     RunningSums<T> sums;
-    sums.find(p.sums, shared.bands, source);
-    const float mean = summary.energy.value() * p.sums.floats.per_pixel * p.sums.floats.per_pixel;
+    sums.find(p, shared.bands, source);
+    const float mean = summary.energy.value() * p.floats.per_pixel * p.floats.per_pixel;
     // Its barrier also frees the bands, so it is called for a distance too.
-    const bool takes_six = are_six_enough<Coefficient<T>>(p.sums, size, sums, mean);
-    const int own_weight = 1 + (takes_six && !p.is_distance);
+    const bool takes_six = are_six_enough<Coefficient<T>>(p, size, sums, mean);
+    const int own_weight = 1 + (takes_six && p.normalised);
     const bool is_exact = source.lowest_digit != 0;
     const Lowest lowest{source.lowest_digit, pattern.lowest_digit,
                         is_exact ? source.lowest_digit + pattern.lowest_digit : own_weight};
-    sum_products(p.sums, shared.totals, shared.piece, source, pattern, lowest, size);
+    sum_products(p, shared.totals, shared.piece, source, pattern, lowest, size);
 
     const float step = 1 / source.scale, pattern_step = 1 / pattern.scale;
     if (!is_exact) {
       source_steps += step * step, pattern_steps += pattern_step * pattern_step;
       weight = max(weight, own_weight);
     }
-    const float unit = p.is_distance ? 1 << 8 * DROPPED_DIGITS<T> : 1;
+    const float unit = p.normalised ? 1 : 1 << 8 * DROPPED_DIGITS<T>;
     pattern_energy += summary.energy.value() * (pattern_step * pattern_step);
     add(p, shared.totals, sums, summary, {unit * step * pattern_step, step * step});
   }
@@ -71,33 +69,31 @@ struct TensorTerms {
   // Returns whether a score of floats is within its bound. The channels' rounding errors form one
   // vector, whose length is at most that of a single channel with the root of `source_steps` as its
   // step. By the Cauchy-Schwarz inequality, the same steps bound the products that were left out.
-  DEVICE bool is_sure(const RankParams& p, Joint window) const {
+  DEVICE bool is_sure(const MatchParams& p, Joint window) const {
     if (source_steps == 0) return true;
-    const float per_pixel = p.sums.floats.per_pixel;
+    const float per_pixel = p.floats.per_pixel;
     const auto mean = [&](float sum, float steps) { return __fdividef(sum, steps) * per_pixel; };
     // A distance is not divided by the energies, so they add no error.
     constexpr float TOP = Ends<float>::TOP;
-    if (p.is_distance) {
-      return is_accurate<Distance<T>>(p.sums, weight, mean(window.numerator, source_steps), TOP,
-                                      TOP);
+    if (!p.normalised) {
+      return is_accurate<Distance<T>>(p, weight, mean(window.numerator, source_steps), TOP, TOP);
     }
-    return is_accurate<Coefficient<T>>(p.sums, weight, 0,
-                                       mean(window.energy, source_steps) * per_pixel,
+    return is_accurate<Coefficient<T>>(p, weight, 0, mean(window.energy, source_steps) * per_pixel,
                                        mean(pattern_energy, pattern_steps) * per_pixel);
   }
 
   // Returns the rank of the window at (x, y) of the source, or a mark if fixed point cannot give
   // it.
-  DEVICE uint32_t rank(const RankParams& p, Joint window, uint32_t x, uint32_t y) const {
-    const float score = window.score(p.is_distance, Energy<float>::of(pattern_energy));
+  DEVICE uint32_t rank(const MatchParams& p, Joint window, uint32_t x, uint32_t y) const {
+    const float score = window.score<Either<T>>(p, Energy<float>::of(pattern_energy));
     if constexpr (IS_FLOAT<T>) {
       const bool is_nearly_one =
-          !p.is_distance && score < 1 && score > 1 - 2 * MOST_FIXED_POINT_ERROR;
+          p.normalised && score < 1 && score > 1 - 2 * MOST_FIXED_POINT_ERROR;
       const bool may_be_copy =
-          is_nearly_one && !differs<T>(p.sums, Share::whole(), x * p.sums.channels, y, CORNER);
+          is_nearly_one && !differs<T>(p, Share::whole(), x * p.channels, y, CORNER);
       if (may_be_copy || !is_sure(p, window)) return MARK;
     }
-    return rank_of(p.is_distance, score);
+    return rank_of(!p.normalised, score);
   }
 };
 
@@ -123,12 +119,12 @@ DEVICE void rank_tensor(const RankParams& params) {
     Plane<T> source{p.source, p.channels, left * p.channels + channel, top};
     Plane<T> pattern{p.pattern, p.channels, channel, 0};
     if constexpr (IS_FLOAT<T>) {
-      has_scales = params.is_distance ? choose_scales<Distance<T>>(p, source, pattern, size)
-                                      : choose_scales<Coefficient<T>>(p, source, pattern, size);
+      has_scales = p.normalised ? choose_scales<Coefficient<T>>(p, source, pattern, size)
+                                : choose_scales<Distance<T>>(p, source, pattern, size);
       if (!has_scales) break;
-      terms.add_floats(params, shared, source, pattern, size);
+      terms.add_floats(p, shared, source, pattern, size);
     } else {
-      terms.add_integers(params, shared, source, pattern, size);
+      terms.add_integers(p, shared, source, pattern, size);
     }
   }
 
@@ -138,8 +134,7 @@ DEVICE void rank_tensor(const RankParams& params) {
     unrolled<2>([&](uint32_t column) {
       const uint32_t x = RunningSums<T>::left() + column, y = RunningSums<T>::top() + row;
       if (x >= size.x || y >= size.y) return;
-      const uint32_t rank =
-          has_scales ? terms.rank(params, terms.at(x, y), left + x, top + y) : MARK;
+      const uint32_t rank = has_scales ? terms.rank(p, terms.at(x, y), left + x, top + y) : MARK;
       best.join(write_rank(ranks, index_of(ranks, left + x, top + y), rank));
     });
   }

@@ -6,7 +6,11 @@
 #include "find/single.cuh"
 #include "matching/kernel.cuh"
 
-constexpr int TILE_ROWS = TALL_BYTES / sizeof(float);
+template <class Measure>
+constexpr int TILE_ROWS = IS_BYTE<typename Measure::Element> ? BYTE_TILE_ROWS : FLOAT_TILE_ROWS;
+
+template <class Measure>
+using Sums = Tile<Measure, TILE_ROWS<Measure>>;
 
 // The windows that a thread ranks: `count` of them, downwards from (x, y).
 struct Stack {
@@ -17,18 +21,21 @@ struct Stack {
 };
 
 // A thread's terms, and what needs a closer look in floating point.
+template <class Measure>
 struct TileTerms {
-  Joint windows[TILE_ROWS];
+  using T = typename Measure::Element;
+  static constexpr int ROWS = TILE_ROWS<Measure>;
+
+  Joint windows[ROWS];
   // It has a bit for each window that may be a copy of the template.
   uint32_t copies = 0;
   // Whether the energy of a window may have overflowed or underflowed.
   bool has_suspect = false;
 
   // Takes the terms of the thread's own channel, whose first `rows` windows lie in the source.
-  template <class Measure, class T = typename Measure::Element>
-  DEVICE TileTerms(const MatchParams& p, const Tile<Measure, TILE_ROWS>& tile, uint32_t rows) {
+  DEVICE TileTerms(const MatchParams& p, const Sums<Measure>& tile, uint32_t rows) {
     const auto summary = tile.shared.summaries[tile.channel];
-    unrolled<TILE_ROWS>([&](uint32_t row) {
+    unrolled<ROWS>([&](uint32_t row) {
       const auto terms = Measure::terms(p, tile.windows[row], summary, tile.pivot);
       windows[row] = {terms.numerator, terms.energy};
       if constexpr (IS_PIVOTED<Measure>) {
@@ -44,27 +51,27 @@ struct TileTerms {
 
   // Adds the terms of the next two threads. The whole block calls this, once it has finished with
   // the staged `source`. The last two threads of a block have no pixel.
-  template <class Measure, class W, int ROWS>
-  DEVICE void add_channels(W (&source)[ROWS][2 * TILE_WIDTH]) {
-    static_assert(ROWS > TILE_ROWS && sizeof(W) == sizeof(float));
+  template <class W, int SPAN>
+  DEVICE void add_channels(W (&source)[SPAN][2 * TILE_WIDTH]) {
+    static_assert(SPAN > ROWS && sizeof(W) == sizeof(float));
     W* const column = source[0] + threadIdx.x;
     const auto at = [&](int row, int half) -> W* { return column + (2 * row + half) * TILE_WIDTH; };
     __syncthreads();
-    unrolled<TILE_ROWS>([&](int row) {
+    unrolled<ROWS>([&](int row) {
       *at(row, 0) = reinterpret<W>(windows[row].numerator);
       if (Measure::CENTRED) *at(row, 1) = reinterpret<W>(windows[row].energy);
     });
-    if (IS_PIVOTED<Measure>) *at(TILE_ROWS, 0) = reinterpret<W>(copies << 1 | has_suspect);
+    if (IS_PIVOTED<Measure>) *at(ROWS, 0) = reinterpret<W>(copies << 1 | has_suspect);
     __syncthreads();
     if (threadIdx.x + 2 >= TILE_WIDTH) return;
 #pragma unroll 1
     for (int next = 1; next <= 2; ++next) {
-      unrolled<TILE_ROWS>([&](int row) {
+      unrolled<ROWS>([&](int row) {
         windows[row].add(reinterpret<float>(at(row, 0)[next]),
                          Measure::CENTRED ? reinterpret<float>(at(row, 1)[next]) : 0);
       });
       if constexpr (IS_PIVOTED<Measure>) {
-        const uint32_t flags = reinterpret<uint32_t>(at(TILE_ROWS, 0)[next]);
+        const uint32_t flags = reinterpret<uint32_t>(at(ROWS, 0)[next]);
         copies &= flags >> 1, has_suspect |= flags & 1;
       }
     }
@@ -101,9 +108,9 @@ DEVICE Key rank_copies(const MatchParams& p, Stack stack, uint32_t rows) {
 // Ranks the thread's windows of a summed tile, and returns their best key. The whole block calls
 // this.
 template <class Measure, class T = typename Measure::Element>
-DEVICE Key rank_tile(const MatchParams& p, const Tile<Measure, TILE_ROWS>& tile, Stack stack) {
-  TileTerms terms(p, tile, min(stack.ranks.height - stack.y, p.tile_rows));
-  if (p.channels != 1) terms.add_channels<Measure>(tile.shared.source);
+DEVICE Key rank_tile(const MatchParams& p, const Sums<Measure>& tile, Stack stack) {
+  TileTerms<Measure> terms(p, tile, min(stack.ranks.height - stack.y, p.tile_rows));
+  if (p.channels != 1) terms.add_channels(tile.shared.source);
   float pattern_energy = 0;
   bool is_template_extreme = false;
 #pragma unroll 1
@@ -115,8 +122,8 @@ DEVICE Key rank_tile(const MatchParams& p, const Tile<Measure, TILE_ROWS>& tile,
   const auto pattern = Energy<float>::of(pattern_energy);
   Key best;
   uint32_t imperfect = 0;
-  unrolled<TILE_ROWS>([&](uint32_t row) {
-    const uint32_t rank = terms.windows[row].rank<Measure>(pattern);
+  unrolled<TILE_ROWS<Measure>>([&](uint32_t row) {
+    const uint32_t rank = terms.windows[row].template rank<Measure>(p, pattern);
     if (row >= stack.count) return;
     best.join(write_rank(stack.ranks, stack.index(row), rank));
     imperfect |= uint32_t(rank != 0 && rank != PERFECT_RANK) << row;
@@ -149,12 +156,12 @@ DEVICE Key rank_tile(const MatchParams& p, const Tile<Measure, TILE_ROWS>& tile,
 template <class Measure>
 DEVICE bool mend_marks(const MatchParams& p, Stack stack, Key& best) {
   __shared__ uint32_t count, indices[MOST_SINGLE_MENDS];
-  uint32_t ranks[TILE_ROWS], marked = 0;
-  unrolled<TILE_ROWS>([&](uint32_t row) {
+  uint32_t ranks[TILE_ROWS<Measure>], marked = 0;
+  unrolled<TILE_ROWS<Measure>>([&](uint32_t row) {
     ranks[row] = row < stack.count ? rank_at(stack.ranks, stack.index(row)) : 0;
   });
   Key own;
-  unrolled<TILE_ROWS>([&](uint32_t row) {
+  unrolled<TILE_ROWS<Measure>>([&](uint32_t row) {
     marked |= uint32_t(ranks[row] == MARK) << row;
     if (ranks[row] != MARK) own.join(Key::of(ranks[row], stack.index(row)));
   });
@@ -183,12 +190,12 @@ template <class Measure, class T = typename Measure::Element>
 DEVICE void rank_tiles(const RankParams& params) {
   const MatchParams& p = params.sums;
   const Ranks& ranks = params.ranks;
-  __shared__ typename Tile<Measure, TILE_ROWS>::Shared shared;
+  __shared__ typename Sums<Measure>::Shared shared;
   const uint32_t column = threadIdx.x / p.channels, channel = threadIdx.x % p.channels;
   const uint32_t x = blockIdx.x * p.tile_columns + column;
   const bool is_summed = column < p.tile_columns && x < ranks.width;
   // A distance in floating point takes nothing from the template's sums.
-  bool needs_summary = Measure::CENTRED || IS_BYTE<T>;
+  bool needs_summary = Measure::CENTRED;
   Key best;
   for (uint32_t y = blockIdx.y * p.tile_rows; y < ranks.height; y += gridDim.y * p.tile_rows) {
     const Stack stack{ranks, x, y,
@@ -199,7 +206,7 @@ DEVICE void rank_tiles(const RankParams& params) {
     // The summaries are first read after the first barrier in `stage`, so none is needed here.
     if (needs_summary) summarise<Measure>(p, shared.summaries);
     needs_summary = false;
-    Tile<Measure, TILE_ROWS> tile{p, shared, channel, is_summed, x * p.channels + channel, y};
+    Sums<Measure> tile{p, shared, channel, is_summed, x * p.channels + channel, y};
     tile.add_template();
     best.join(rank_tile(p, tile, stack));
   }

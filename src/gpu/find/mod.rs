@@ -84,7 +84,8 @@ impl Launch for Job {
         let (width, height) = (windows.width as u32, windows.height as u32);
         let ranks = Ranks { origin: self.ranks(), keys: self.keys(), width, height };
         let is_distance = self.row.measure == Measure::Distance;
-        let mut params = RankParams { sums: matching::params(&sums), ranks, is_distance };
+        let mut params = RankParams { sums: matching::params(&sums), ranks };
+        params.sums.normalised = !is_distance;
         let mut key_count = 0;
         for Pass { kernel, grid, block, tile } in [first].into_iter().chain(mends) {
             [params.sums.tile_columns, params.sums.tile_rows] = tile;

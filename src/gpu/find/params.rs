@@ -17,10 +17,10 @@ pub struct Ranks {
 
 #[repr(C)]
 pub struct RankParams {
-    /// Its `scores` are not used, and its `tile_columns` count pixels in every kernel.
+    /// Its `scores` are not used, and its `tile_columns` count pixels in every kernel. It is
+    /// `normalised` for a coefficient, and not for a distance.
     pub sums: MatchParams,
     pub ranks: Ranks,
-    pub is_distance: bool,
 }
 
 /// `job::find::Job` describes the fields that it also has.

@@ -1,5 +1,6 @@
 //! Chooses the kernel that ranks the windows, by the estimates of template matching.
 
+use super::tuning::{BYTE_TILE_ROWS, FLOAT_TILE_ROWS};
 use crate::gpu::matching::cost::Cost;
 use crate::gpu::matching::plan;
 use crate::gpu::matching::tuning::{MOST_WORD_TERMS, TILE_WIDTH};
@@ -39,7 +40,9 @@ pub fn shape(sums: &Job, multiprocessors: u32, has_tensor: bool) -> Option<Shape
 
 /// Returns the width and the height of a tile of [`Shape::Tiles`], in windows.
 pub fn tile(sums: &Job) -> [u32; 2] {
-    [TILE_WIDTH / sums.row.layout.channels() as u32, plan::tile_rows(sums, plan::Shape::Tall)]
+    let most = if sums.row.element.bytes() == 1 { BYTE_TILE_ROWS } else { FLOAT_TILE_ROWS };
+    let rows = plan::tile_rows(sums, plan::Shape::Tall).min(most);
+    [TILE_WIDTH / sums.row.layout.channels() as u32, rows]
 }
 
 /// Returns the grid of [`Shape::Tiles`]. It has no more blocks than scratch has keys.
