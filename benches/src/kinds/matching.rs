@@ -26,7 +26,7 @@ const LARGE_TEMPLATES: [&str; 3] =
 const WHOLE_TEMPLATES: [&str; 3] =
     ["1920x1080 with 64x64 whole", "1920x1080 with 256x256 whole", "1920x1080 with 512x512 whole"];
 
-const EXTRA: &[&str] = &[
+pub const EXTRA: &[&str] = &[
     "1x1 with 1x1",
     "8x8 with 3x3",
     "33x31 roi with 5x7",
@@ -47,7 +47,8 @@ const EXTRA: &[&str] = &[
 /// The source repeats this many rows of the photograph.
 const PATTERN_ROWS: usize = 64;
 
-fn case(row: &Matching, shape @ &Shape { size, template, .. }: &Shape) -> Case {
+/// A case with only the source and the template.
+pub fn inputs(row: &Matching, shape @ &Shape { size, template, .. }: &Shape) -> Case {
     // Floats that hold whole numbers take fewer products on the tensor cores than others do.
     let unit = if row.element.is_float() && !shape.has("whole") { 1.0 / 255.0 } else { 1.0 };
     let channels = row.layout.channels();
@@ -57,15 +58,20 @@ fn case(row: &Matching, shape @ &Shape { size, template, .. }: &Shape) -> Case {
         let values: Vec<_> = bytes.into_iter().map(|byte| least + f64::from(byte) * unit).collect();
         Buffer::source(row.element, channels, size, number::encode(row.element, &values))
     };
-    let windows = |axis: usize| row.border.windows(size[axis] as i64, template[axis] as i64);
-    let (scores, [width, height]) = ([0, 1].map(|axis| windows(axis).max(1) as usize), size);
-    let case = Case::default()
-        .with_image("Src", image([0, 200], size, height.min(PATTERN_ROWS)))
+    Case::default()
+        .with_image("Src", image([0, 200], size, size[1].min(PATTERN_ROWS)))
         .with_image("Tpl", image([300, 200], template, template[1]))
-        .with_image("Dst", Buffer::output(row.score, channels, scores))
-        .with_size("oSrcRoiSize", width, height)
+        .with_size("oSrcRoiSize", size[0], size[1])
         .with_size("oTplRoiSize", template[0], template[1])
-        .with_size("oSizeROI", width, height)
+}
+
+fn case(row: &Matching, shape @ &Shape { size, template, .. }: &Shape) -> Case {
+    let windows = |axis: usize| row.border.windows(size[axis] as i64, template[axis] as i64);
+    let (scores, channels) =
+        ([0, 1].map(|axis| windows(axis).max(1) as usize), row.layout.channels());
+    let case = inputs(row, shape)
+        .with_image("Dst", Buffer::output(row.score, channels, scores))
+        .with_size("oSizeROI", size[0], size[1])
         .with_int("nSizeofDstData", row.score.bytes() as i64)
         .with_int("nSrcChannels", channels as i64)
         .with_int("nScaleFactor", 0);
