@@ -15,7 +15,7 @@ pub use shard::Shard;
 
 /// A function of each traversal, and of each way in which one launches. They stand for the rest
 /// wherever the operator makes no difference.
-pub const TRAVERSALS: [&str; 16] = [
+pub const TRAVERSALS: [&str; 17] = [
     "nppsNorm_Inf_32f",
     "nppiMinMax_8u_C1R",
     "nppiNormRel_L2_16u_C3CMR",
@@ -29,6 +29,7 @@ pub const TRAVERSALS: [&str; 16] = [
     "nppiWMSSSIM_8u_C1R",
     "nppiMSEBatch_8u_C1R",
     "nppiCrossCorrValid_NormLevel_8u32f_C1R",
+    "rnppiFindTemplate_NormLevel_8u_C1R",
     "nppsAdd_32f",
     "nppiMaxEvery_8u_C1IR",
     "nppsIntegral_32s",

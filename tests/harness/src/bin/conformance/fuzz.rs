@@ -26,7 +26,7 @@ const NPP_ERROR: i32 = -2;
 
 const EMPTY_OR_NEGATIVE: [i32; 5] = [0, -1, -65_536, i32::MIN + 1, i32::MIN];
 /// Counts of what lies in the caller's buffers.
-const COUNTS: [Role; 3] = [Role::LevelCount, Role::BatchSize, Role::RingCount];
+const COUNTS: [Role; 4] = [Role::LevelCount, Role::BatchSize, Role::RingCount, Role::MatchCount];
 
 /// Small numbers, ends of types, infinities, NaNs and subnormals, in whatever type reads them.
 fn wild_bytes(rng: &mut Rng) -> Piece {
