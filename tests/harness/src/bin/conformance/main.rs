@@ -3,7 +3,8 @@
 //! It takes the arguments of a Rust test binary, such as a part of a name to filter by. Tests that
 //! need a GPU or NVIDIA's NPP are reported as ignored where there is none. `conformance record KIND`
 //! prints a file of recorded results, and `conformance cover` some functions that launch every kernel.
-//! `conformance reference` rewrites `docs/reference/`.
+//! `conformance reference` rewrites `docs/reference/`, and `conformance pairs` writes the images for
+//! `tests/recorded/fidelity.py`.
 
 mod any;
 mod awkward;
@@ -159,6 +160,7 @@ fn main() -> Result<ExitCode> {
     match env::args().nth(1).as_deref() {
         Some("cover") => println!("{}", StandIn::load()?.cover()?.join("\n")),
         Some("compared") => compared::run()?,
+        Some("pairs") => kinds::fidelity::peers::write_pairs()?,
         Some("reference") => reference::write()?,
         Some("record") => {
             let kind = env::args().nth(2).unwrap_or(REDUCTIONS.into());

@@ -11,7 +11,7 @@ use rnpp_catalog::quality::{Pairs, Quality};
 use rnpp_harness::call::{Buffer, Callable, Case, Contents, Piece, Values};
 
 /// The pieces of each descriptor, in the lists of images and in that of buffers.
-const PIECES: usize = 3;
+pub const PIECES: usize = 3;
 
 pub fn add_tests(suite: &mut Suite, row: Quality) {
     let name = row.signature().name;
@@ -19,7 +19,7 @@ pub fn add_tests(suite: &mut Suite, row: Quality) {
     suite.add(format!("gpu::long_batch::{name}"), Needs::Gpu, move |world| long(world, row));
 }
 
-fn pieces(case: &Case, list: &str) -> Vec<Piece> {
+pub fn pieces(case: &Case, list: &str) -> Vec<Piece> {
     let Contents::Pieces(pieces) = &case.buffer(list).contents else { panic!("{list} is no list") };
     pieces.clone()
 }

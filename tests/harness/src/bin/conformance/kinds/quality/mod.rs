@@ -1,10 +1,10 @@
 //! The structural similarities, and the batches.
 
-mod batches;
-mod cases;
+pub mod batches;
+pub mod cases;
 mod large;
 mod model;
-mod scenes;
+pub mod scenes;
 mod two_steps;
 
 use crate::statuses::BAD_ARGUMENT_ERROR;
