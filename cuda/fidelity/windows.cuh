@@ -43,17 +43,23 @@ DEVICE Array<Spread, RUN> filter(const Window& window, const float* samples, con
   return run;
 }
 
-// The luminance term of two squared means, or the contrast-structure term of two variances. It is
-// exactly 1 if `of_difference` is 0, and never more.
-DEVICE float term(float of_sum, float of_difference, float twice_constant) {
-  return fmaf(-2, __fdividef(of_difference, of_sum + twice_constant + of_difference), 1);
+// The term of the two means. It keeps its digits near 0, as for black against white, where
+// MS-SSIM's exponent would magnify the error of a subtraction from 1.
+DEVICE float luminance(float sum, float difference, float twice_c1) {
+  const float quotient = __fdividef(fmaf(sum - difference, sum + difference, twice_c1),
+                                    fmaf(sum, sum, fmaf(difference, difference, twice_c1)));
+  // The division is approximate, and equal means must give exactly 1.
+  return difference == 0 ? 1 : quotient;
+}
+
+// The term of the two variances. It is exactly 1 if that of the difference is 0.
+DEVICE float contrast_structure(float of_sum, float of_difference, float twice_c2) {
+  return fmaf(-2, __fdividef(of_difference, of_sum + twice_c2 + of_difference), 1);
 }
 
 DEVICE float similarity(const Params& params, Spread sum, Spread difference, bool has_luminance) {
-  const float structure = term(sum.variance, difference.variance, params.constants[1]);
-  const float luminance =
-      term(sum.mean * sum.mean, difference.mean * difference.mean, params.constants[0]);
-  const float product = has_luminance ? structure * luminance : structure;
-  // Both terms may be rounded to just below -1. Unlike fminf, this keeps a NaN.
+  float product = contrast_structure(sum.variance, difference.variance, params.constants[1]);
+  if (has_luminance) product *= luminance(sum.mean, difference.mean, params.constants[0]);
+  // Rounding may leave it just above 1. Unlike fminf, this keeps a NaN.
   return product > 1 ? 1 : product;
 }

@@ -53,7 +53,8 @@ pub fn ssim<'a, T: Element, const C: usize>(
 /// The multi-scale structural similarity of each channel, as Wang et al. (2003) define it, over five
 /// scales. It is 0 if the term of any scale is negative.
 ///
-/// It takes the types and the `data_range` of [`psnr`], and sides of at least 161 pixels.
+/// It takes the types and the `data_range` of [`psnr`], and sides of at least 161 pixels. As in
+/// pytorch-msssim, an odd side gains a row or a column of zeros before it is halved.
 pub fn ms_ssim<'a, T: Element, const C: usize>(
     a: Image<'a, T, C>,
     b: Image<'a, T, C>,

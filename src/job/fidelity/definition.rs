@@ -7,8 +7,8 @@
 //! contrast-structure = 1 - var(d)   / ((var(s)   + var(d))   / 2 + C2)
 //! ```
 //!
-//! These equal the published terms. They take four moments instead of five, and however they are
-//! rounded, they are exactly 1 for equal images.
+//! These equal the published terms. They take four moments instead of five, and the moments of d are
+//! exactly 0 for equal images, which therefore score exactly 1.
 
 use super::params::{MOST_SCALES, TAPS};
 pub use crate::job::quality::definition::EXPONENTS;
