@@ -1,6 +1,6 @@
-"""Times the host backend beside OpenCV, on one thread and on 1920x1080 pixels.
+"""Times the host backend beside OpenCV and scikit-image, on one thread and on 1920x1080 pixels.
 
-It prints the table of docs/performance.md. Each figure is the least CPU time of the calls that fit
+It prints the tables of docs/performance.md. Each figure is the least CPU time of the calls that fit
 in about a second, and the contenders take turns.
 """
 
@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
+import skimage
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Call = Callable[[], object]
@@ -142,8 +143,7 @@ def matches(rnpp: Library, name: str, image: Array, scratch: Array) -> Iterator[
         yield Case(f"`{name}`, {side}x{side}", ours, theirs)
 
 
-def cases(rnpp: Library) -> Iterator[Case]:
-    images, scratch = frames(), np.zeros(64 << 20, np.uint8)
+def beside_opencv(rnpp: Library, images: dict[str, Array], scratch: Array) -> Iterator[Case]:
     for suffix, image in images.items():
         yield from reductions(rnpp, suffix, image, scratch)
     yield from histograms(rnpp, images, scratch)
@@ -151,6 +151,26 @@ def cases(rnpp: Library) -> Iterator[Case]:
     for types, suffix in [("8u32f", "8u_C1R"), ("32f", "32f_C1R")]:
         name = f"nppiCrossCorrValid_NormLevel_{types}_C1R"
         yield from matches(rnpp, name, images[suffix], scratch)
+
+
+def beside_scikit_image(rnpp: Library, images: dict[str, Array], scratch: Array) -> Iterator[Case]:
+    ssim = partial(
+        skimage.metrics.structural_similarity,
+        gaussian_weights=True,
+        sigma=1.5,
+        use_sample_covariance=False,
+    )
+    for suffix, image in images.items():
+        blurred, scores = cv2.blur(image, (3, 3)), np.zeros(3, np.float32)
+        data_range = 1 if image.dtype == np.float32 else np.iinfo(image.dtype).max
+        pair = (*plane(image), *plane(blurred), size(image), ctypes.c_float(data_range))
+        for family, theirs in [
+            ("SSIM", partial(ssim, channel_axis=2 if image.ndim == 3 else None)),
+            ("PSNR", skimage.metrics.peak_signal_noise_ratio),
+        ]:
+            name = f"rnppi{family}_{suffix}"
+            ours = rnpp.bind(name, *pair, scores, scratch)
+            yield Case(f"`{name}`", ours, partial(theirs, image, blurred, data_range=data_range))
 
 
 def milliseconds(case: Case) -> list[float]:
@@ -164,20 +184,29 @@ def milliseconds(case: Case) -> list[float]:
     return [min(column) for column in zip(*times, strict=True)]
 
 
+def print_table(peer: str, cases: list[Case]) -> None:
+    print(f"| Function | rnpp, ms | {peer}, ms | Ratio |\n|---|--:|--:|--:|")
+    ratios = []
+    for case in cases:
+        ours, theirs = milliseconds(case)
+        ratios.append(ours / theirs)
+        print(f"| {case.name} | {ours:.3g} | {theirs:.3g} | {ratios[-1]:.2f} |", flush=True)
+    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.2f} |\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Path, help="the librnpp.so to time")
     parser.add_argument("name", nargs="?", default="", help="a part of the functions' names")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    print(f"| Function | rnpp, ms | OpenCV {cv2.__version__}, ms | Ratio |\n|---|--:|--:|--:|")
-    ratios = []
-    for case in cases(Library(options.library)):
-        if options.name in case.name:
-            ours, theirs = milliseconds(case)
-            ratios.append(ours / theirs)
-            print(f"| {case.name} | {ours:.3g} | {theirs:.3g} | {ratios[-1]:.2f} |", flush=True)
-    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
+    inputs = Library(options.library), frames(), np.zeros(64 << 20, np.uint8)
+    for peer, cases in [
+        (f"OpenCV {cv2.__version__}", beside_opencv(*inputs)),
+        (f"scikit-image {skimage.__version__}", beside_scikit_image(*inputs)),
+    ]:
+        if chosen := [case for case in cases if options.name in case.name]:
+            print_table(peer, chosen)
 
 
 if __name__ == "__main__":
