@@ -15,7 +15,7 @@ pub use shard::Shard;
 
 /// A function of each traversal, and of each way in which one launches. They stand for the rest
 /// wherever the operator makes no difference.
-pub const TRAVERSALS: [&str; 16] = [
+pub const TRAVERSALS: [&str; 18] = [
     "nppsNorm_Inf_32f",
     "nppiMinMax_8u_C1R",
     "nppiNormRel_L2_16u_C3CMR",
@@ -28,6 +28,8 @@ pub const TRAVERSALS: [&str; 16] = [
     "nppiMSSSIM_8u_C1R",
     "nppiWMSSSIM_8u_C1R",
     "nppiMSEBatch_8u_C1R",
+    "rnppiMSSSIM_8u_C1R",
+    "rnppiPSNR_8u_C1R",
     "nppiCrossCorrValid_NormLevel_8u32f_C1R",
     "nppsAdd_32f",
     "nppiMaxEvery_8u_C1IR",
