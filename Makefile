@@ -7,8 +7,8 @@ PATHS := PREFIX LIBDIR DESTDIR IMAGE CUDACXX RNPP_CACHE RNPP_LIBRARY NPP_LIBRARY
 keep = $(if $(value $1),$(eval override $1 := $$(value $1))$(eval export $1))
 $(foreach name,$(PATHS),$(call keep,$(name)))
 
-TARGETS := build demo test test-drop-in test-platforms test-windows lint headers install package \
-  nuget gpu-bundle
+TARGETS := build demo test test-drop-in test-platforms test-windows test-python lint headers \
+  install package nuget wheel gpu-bundle python-bundle
 
 .PHONY: $(TARGETS) clean
 

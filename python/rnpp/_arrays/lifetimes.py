@@ -1,0 +1,55 @@
+"""Keeps memory allocated while queued kernels use it."""
+
+import threading
+import time
+from collections import deque
+from typing import Protocol
+
+# The longest that memory stays held after its kernels have run, if no further call comes.
+_SWEEP_SECONDS = 0.02
+
+
+class _Event(Protocol):
+    def is_pending(self) -> bool: ...
+
+
+_held: deque[tuple[_Event, object]] = deque()
+_held_for_graphs: list[object] = []
+_releasing = threading.Lock()
+_has_work = threading.Event()
+_sweeper: threading.Thread | None = None
+
+
+def hold(event: _Event, memory: object) -> None:
+    """Keeps a reference to `memory` until the GPU has reached `event`."""
+    global _sweeper
+    _release_finished()
+    _held.append((event, memory))
+    if not _has_work.is_set():
+        _has_work.set()
+        if _sweeper is None:
+            _sweeper = threading.Thread(target=_sweep, name="rnpp", daemon=True)
+            _sweeper.start()
+
+
+def hold_for_graph(memory: object) -> None:
+    """Keeps a reference for good, because nothing tells when a graph is destroyed."""
+    _held_for_graphs.append(memory)
+
+
+def _release_finished() -> None:
+    # Freeing an array can run any code, even another call, so this never waits for the lock.
+    if _releasing.acquire(blocking=False):
+        try:
+            while _held and not _held[0][0].is_pending():
+                _held.popleft()
+        finally:
+            _releasing.release()
+
+
+def _sweep() -> None:
+    while _has_work.wait():
+        _has_work.clear()
+        while _held:
+            time.sleep(_SWEEP_SECONDS)
+            _release_finished()
