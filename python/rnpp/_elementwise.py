@@ -9,8 +9,8 @@ def log1p(x: Array) -> Result:
 
     `x` is float32 or float64, of any shape. A value below -1 gives NaN.
 
-    >>> print(rnpp.log1p(np.array([0.0, 1e-20, -1.0])))
-    [ 0.e+00  1.e-20    -inf]
+    >>> print(rnpp.log1p(np.array([0.0, 1e-20, -1.0])).tolist())
+    [0.0, 1e-20, -inf]
     """
     return _apply("log1p", x)
 

@@ -31,7 +31,7 @@ def match_template(
 
     >>> image = np.array([[5, 5, 5, 1, 9, 2]], np.uint8)
     >>> print(rnpp.match_template(image, image[:, 3:]).round(2))
-    [[ 0.    0.4  -0.92  1.  ]]
+    [[ 0.   0.4 -0.8  1. ]]
     """
     call = begin(image, IMAGE)
     source, pattern = call.source, call.read_alike(template, "the template")

@@ -165,7 +165,7 @@ pub fn match_template(
         by_type!("match_template", source, T in [u8, i8, u16, f32, f64], {
             by_type!("a score", scores, S in [f32, f64], {
                 let (source, template) = (source.image::<T, 1>(at)?, template.image(at)?);
-                rnpp::match_template(source, template, score, border, scores.image_mut::<S, 1>(at)?)?;
+                rnpp::match_template(source, template, score, border, scores.image_mut::<S>(at)?)?;
                 settle::<S>(at, score, scores)
             })
         })
@@ -175,10 +175,10 @@ pub fn match_template(
 /// Where a score's denominator is 0, this replaces NPP's answer with OpenCV's.
 fn settle<S: Element + From<u8>>(at: Place, score: Score, scores: &View) -> Result<(), Failure> {
     let [zero, one, two] = [0, 1, 2].map(S::from);
-    // The minimum is its second operand where the first is NaN.
+    // The minimum is its first operand where the second is NaN.
     let limit = |most| -> Result<(), Failure> {
         let most = signal::Operand::Constant(most);
-        Ok(signal::min(scores.signal(at)?, most, scores.signal_mut(at)?)?)
+        Ok(signal::min(most, scores.signal(at)?, scores.signal_mut(at)?)?)
     };
     match score {
         Score::Correlation => return Ok(()),

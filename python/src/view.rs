@@ -89,12 +89,13 @@ impl View {
         Ok(Image::with_stride(self.signal(place)?, width * channels / C, height, stride)?)
     }
 
-    pub fn image_mut<'a, T: Element, const C: usize>(
+    /// A packed result of one channel.
+    pub fn image_mut<'a, T: Element>(
         &'a self,
         place: Place<'a>,
-    ) -> Result<ImageMut<'a, T, C>, Failure> {
-        let Rows { width, height, stride, .. } = self.rows()?;
-        Ok(ImageMut::with_stride(self.signal_mut(place)?, width, height, stride)?)
+    ) -> Result<ImageMut<'a, T>, Failure> {
+        let height = self.tensor.axes.first().map_or(1, |axis| axis.length);
+        Ok(ImageMut::new(self.signal_mut(place)?, self.rows()?.width / height, height)?)
     }
 
     /// An unordered array. As a signal, one without gaps may be longer than the row of an image.

@@ -1,6 +1,6 @@
 """However an array lies in memory, it gives the result of a packed copy."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -140,10 +140,11 @@ def test_ordinary_views_are_not_copied() -> None:
 
 def test_other_threads_run_during_a_call() -> None:
     image = noise((400, 400), "float64")
-    worker = threading.Thread(target=rnpp.match_template, args=(image, image[:50, :50]))
     ticks = 0
-    worker.start()
-    while worker.is_alive():
-        time.sleep(0.0005)
-        ticks += 1
+    with ThreadPoolExecutor() as pool:
+        scores = pool.submit(rnpp.match_template, image, image[:50, :50])
+        while not scores.done():
+            time.sleep(0.0005)
+            ticks += 1
+    assert scores.result()[0, 0] == 1
     assert ticks > 10

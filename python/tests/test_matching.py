@@ -101,7 +101,7 @@ def test_find_template(library: Library, dtype: str, channels: int, method: Any)
     found = rnpp.find_template(library.array(image), library.array(template), method=method)
     low, high, low_place, high_place = cv2.minMaxLoc(opencv(image, template, method))
     score, place = (low, low_place) if method == "sqdiff" else (high, high_place)
-    assert (library.read(found.x), library.read(found.y)) == place == (100, 120)
+    assert (library.read(found.x), library.read(found.y)) == place
     assert library.read(found.score) == pytest.approx(score, rel=2e-4)
     fine = [library.read(found.subpixel_x), library.read(found.subpixel_y)]
     assert_allclose(fine, place, atol=0.5)

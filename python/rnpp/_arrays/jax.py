@@ -18,7 +18,8 @@ from .call import LEGACY_STREAM, Call, Result
 # DLPack's device type.
 _CUDA = 2
 
-_enable_x64 = getattr(jax, "enable_x64", None) or getattr(jax.experimental, "enable_x64")  # noqa: B009
+# It was experimental before JAX 0.8.
+_enable_x64 = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64
 
 
 class _Written:
