@@ -139,6 +139,8 @@ def _read_regions(call: Call, regions: Any) -> View:
         raise ValueError(f"the regions are {view.shape}, not rows of x, y, width and height")
     if "int" not in view.dtype:
         raise TypeError(f"the regions must be integers, not {view.dtype}")
+    if view.dtype in ("uint32", "uint64") and library.xp is not np:
+        raise TypeError(f"only NumPy's regions may be {view.dtype}: convert them to int32")
     if view.dtype != "int32":
         regions = library.convert(_saturated(library.copy(regions), view.dtype), "int32")
     if library.xp is np and call.device is not None:

@@ -44,7 +44,7 @@ class Call(ABC):
         self.device = source.device
         self.stream = 0
         self.inputs = [(first, source)]
-        self.allocated: list[View] = []
+        self.allocated: list[object] = []
         # Whether some input's memory is beyond the reach of the library's own bookkeeping.
         self.must_hold = False
         self.event: Event | None = None

@@ -47,6 +47,13 @@ class LibraryCall(Call):
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         return torch.empty(shape, dtype=_DTYPES[dtype], device=self.first.device)
 
+    def scratch(self, size: int) -> int:
+        # This saves the time of an export.
+        tensor = self.empty((size,), "uint8")
+        self.allocated.append(tensor)
+        address: int = tensor.data_ptr()
+        return address
+
     def current_stream(self) -> int:
         handle: int = _raw_stream(self.device)
         return handle
