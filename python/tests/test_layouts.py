@@ -1,9 +1,9 @@
 """However an array lies in memory, it gives the result of a packed copy."""
 
-from concurrent.futures import ThreadPoolExecutor
 import time
 import tracemalloc
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
