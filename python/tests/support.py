@@ -73,7 +73,7 @@ CALLS: dict[str, tuple[str, Callable[[Any], list[Any]]]] = {
     "find_template": ("uint8", _find_template),
     "psnr": ("float32", lambda it: [rnpp.psnr(it[1:], it[:-1], data_range=1)]),
     "ssim": ("uint8", lambda it: [rnpp.ssim(it[1:], it[:-1])]),
-    "ms_ssim": ("float32", lambda it: [rnpp.ms_ssim(it[1:], it[1:] * it[1:], data_range=1)]),
+    "ms_ssim": ("float32", lambda it: [rnpp.ms_ssim(it[1:], it[:-1], data_range=10)]),
     "log1p": ("float32", lambda it: [rnpp.log1p(it)]),
     "cospi": ("float64", lambda it: [rnpp.cospi(it)]),
 }

@@ -63,9 +63,6 @@ class Stranger:
     def __getitem__(self, index: Any) -> "Stranger":
         return Stranger(self.values[index])
 
-    def __mul__(self, other: "Stranger") -> "Stranger":
-        return Stranger(self.values * other.values)
-
 
 class Subclass(np.ndarray[Any, Any]):
     pass

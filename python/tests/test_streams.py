@@ -115,6 +115,19 @@ def test_cupy_graph(cupy: Any, name: str) -> None:
             assert_same([it.get() for it in results], call(values))
 
 
+def test_cupy_graph_keeps_the_copy_of_an_input(cupy: Any) -> None:
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        image = cupy.ones(2000, np.float32)
+        rnpp.norm(image[::2], "l1")
+        stream.begin_capture()
+        total = rnpp.norm(image[::2], "l1")
+        graph = stream.end_capture()
+        others = [cupy.zeros(1000, np.float32) for _ in range(8)]
+        graph.launch(stream)
+        assert total.item() == 1000
+        assert not any(it.any() for it in others)
+
+
 def test_jax_is_ordered_before_and_after() -> None:
     jax = with_gpu("jax")
     count = 100_000

@@ -79,7 +79,7 @@ class Call(ABC):
         """Keeps the call's memory from being reused until its kernels have run."""
         self.event = Event.record(self)
         if self.event is None:
-            lifetimes.hold_for_graph(self.allocated)
+            lifetimes.hold_for_graph((self.inputs, self.allocated))
         else:
             lifetimes.hold(self.event, (self.inputs, self.allocated))
 
