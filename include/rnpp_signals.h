@@ -3,6 +3,8 @@
 #ifndef RNPP_RNPP_SIGNALS_H
 #define RNPP_RNPP_SIGNALS_H
 
+#include <stddef.h>
+
 #if !defined(NPP_VER_MAJOR) && defined(RNPP_ABI) && __has_include(<npp.h>)
 #include <npp.h>
 #endif

@@ -49,19 +49,24 @@ fn each_header_compiles_alone_as_c99_and_cpp_in_every_abi() {
     }
 }
 
+/// Whether C source compiles with these macros, and without `RNPP_ABI`.
+fn compiles(text: &str, macros: &[&str]) -> bool {
+    let source = tempfile::NamedTempFile::with_suffix(".c").unwrap();
+    fs::write(&source, text).unwrap();
+    let flags = ["-fsyntax-only", "-Iinclude", "-Wall", "-Werror"];
+    Command::new("cc").args(flags).args(macros).arg(source.path()).status().unwrap().success()
+}
+
+#[test]
+fn rnpp_h_needs_no_other_header() {
+    assert!(compiles("#include <rnpp.h>\nconst char* (*name)(void) = rnppGetAbiName;", &[]));
+}
+
 #[test]
 fn rnpp_h_needs_none_of_the_newer_types_from_an_old_npp() {
-    let source = tempfile::NamedTempFile::with_suffix(".c").unwrap();
-    let text = "#include <stddef.h>
-        typedef int NppStatus; typedef float Npp32f; typedef double Npp64f;
+    let text = "typedef int NppStatus; typedef float Npp32f; typedef double Npp64f;
         typedef struct { void* hStream; } NppStreamContext;
         #include <rnpp.h>
         NppStatus (*function)(Npp32f*, int) = rnppsLog1p_32f_I;";
-    fs::write(&source, text).unwrap();
-    let status = Command::new("cc")
-        .args(["-fsyntax-only", "-Iinclude", "-Wall", "-Werror"])
-        .args(["-DNPP_VER_MAJOR=10", "-DNPP_VER_MINOR=2", "-DNPP_VER_PATCH=1"])
-        .arg(source.path())
-        .status();
-    assert!(status.unwrap().success());
+    assert!(compiles(text, &["-DNPP_VER_MAJOR=10", "-DNPP_VER_MINOR=2", "-DNPP_VER_PATCH=1"]));
 }
