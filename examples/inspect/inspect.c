@@ -1,6 +1,8 @@
 /* The inspection with NPP's functions. It knows nothing of rnpp. */
 #include "inspect.h"
 
+const float LEAST_SIMILARITY = 0.95f;
+
 /* These are in device memory. */
 static Npp8u* scratch;
 static Npp32f* scores;

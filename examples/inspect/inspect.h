@@ -42,6 +42,9 @@ static inline NppiSize search_area(void) {
   return (NppiSize){MARK.width + PLACES - 1, MARK.height + PLACES - 1};
 }
 
+/* The least SSIM of a good board. Each form has its own, as NPP's SSIM is not the standard one. */
+extern const float LEAST_SIMILARITY;
+
 /* Allocates what `inspect` needs. */
 void allocate(void);
 

@@ -39,8 +39,8 @@ static int reject(int number, Findings board, Findings good) {
       return 1;
     }
   }
-  if (board.similarity < 0.95f) return printf("board %d: SSIM %.3f\n", number, board.similarity), 1;
-  return 0;
+  if (board.similarity >= LEAST_SIMILARITY) return 0;
+  return printf("board %d: SSIM %.3f\n", number, board.similarity), 1;
 }
 
 static double seconds(void) {

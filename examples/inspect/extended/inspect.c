@@ -4,6 +4,8 @@
 
 #include <rnpp/rnpp.h>
 
+const float LEAST_SIMILARITY = 0.89f;
+
 typedef struct {
   RnppiMatch mark;
   RnppiStatistics chips[CHIP_COUNT];
