@@ -20,7 +20,7 @@ pub const NAMED: [(i32, &str, &str); 11] = [
     (ALIGNMENT_ERROR, "ALIGNMENT", "A pointer is misaligned."),
     (COI_ERROR, "COI", "The channel of interest is not 1, 2 or 3."),
     (RANGE_ERROR, "RANGE", "The bounds are reversed, or a number is outside its range."),
-    (BAD_ARGUMENT_ERROR, "BAD_ARGUMENT", "A batch has under 2 pairs, or a level is not above 0."),
+    (BAD_ARGUMENT_ERROR, "BAD_ARGUMENT", "A batch has too few pairs, or a level is not above 0."),
     (LEVELS_ERROR, "HISTOGRAM_NUMBER_OF_LEVELS", "There are fewer than 2 levels."),
     (ROUND_MODE_ERROR, "ROUND_MODE_NOT_SUPPORTED", "The rounding mode is unknown."),
     (ZC_MODE_ERROR, "ZC_MODE_NOT_SUPPORTED", "The type of zero crossing is unknown."),
