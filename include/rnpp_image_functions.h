@@ -84,7 +84,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_8u_C1R_Ctx(NppiSize oSizeROI,
                                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_8u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_8u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_8u_C1R(const Npp8u *pSrc,
                                  int nSrcStep,
@@ -95,7 +95,7 @@ NppStatus rnppiStatistics_8u_C1R(const Npp8u *pSrc,
                                  RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -129,7 +129,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_8u_C3R_Ctx(NppiSize oSizeROI,
                                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_8u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_8u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_8u_C3R(const Npp8u *pSrc,
                                  int nSrcStep,
@@ -140,7 +140,7 @@ NppStatus rnppiStatistics_8u_C3R(const Npp8u *pSrc,
                                  RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -174,7 +174,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_8u_C4R_Ctx(NppiSize oSizeROI,
                                                       NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_8u_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_8u_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_8u_C4R(const Npp8u *pSrc,
                                  int nSrcStep,
@@ -185,7 +185,7 @@ NppStatus rnppiStatistics_8u_C4R(const Npp8u *pSrc,
                                  RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -219,7 +219,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_16u_C1R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_16u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_16u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_16u_C1R(const Npp16u *pSrc,
                                   int nSrcStep,
@@ -230,7 +230,7 @@ NppStatus rnppiStatistics_16u_C1R(const Npp16u *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -264,7 +264,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_16u_C3R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_16u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_16u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_16u_C3R(const Npp16u *pSrc,
                                   int nSrcStep,
@@ -275,7 +275,7 @@ NppStatus rnppiStatistics_16u_C3R(const Npp16u *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -309,7 +309,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_16u_C4R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_16u_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_16u_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_16u_C4R(const Npp16u *pSrc,
                                   int nSrcStep,
@@ -320,7 +320,7 @@ NppStatus rnppiStatistics_16u_C4R(const Npp16u *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -354,7 +354,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_16s_C1R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_16s_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_16s_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_16s_C1R(const Npp16s *pSrc,
                                   int nSrcStep,
@@ -365,7 +365,7 @@ NppStatus rnppiStatistics_16s_C1R(const Npp16s *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -399,7 +399,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_16s_C3R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_16s_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_16s_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_16s_C3R(const Npp16s *pSrc,
                                   int nSrcStep,
@@ -410,7 +410,7 @@ NppStatus rnppiStatistics_16s_C3R(const Npp16s *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -444,7 +444,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_16s_C4R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_16s_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_16s_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_16s_C4R(const Npp16s *pSrc,
                                   int nSrcStep,
@@ -455,7 +455,7 @@ NppStatus rnppiStatistics_16s_C4R(const Npp16s *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -489,7 +489,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_32f_C1R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_32f_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_32f_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_32f_C1R(const Npp32f *pSrc,
                                   int nSrcStep,
@@ -500,7 +500,7 @@ NppStatus rnppiStatistics_32f_C1R(const Npp32f *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -534,7 +534,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_32f_C3R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_32f_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_32f_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_32f_C3R(const Npp32f *pSrc,
                                   int nSrcStep,
@@ -545,7 +545,7 @@ NppStatus rnppiStatistics_32f_C3R(const Npp32f *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -579,7 +579,7 @@ NppStatus rnppiStatisticsGetBufferHostSize_32f_C4R_Ctx(NppiSize oSizeROI,
                                                        NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL, as rnppiStatistics_32f_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL, as rnppiStatistics_32f_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiStatistics_32f_C4R(const Npp32f *pSrc,
                                   int nSrcStep,
@@ -590,7 +590,7 @@ NppStatus rnppiStatistics_32f_C4R(const Npp32f *pSrc,
                                   RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of the ROI, within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -624,7 +624,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_8u_C1R_Ctx(int nRegions,
                                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_8u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_8u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_8u_C1R(const Npp8u *pSrc,
                                        int nSrcStep,
@@ -637,7 +637,7 @@ NppStatus rnppiRegionStatistics_8u_C1R(const Npp8u *pSrc,
                                        RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -675,7 +675,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_8u_C3R_Ctx(int nRegions,
                                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_8u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_8u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_8u_C3R(const Npp8u *pSrc,
                                        int nSrcStep,
@@ -688,7 +688,7 @@ NppStatus rnppiRegionStatistics_8u_C3R(const Npp8u *pSrc,
                                        RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -726,7 +726,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_8u_C4R_Ctx(int nRegions,
                                                             NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_8u_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_8u_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_8u_C4R(const Npp8u *pSrc,
                                        int nSrcStep,
@@ -739,7 +739,7 @@ NppStatus rnppiRegionStatistics_8u_C4R(const Npp8u *pSrc,
                                        RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -777,7 +777,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_16u_C1R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_16u_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_16u_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_16u_C1R(const Npp16u *pSrc,
                                         int nSrcStep,
@@ -790,7 +790,7 @@ NppStatus rnppiRegionStatistics_16u_C1R(const Npp16u *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -828,7 +828,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_16u_C3R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_16u_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_16u_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_16u_C3R(const Npp16u *pSrc,
                                         int nSrcStep,
@@ -841,7 +841,7 @@ NppStatus rnppiRegionStatistics_16u_C3R(const Npp16u *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -879,7 +879,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_16u_C4R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_16u_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_16u_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_16u_C4R(const Npp16u *pSrc,
                                         int nSrcStep,
@@ -892,7 +892,7 @@ NppStatus rnppiRegionStatistics_16u_C4R(const Npp16u *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -930,7 +930,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_16s_C1R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_16s_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_16s_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_16s_C1R(const Npp16s *pSrc,
                                         int nSrcStep,
@@ -943,7 +943,7 @@ NppStatus rnppiRegionStatistics_16s_C1R(const Npp16s *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -981,7 +981,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_16s_C3R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_16s_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_16s_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_16s_C3R(const Npp16s *pSrc,
                                         int nSrcStep,
@@ -994,7 +994,7 @@ NppStatus rnppiRegionStatistics_16s_C3R(const Npp16s *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -1032,7 +1032,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_16s_C4R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_16s_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_16s_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_16s_C4R(const Npp16s *pSrc,
                                         int nSrcStep,
@@ -1045,7 +1045,7 @@ NppStatus rnppiRegionStatistics_16s_C4R(const Npp16s *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -1083,7 +1083,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_32f_C1R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_32f_C1R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_32f_C1R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_32f_C1R(const Npp32f *pSrc,
                                         int nSrcStep,
@@ -1096,7 +1096,7 @@ NppStatus rnppiRegionStatistics_32f_C1R(const Npp32f *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -1134,7 +1134,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_32f_C3R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_32f_C3R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_32f_C3R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_32f_C3R(const Npp32f *pSrc,
                                         int nSrcStep,
@@ -1147,7 +1147,7 @@ NppStatus rnppiRegionStatistics_32f_C3R(const Npp32f *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 3 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
@@ -1185,7 +1185,7 @@ NppStatus rnppiRegionStatisticsGetBufferHostSize_32f_C4R_Ctx(int nRegions,
                                                              NppStreamContext nppStreamCtx);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL, as rnppiRegionStatistics_32f_C4R_Ctx does, on the stream of nppSetStream.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL, as rnppiRegionStatistics_32f_C4R_Ctx does, on the stream of nppSetStream.
  */
 NppStatus rnppiRegionStatistics_32f_C4R(const Npp32f *pSrc,
                                         int nSrcStep,
@@ -1198,7 +1198,7 @@ NppStatus rnppiRegionStatistics_32f_C4R(const Npp32f *pSrc,
                                         RnppiStatistics *pStatistics);
 
 /**
- * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI; pMask may be NULL.
+ * Writes, for each channel, the extremes and their places, the sum, the mean and the standard deviation of each rectangle, clipped to the ROI and within pMask unless that is NULL.
  * @param[in] pSrc A source, in device memory: oSizeROI pixels of 4 channels.
  * @param[in] nSrcStep The bytes from one row of that image to the next.
  * @param[in] pMask The mask, whose zeros leave pixels out, in device memory: oSizeROI pixels.
