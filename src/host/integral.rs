@@ -2,7 +2,7 @@
 //! them.
 
 use super::reduce::results::Scalar;
-use super::vector::{accumulate, vectorised};
+use super::vector::{accumulate, widest};
 use crate::job::Image;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
 use std::mem::MaybeUninit;
@@ -14,6 +14,7 @@ use std::slice;
 /// The job's images must be host memory.
 pub unsafe fn integrate(job: &Job) {
     let square = |pixel: u8| u32::from(pixel) * u32::from(pixel);
+    let fits_i32 = job.source.width * job.source.height <= i32::MAX as usize / 255;
     for &Target { image, integrand, start } in job.targets.iter().flatten() {
         let whole = move |sum: Wrapping<i32>| sum.0.wrapping_add(start as i32);
         // SAFETY: the images are host memory by this function's contract. Each arm writes the
@@ -21,6 +22,11 @@ pub unsafe fn integrate(job: &Job) {
         unsafe {
             match integrand {
                 Integrand::Sums32s => scan(job, image, u32::from, whole),
+                Integrand::Sums32f if fits_i32 => {
+                    scan(job, image, u32::from, move |sum: Wrapping<i32>| {
+                        sum.0 as f32 + start as f32
+                    })
+                }
                 Integrand::Sums32f => {
                     scan(job, image, u32::from, move |sum: f64| sum as f32 + start as f32)
                 }
@@ -96,7 +102,7 @@ unsafe fn scan<S: Total, T>(
 
 /// A row is taken this many pixels at a time, so that the processor overlaps the running sums of one
 /// piece with the stores of the last. On an AMD EPYC, whole rows took a third longer.
-const PIECE: usize = 128;
+const PIECE: usize = 256;
 
 /// Adds the running sums of a row to those of the columns, and writes the results. Returns the sum
 /// of the row's terms.
@@ -109,7 +115,7 @@ fn add_row<S: Total, T>(
     finish: impl Fn(S) -> T,
 ) -> i32 {
     let pieces = pixels.chunks(PIECE).zip(sums.chunks_mut(PIECE)).zip(cells.chunks_mut(PIECE));
-    vectorised(
+    widest(
         #[inline(always)]
         move || {
             let (mut total, mut prefixes) = (0, [0; PIECE]);

@@ -1,7 +1,7 @@
 //! The use of vector instructions.
 
-/// Runs `work`, compiled for the widest vectors that the processor has. Only code that is inlined
-/// into it gains, so mark the closure, and any large function that it calls, `#[inline(always)]`.
+/// Runs `work`, compiled for AVX2 if the processor has it. Only code that is inlined into it gains,
+/// so mark the closure, and any large function that it calls, `#[inline(always)]`.
 ///
 /// Rust neither reorders nor fuses floating-point operations, so the results are the same on every
 /// processor.
@@ -18,6 +18,27 @@ pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     }
     work()
 }
+
+/// Like [`vectorised`], with a third copy of `work` for AVX-512. It is for the few loops that gain
+/// enough to be worth that space.
+#[rustversion::since(1.89)]
+#[inline(always)]
+pub fn widest<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512bw") {
+        #[target_feature(enable = "avx512bw")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has AVX-512BW, and with it the extensions that this one implies.
+        return unsafe { with_avx512(work) };
+    }
+    vectorised(work)
+}
+
+/// Older compilers cannot target AVX-512.
+#[rustversion::before(1.89)]
+pub use vectorised as widest;
 
 /// Replaces each value with the sum of `total` and the values up to it, and returns the last sum.
 /// The compiler cannot vectorise this by itself.

@@ -72,6 +72,18 @@ pub fn integrals(place: &Place) -> Result<()> {
         .and(check::<i32, i32, i32>(place))
 }
 
+/// The greatest sum is just below 2^31, and then just above it.
+pub fn white_integrals(place: &Place) -> Result<()> {
+    for (width, height) in [(2902, 2901), (2902, 2902)] {
+        let source = place.put(&vec![255u8; width * height]);
+        let mut sums = place.put(&vec![0f32; (width + 1) * (height + 1)]);
+        let output = ImageMut::new(&mut sums, width + 1, height + 1)?;
+        rnpp::integral(Image::new(&source, width, height)?, output)?;
+        assert_eq!(sums.values().last(), Some(&((255 * width * height) as f32)));
+    }
+    Ok(())
+}
+
 pub fn matches(place: &Place) -> Result<()> {
     fn check<T: Number, S: Number, const C: usize>(place: &Place, score: Score) -> Result<()> {
         let buffer = place.put(&random::<T>(WIDTH * HEIGHT * C, 7));

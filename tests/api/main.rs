@@ -129,6 +129,7 @@ on_both! {
     signals::conversions_and_running_sum,
     images::histograms,
     images::integrals,
+    images::white_integrals,
     images::matches,
     images::qualities,
     images::profile,

@@ -47,6 +47,9 @@ pub struct Sample<A, B = A> {
 
 pub type Total<O> = <<O as Operator>::Partial as Monoid>::Wide;
 
+/// It takes the elements of whole pixels, and the number of channels.
+type OfChannels<T, Partial> = fn(&[T], usize) -> [Partial; MAX_CHANNELS];
+
 /// The arithmetic of a reduction.
 pub trait Operator {
     type A: Copy;
@@ -60,6 +63,9 @@ pub trait Operator {
     fn shortcut(_: &[Self::A]) -> Option<Self::Partial> {
         None
     }
+
+    /// Reduces all channels of a strip that has no mask, if that is faster than to gather each one.
+    const OF_CHANNELS: Option<OfChannels<Self::A, Self::Partial>> = None;
 
     /// Computes the value of one output from the total of a channel.
     fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value;
@@ -77,7 +83,8 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
     let (mut firsts, mut seconds) =
         ([MaybeUninit::uninit(); GATHERED], [MaybeUninit::uninit(); GATHERED]);
     let ([width, height], has_second) = (rows(sources), sources.second.is_some() || job.adjacent);
-    let most = if job.channels == 1 { STRIP } else { GATHERED };
+    let of_channels = O::OF_CHANNELS.filter(|_| job.channels > 1 && sources.mask.is_none());
+    let most = if job.channels == 1 || of_channels.is_some() { STRIP } else { GATHERED };
     for y in 0..height {
         for x in (0..width).step_by(most) {
             let pixels = most.min(width - x);
@@ -92,6 +99,13 @@ pub unsafe fn reduce<O: Operator>(job: &Job) {
                     sources.mask.map(|mask| strip(mask, x, y, pixels)),
                 )
             };
+            if let Some(of_channels) = of_channels {
+                let partials = &of_channels(a, job.channels)[job.first_channel..];
+                for (total, partial) in totals.iter_mut().zip(partials) {
+                    *total = total.join(partial.widen());
+                }
+                continue;
+            }
             for (index, total) in totals.iter_mut().enumerate() {
                 let a = channel::<O::A>(a, job, index, &mut firsts);
                 let b = match has_second {

@@ -1,11 +1,13 @@
 //! Means and standard deviations, in one pass.
 
 use super::monoids::{Add, Monoid, already_wide};
+use super::norm::NormL2;
 use super::numbers::Real;
 use super::results::{Scalar, Value};
 use super::sizes::Measurable;
-use super::strips::both_totals;
-use super::{Operator, Sample, Total};
+use super::strips::{both_totals, whole};
+use super::sum::Sum;
+use super::{Operator, Sample, Total, bytes};
 use crate::job::reduce::Results;
 use rnpp_catalog::Statistic;
 use std::marker::PhantomData;
@@ -13,7 +15,7 @@ use std::marker::PhantomData;
 pub struct Moments<T>(PhantomData<T>);
 
 macro_rules! of_integers {
-    ($($integer:ty),*) => {$(
+    ($($integer:ty => $sums:expr),*) => {$(
         impl Operator for Moments<$integer> {
             type A = $integer;
             type B = $integer;
@@ -21,6 +23,10 @@ macro_rules! of_integers {
 
             fn lift(Sample { a, .. }: Sample<$integer>) -> Self::Partial {
                 (Add(1), (Add(a.into()), a.squared_distance(0)))
+            }
+
+            fn shortcut(strip: &[$integer]) -> Option<Self::Partial> {
+                Some((Add(strip.len() as i32), $sums(strip)))
             }
 
             fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value {
@@ -31,7 +37,16 @@ macro_rules! of_integers {
     )*};
 }
 
-of_integers!(u8, i8, u16, i16);
+of_integers!(u8 => of_bytes, i8 => in_turn, u16 => in_turn, i16 => in_turn);
+
+fn of_bytes(strip: &[u8]) -> (Add<i32>, Add<i32>) {
+    bytes::both_sums(strip).map(Add).into()
+}
+
+/// Each sum has a loop of its own, whose lanes are no wider than it needs.
+fn in_turn<T: Real + Measurable>(strip: &[T]) -> (Add<T::Linear>, T::Square) {
+    (whole::<T, Sum<T>>(strip), whole::<T, NormL2<T>>(strip))
+}
 
 fn exactly(count: i128, sum: i128, squares: i128, statistic: Statistic, scale_factor: i32) -> f64 {
     let mean = Scalar::Int(sum).real() / count as f64;

@@ -1,5 +1,6 @@
 //! Element types, and the wider types in which their arithmetic is exact.
 
+use super::bytes;
 use super::results::Scalar;
 use crate::types::{Npp16sc, Npp32fc, Npp32sc, Npp64fc, Npp64sc};
 use std::ops::{Add, Mul, Neg, Sub};
@@ -67,6 +68,11 @@ pub trait Real: Ordered {
     type Linear: Number + From<Self>;
     /// A type that is wide enough for a strip's sum of products of two elements or two differences.
     type Product: Number + From<Self>;
+
+    /// The sum of a strip, if there is a faster way than to add its elements one by one.
+    fn quick_total(_: &[Self]) -> Option<Self::Linear> {
+        None
+    }
 }
 
 macro_rules! reals {
@@ -78,8 +84,17 @@ macro_rules! reals {
     };
 }
 
+impl Real for u8 {
+    type Linear = i32;
+    type Product = i32;
+
+    fn quick_total(strip: &[u8]) -> Option<i32> {
+        Some(bytes::sum(strip))
+    }
+}
+
 reals! {
-    u8 | i8 => i32, i32;
+    i8 => i32, i32;
     u16 | i16 => i32, i64;
     u32 | i32 => i64, i128;
     i64 => i128, i128;

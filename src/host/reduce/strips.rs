@@ -2,8 +2,8 @@
 
 use super::monoids::Monoid;
 use super::{Operator, Sample};
-use crate::host::vector::vectorised;
-use crate::job::reduce::{Job, Scalars};
+use crate::host::vector::{vectorised, widest};
+use crate::job::reduce::{Job, MAX_CHANNELS, Scalars};
 use std::hint::black_box;
 use std::mem::MaybeUninit;
 use std::slice;
@@ -62,6 +62,41 @@ pub fn fold<O: Operator>(
     }
 }
 
+/// Reduces one strip without a mask, with an operator that needs no positions and no scalars.
+pub fn whole<T, O: Operator<A = T, B = T>>(strip: &[T]) -> O::Partial {
+    fold::<O>(strip, strip, None, 0, Default::default())
+}
+
+/// Reduces every channel of a strip at once. The number of lanes is a multiple of the channels, so
+/// each lane stays with one of them.
+#[inline(never)]
+pub fn fold_channels<T: Copy, M: Monoid>(
+    pixels: &[T],
+    channels: usize,
+    lift: impl Fn(T) -> M,
+) -> [M; MAX_CHANNELS] {
+    const LANES: usize = 48;
+    let (chunks, rest) = pixels.as_chunks::<LANES>();
+    let lanes = widest(
+        #[inline(always)]
+        || {
+            let mut lanes = [M::default(); LANES];
+            for chunk in chunks {
+                for at in 0..LANES {
+                    lanes[at] = lanes[at].join(lift(chunk[at]));
+                }
+            }
+            lanes
+        },
+    );
+    let mut partials = [M::default(); MAX_CHANNELS];
+    let all = lanes.into_iter().chain(rest.iter().map(|&it| lift(it)));
+    for (partial, channel) in all.zip((0..channels).cycle()) {
+        partials[channel] = partials[channel].join(partial);
+    }
+    partials
+}
+
 /// Joins the two partial results of each element. The compiler vectorises two arrays of accumulators
 /// better than one array of pairs.
 pub fn both_totals<T: Copy, M: Monoid, N: Monoid>(
@@ -69,7 +104,7 @@ pub fn both_totals<T: Copy, M: Monoid, N: Monoid>(
     lift: impl Fn(T) -> (M, N),
 ) -> (M, N) {
     const LANES: usize = 16;
-    vectorised(
+    widest(
         #[inline(always)]
         || {
             let (mut firsts, mut seconds) = ([M::default(); LANES], [N::default(); LANES]);

@@ -3,7 +3,8 @@
 use super::monoids::Add;
 use super::numbers::{Complex, Ordered, Real};
 use super::results::Value;
-use super::{Operator, Sample, Total};
+use super::strips::fold_channels;
+use super::{OfChannels, Operator, Sample, Total};
 use crate::job::reduce::Results;
 use crate::types::{Npp16sc, Npp32fc, Npp64fc};
 use rnpp_catalog::Statistic;
@@ -19,6 +20,13 @@ impl<T: Real> Operator for Sum<T> {
     fn lift(Sample { a, .. }: Sample<T>) -> Self::Partial {
         Add(a.into())
     }
+
+    fn shortcut(strip: &[T]) -> Option<Self::Partial> {
+        T::quick_total(strip).map(Add)
+    }
+
+    const OF_CHANNELS: Option<OfChannels<T, Self::Partial>> =
+        Some(|pixels, channels| fold_channels(pixels, channels, |element| Add(element.into())));
 
     fn evaluate(total: Total<Self>, statistic: Statistic, results: &Results) -> Value {
         Value::One(total.0.scalar().summarise(statistic, results.count))

@@ -5,7 +5,7 @@ use crate::host::reduce::moments::Moments;
 use crate::host::reduce::monoids::{Max, Min, Monoid};
 use crate::host::reduce::numbers::{Ordered, Real};
 use crate::host::reduce::results::Value;
-use crate::host::reduce::strips::fold;
+use crate::host::reduce::strips::whole;
 use crate::host::reduce::sum::Sum;
 use crate::host::reduce::{Operator, Total};
 use crate::types::{NppiPoint, RnppiStatistics};
@@ -46,7 +46,7 @@ where
 {
     /// Adds the next strip in row-major order, whose pixels were gathered from `start` on.
     pub fn add(&mut self, strip: &[T], start: [usize; 2]) {
-        let (Min(least), Max(greatest)) = partial::<T, MinMax<T>>(strip);
+        let (Min(least), Max(greatest)) = whole::<T, MinMax<T>>(strip);
         // They are the other way round if the strip is empty, or holds only NaN.
         if least <= greatest {
             if self.least.is_none_or(|(before, _)| least < before) {
@@ -57,8 +57,8 @@ where
             }
         }
         self.count += strip.len();
-        self.sum = self.sum.join(partial::<T, Sum<T>>(strip).widen());
-        self.moments = self.moments.join(partial::<T, Moments<T>>(strip).widen());
+        self.sum = self.sum.join(whole::<T, Sum<T>>(strip).widen());
+        self.moments = self.moments.join(whole::<T, Moments<T>>(strip).widen());
     }
 
     /// `find` gives the place of an extreme.
@@ -81,8 +81,4 @@ where
             oMaxPoint: self.greatest.and_then(&find).unwrap_or(NOWHERE),
         }
     }
-}
-
-fn partial<T, O: Operator<A = T, B = T>>(strip: &[T]) -> O::Partial {
-    fold::<O>(strip, strip, None, 0, Default::default())
 }
