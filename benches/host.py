@@ -1,7 +1,7 @@
 """Times the host backend beside OpenCV and scikit-image, on one thread and on 1920x1080 pixels.
 
 It prints the tables of docs/performance.md. Each figure is the least CPU time of the calls that fit
-in about a second, and the contenders take turns.
+in about a second of each of five rounds, and the contenders take turns.
 """
 
 import argparse
@@ -24,6 +24,8 @@ Call = Callable[[], object]
 PHOTOGRAPH = Path(__file__).parent.parent / "examples/rocket.jpg"
 WIDTH, HEIGHT = 1920, 1080
 TEMPLATE_SIDES = (16, 32, 64, 128, 256)
+# A virtual machine can be slow for seconds at a time, so a case's samples are spread over the run.
+ROUNDS = 5
 
 
 class Size(ctypes.Structure):
@@ -187,10 +189,10 @@ def milliseconds(case: Case) -> list[float]:
 def print_table(peer: str, cases: list[Case]) -> None:
     print(f"| Function | rnpp, ms | {peer}, ms | Ratio |\n|---|--:|--:|--:|")
     ratios = []
-    for case in cases:
-        ours, theirs = milliseconds(case)
+    least = np.min([[milliseconds(case) for case in cases] for _ in range(ROUNDS)], axis=0)
+    for case, (ours, theirs) in zip(cases, least, strict=True):
         ratios.append(ours / theirs)
-        print(f"| {case.name} | {ours:.3g} | {theirs:.3g} | {ratios[-1]:.2f} |", flush=True)
+        print(f"| {case.name} | {ours:.3g} | {theirs:.3g} | {ratios[-1]:.2f} |")
     print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.2f} |\n")
 
 
