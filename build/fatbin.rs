@@ -53,7 +53,7 @@ pub fn recompress(fatbin: &[u8]) -> Result<Vec<u8>> {
     let (header, payload) = image.split_at_checked(length(4)?).context(CUT_SHORT)?;
     let payload = payload.get(..length(16)?).context(CUT_SHORT)?;
     let plain = block::decompress(payload, Some(length(56)?.try_into()?))?;
-    let payload = block::compress(&plain, Some(CompressionMode::HIGHCOMPRESSION(9)), false)?;
+    let payload = block::compress(&plain, Some(CompressionMode::HIGHCOMPRESSION(12)), false)?;
 
     // The header has the payload's size with its padding, and then without.
     let (mut image, padded) = ([header, &payload].concat(), payload.len().next_multiple_of(8));
