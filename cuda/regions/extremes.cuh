@@ -22,7 +22,8 @@ struct Extreme : Unary<T> {
     template <class L>
     DEVICE void add(const L& lanes) {
       if constexpr (IS_PACKED<T>) {
-        constexpr uint32_t WORST = BIAS<T> ^ (LEAST ? ~0u : 0);
+        static_assert(std::is_unsigned_v<T>);
+        constexpr uint32_t WORST = LEAST ? ~0u : 0;
         PackedBest<T, LEAST> packed;
         uint32_t any_kept = 0;
         unrolled<L::WORDS>([&](int i) {
@@ -62,7 +63,7 @@ struct Extreme : Unary<T> {
 #pragma unroll 1
     for (; x < last; ++x) {
       const T element = reinterpret_cast<const T*>(region.pixel_address(y, x))[channel];
-      if ((element == total.value) & (region.mask_at(y, x) != 0)) break;
+      if ((region.biased(element) == total.value) & (region.mask_at(y, x) != 0)) break;
     }
     return {{region.left + int(x), region.top + int(y)}};
   }

@@ -41,63 +41,72 @@ class RegionsKernel {
     return reinterpret_cast<RnppiStatistics*>(params.results)[size_t(region) * CHANNELS + channel];
   }
 
-  // Blocks and warps share this loop, so that the kernel has only one copy of its body.
-  DEVICE void read() const {
-    Schedule<Region> schedule(params);
-#pragma unroll 1
-    for (Share share; schedule.next(share);) {
-      const Region region(params.regions, share.region);
-      if (!share.is_of_block && region.count() > params.warp_items) continue;
-      reduce_warp<Op>(region, share, [](int channel, const Total& total) { keep(channel, total); });
-      share.synchronise();
-      if (const unsigned channel = share.thread(); channel < CHANNELS) {
-        const Total total = join_warps(share.threads() / WARP, channel);
-        if (share.piece == Piece::Whole) {
-          result(share.region, channel) = Op::result(total, region, channel);
-        } else {
-          stored(blockIdx.x, share.piece, channel) = total;
-        }
-      }
-      share.synchronise();
+  // Finds the split region that this block is to merge, if there is one. The share's range is then
+  // that of the blocks that have its pieces.
+  DEVICE bool find_split(Share& share) const {
+    if (params.phase == Phase::Read) return false;
+    if (params.phase == Phase::ReadAndMerge) {
+      __syncthreads();
+      const bool is_last = threadIdx.x == 0 && count_block(params.counter, gridDim.x);
+      if (!__syncthreads_or(is_last)) return false;
     }
+    const unsigned first = params.phase == Phase::Merge ? blockIdx.x : 0;
+    const Split split = reinterpret_cast<const Split*>(params.splits)[first];
+    share = {split.region, first, split.last_block + 1, Piece::Whole, true};
+    // The last two tests fail only if another call was given the same scratch.
+    return split.last_block > first && split.last_block < gridDim.x &&
+           split.region < params.regions.count;
   }
 
-  // Writes the results of the split region that starts in block `first`, if there is one.
-  DEVICE void merge(unsigned first) const {
-    const Split split = reinterpret_cast<const Split*>(params.splits)[first];
-    if (split.last_block <= first) return;
-    // Only another call that was given the same scratch can have written such a Split.
-    if (split.last_block >= gridDim.x || split.region >= params.regions.count) return;
+  DEVICE void merge_pieces(unsigned first, unsigned end) const {
 #pragma unroll 1
     for (int channel = 0; channel < CHANNELS; ++channel) {
       Total total;
 #pragma unroll 1
-      for (unsigned block = first + threadIdx.x; block <= split.last_block;
-           block += REGION_THREADS) {
+      for (unsigned block = first + threadIdx.x; block < end; block += REGION_THREADS) {
         total.join(Total(stored(block, block == first ? Piece::First : Piece::Later, channel)));
       }
       join_parts(total), keep(channel, total);
     }
-    __syncthreads();
-    if (const unsigned channel = threadIdx.x; channel < CHANNELS) {
-      const Region region(params.regions, split.region);
-      result(split.region, channel) =
-          Op::result(join_warps(REGION_WARPS, channel), region, channel);
+  }
+
+  // Merges what the share's warps have kept, and writes it as a result or as a piece.
+  DEVICE void finish(const Share& share, const Region& region) const {
+    share.synchronise();
+    if (const unsigned channel = share.thread(); channel < CHANNELS) {
+      const Total total = join_warps(share.threads() / WARP, channel);
+      if (share.piece == Piece::Whole) {
+        result(share.region, channel) = Op::result(total, region, channel);
+      } else {
+        stored(blockIdx.x, share.piece, channel) = total;
+      }
     }
+    share.synchronise();
   }
 
  public:
   DEVICE explicit RegionsKernel(const RegionsParams& params) : params(params) {}
 
+  // The shares of blocks, those of warps and the merge all go through one loop, so that the kernel
+  // has only one copy of its body.
   DEVICE void run() const {
     if (params.phase == Phase::Count) return count_group<Region>(params);
-    if (params.phase != Phase::Merge) {
-      read();
-      if (params.phase == Phase::Read) return;
-      __syncthreads();
-      if (!__syncthreads_or(threadIdx.x == 0 && count_block(params.counter, gridDim.x))) return;
+    Schedule<Region> schedule(params);
+#pragma unroll 1
+    for (bool merges = false; !merges;) {
+      Share share;
+      merges = !schedule.next(share);
+      if (merges && !find_split(share)) return;
+      const Region region(params, share.region);
+      if (merges) {
+        merge_pieces(share.first, share.end);
+      } else if (share.is_of_block || region.count() <= params.warp_items) {
+        reduce_warp<Op>(region, share, [](int channel, const Total& own) { keep(channel, own); });
+      } else {
+        continue;
+      }
+      finish(share, region);
     }
-    merge(params.phase == Phase::Merge ? blockIdx.x : 0);
   }
 };
 

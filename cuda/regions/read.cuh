@@ -68,6 +68,7 @@ DEVICE void add_chunks(const Items<T, CHANNELS>& items, const Share& share,
     if (MASKED) lanes.keep = spread_mask<T>(chunk.mask);
     unrolled<CHANNELS>([&](int channel) {
       lanes.a = chunk.pixels.channel(channel);
+      for (uint32_t& word : lanes.a.at) word ^= items.bias;
       accumulators[channel].add(lanes);
     });
   };
@@ -95,7 +96,8 @@ DEVICE void add_edges(const Items<T, CHANNELS>& items, const Share& share,
   const auto use = [&](const Pixel& pixel) {
     if (pixel.mask == 0) return;
     unrolled<CHANNELS>([&](int i) {
-      partials.at[i].join(Op::lift(Sample<T>{pixel.channels.channel(i), {}, pixel.position, {}}));
+      const auto element = items.biased(pixel.channels.channel(i));
+      partials.at[i].join(Op::lift(Sample<T>{element, {}, pixel.position, {}}));
     });
   };
   const uint64_t chunks = items.chunks(), end = max(min(share.end, items.count()), chunks);

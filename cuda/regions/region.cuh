@@ -33,9 +33,13 @@ class Items : public Region {
   // The place of its first pixel, to which the places of its extremes are added.
   int left = 0, top = 0;
   unsigned row_chunks, row_edges;
+  // That of RegionsParams. Every element is read with an XOR of it.
+  uint32_t bias;
 
   // `index` must be below the list's count.
-  DEVICE Items(const Regions& regions, unsigned index) : Region(regions.image) {
+  DEVICE Items(const RegionsParams& params, unsigned index)
+      : Region(params.regions.image), bias(sizeof(T) == 2 ? params.bias : 0) {
+    const Regions& regions = params.regions;
     if (regions.descriptors != 0) {
       static_cast<Region&>(*this) = reinterpret_cast<const Region*>(regions.descriptors)[index];
       if (!is_readable()) width = height = 0;
@@ -60,6 +64,11 @@ class Items : public Region {
 
   DEVICE uintptr_t mask_address(int y, unsigned x) const {
     return mask + int64_t(y) * mask_step + x;
+  }
+
+  DEVICE Register<T> biased(Register<T> element) const {
+    if constexpr (IS_PACKED<T>) element ^= T(bias);
+    return element;
   }
 
   // It is 0 if the pixel is left out.

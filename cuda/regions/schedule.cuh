@@ -42,7 +42,7 @@ DEVICE unsigned entry_of(uint64_t tile, const Bounds& bounds) {
 template <class Items>
 DEVICE uint64_t tiles_of(const RegionsParams& params, unsigned index) {
   if (index >= params.regions.count) return 0;
-  const uint64_t items = Items(params.regions, index).count();
+  const uint64_t items = Items(params, index).count();
   return items <= params.warp_items ? 0 : (items + TILE_ITEMS - 1) / TILE_ITEMS;
 }
 
@@ -86,6 +86,7 @@ struct Share {
 };
 
 // Gives the block its shares, and then each warp its own. It also writes the block's Split.
+// A launch that only merges has no shares.
 template <class Items>
 class Schedule {
   const RegionsParams& params;
@@ -140,6 +141,10 @@ class Schedule {
  public:
   DEVICE explicit Schedule(const RegionsParams& params)
       : params(params), scanned(params.group_size > 1 ? 0 : REGION_THREADS) {
+    if (params.phase == Phase::Merge) {
+      tile = end = 0, turn = params.regions.count;
+      return;
+    }
     const uint64_t* const counts = reinterpret_cast<const uint64_t*>(params.group_tiles);
     const bool is_counted = params.group_size > 1;
     scan_block(is_counted ? counts[threadIdx.x] : tiles_of<Items>(params, threadIdx.x), 0,

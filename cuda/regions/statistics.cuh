@@ -31,7 +31,9 @@ struct Statistics : Both<Both<Least, Greatest>, Sums<T>> {
       result.pixels = sums.first.count, result.sum = sums.second.value;
       result.deviation = Moments<T>::template evaluate<Statistic::StdDev>(sums.first, {});
     } else {
-      result.pixels = sums.first.value, result.sum = sums.second.first.value;
+      const int bias = region.biased(0);
+      result.min -= bias, result.max -= bias;
+      result.pixels = sums.first.value, result.sum = sums.second.first.value - bias * result.pixels;
       result.deviation = Moments<T>::template evaluate<Statistic::StdDev>(sums, {});
     }
     result.mean = result.sum / result.pixels;

@@ -142,13 +142,7 @@ fn run<'a, T: Element, const C: usize>(
     let shape = Shape::of_signal(Type::U8, length * size_of::<Statistics>());
     let results = call.write(results.memory, shape)?.origin;
     let scratch = call.scratch(if call.is_on_host() { 0 } else { SCRATCH_BYTES })?;
-    let job = Job {
-        regions,
-        channels: C,
-        element_bytes: size_of::<T>(),
-        results,
-        scratch: scratch.address,
-    };
+    let job = Job { regions, channels: C, element: T::TYPE, results, scratch: scratch.address };
     // SAFETY: the function is that of the source's type and channels, and the rectangles and the
     // results have the layouts and the lengths that the job needs.
     unsafe { call.run(function, [job]) }

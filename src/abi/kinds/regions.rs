@@ -35,7 +35,7 @@ impl Check for Regions {
         Ok(Some(Job {
             regions,
             channels: self.channels,
-            element_bytes: self.element.bytes(),
+            element: self.element,
             scratch: pointer(Role::Scratch)?,
             results: pointer(Role::RegionStatistics)?,
         }))

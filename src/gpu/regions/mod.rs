@@ -9,6 +9,7 @@ use super::{Kernel, Launch, Stream};
 use crate::error::Result;
 use crate::job::regions::Job;
 use params::{PIECE_BYTES, Phase, RegionsParams, Split};
+use rnpp_catalog::Type;
 use tuning::*;
 
 /// The limit on the blocks of a grid times the channels.
@@ -25,7 +26,7 @@ pub const SCRATCH_BYTES: usize =
 impl Job {
     /// Roughly the number of tiles, if there is no list. Any number of blocks can read any region.
     fn tiles(&self) -> Option<usize> {
-        let (image, chunk) = (self.regions.image, VECTOR_BYTES / self.element_bytes);
+        let (image, chunk) = (self.regions.image, VECTOR_BYTES / self.element.bytes());
         let (width, height) = (image.width as usize, image.height as usize);
         let items = height * (width / chunk + width.min(chunk));
         let has_list = self.regions.rects != 0 || self.regions.descriptors != 0;
@@ -53,6 +54,7 @@ impl Launch for Job {
             group_size: count.div_ceil(REGION_THREADS),
             warp_items: (count.saturating_mul(REGION_THREADS) / blocks)
                 .clamp(LEAST_WARP_ITEMS, MOST_WARP_ITEMS),
+            bias: if self.element == Type::S16 { 0x8000_8000 } else { 0 },
             counter: counter.unwrap_or(0),
             phase: Phase::Read,
         };

@@ -42,6 +42,9 @@ pub struct RegionsParams {
     pub group_size: u32,
     /// A region with at most this many items is read by one warp.
     pub warp_items: u32,
+    /// XOR with this turns a pair of 16s elements into 16u ones that are 32,768 greater. It is 0 for
+    /// the other types.
+    pub bias: u32,
     /// The stream's counter of blocks, for [`Phase::ReadAndMerge`].
     pub counter: u32,
     pub phase: Phase,

@@ -4,13 +4,14 @@ mod params;
 
 use super::Image;
 pub use params::*;
+use rnpp_catalog::Type;
 
 const _: () = assert!(size_of::<Region>() == size_of::<crate::types::RnppiRegion>());
 
 pub struct Job {
     pub regions: Regions,
     pub channels: usize,
-    pub element_bytes: usize,
+    pub element: Type,
     /// The address of an `RnppiStatistics` for each region and channel.
     pub results: usize,
     /// The address of scratch, at any alignment. The host backend does not use it.
