@@ -46,6 +46,7 @@ fn exports_what_its_header_declares(
     let flags = [&["-include".into(), "rnpp.h".into()], &t.our_headers[..]].concat();
     let mut declared = t.functions_in(header, &flags);
     declared.retain(|name| library == "libnpps" || !name.starts_with("rnpps"));
+    declared.retain(|name| library == "libnppist" || !name.starts_with("rnppi"));
     declared.retain(|name| {
         library != "libnppist" || !(name.contains("Malloc") || name.contains("Free"))
     });
