@@ -117,8 +117,9 @@ impl Request {
     pub(super) fn check(self, name: &str, shape: Shape) -> Result<Checked> {
         let (Request { metric, form, data_range }, Shape { element, channels, .. }) = (self, shape);
         let row = Fidelity { metric, form, element, channels };
-        let what = format_args!("{name} of {channels}-channel {element}");
-        let (_, function) = tables::find(ROWS, |known| *known == row, what)?;
+        let suits = |known: &Fidelity| *known == row;
+        let (_, function) =
+            tables::find(ROWS, suits, format_args!("{name} of {channels}-channel {element}"))?;
         shape.check_sides()?;
         let layout = layout(row, shape.size(), 1).map_err(Error::of_job)?;
         let data_range = check_data_range(data_range).map_err(Error::of_job)?;

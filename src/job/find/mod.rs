@@ -52,9 +52,12 @@ impl Windows {
     pub fn new(source: [usize; 2], template: [usize; 2]) -> Result<Windows> {
         let refuse = |reason| {
             let ([width, height], [across, down]) = (template, source);
-            let sizes =
-                format_args!("the template is {width}x{height} and the source {across}x{down}");
-            Err(Error::new(Fault::Size, format_args!("{sizes}, but {reason}")))
+            Err(Error::new(
+                Fault::Size,
+                format_args!(
+                    "the template is {width}x{height} and the source {across}x{down}, but {reason}"
+                ),
+            ))
         };
         if !template.iter().all(|side| (1..=MOST_TEMPLATE_SIDE).contains(side)) {
             return refuse("a template's sides must be 1 to 16,384");
