@@ -13,6 +13,7 @@ pub enum Number {
 
 impl Number {
     /// `value` in the real type `part`. Integers truncate and saturate.
+    #[inline]
     pub fn new(part: Type, value: f64) -> Number {
         match part {
             Type::F32 => Number::F32(value as f32),
@@ -24,10 +25,10 @@ impl Number {
         }
     }
 
+    #[inline]
     pub fn decode(part: Type, bytes: &[u8]) -> Number {
-        let mut word = [0; 8];
-        word[..bytes.len()].copy_from_slice(bytes);
-        let (bits, spare) = (u64::from_le_bytes(word), 64 - 8 * bytes.len());
+        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let spare = 64 - 8 * bytes.len();
         match part {
             Type::F32 => Number::F32(f32::from_bits(bits as u32)),
             Type::F64 => Number::F64(f64::from_bits(bits)),
@@ -76,8 +77,9 @@ impl fmt::Display for Number {
 }
 
 /// The least and the greatest finite value of a real type.
+#[inline]
 pub fn range(part: Type) -> (f64, f64) {
-    let count = 2f64.powi(8 * part.bytes() as i32);
+    let count = 2.0 * (1u128 << (8 * part.bytes() - 1)) as f64;
     match part {
         Type::F32 => (f32::MIN.into(), f32::MAX.into()),
         Type::F64 => (f64::MIN, f64::MAX),

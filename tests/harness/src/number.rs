@@ -14,9 +14,11 @@ pub fn parse(part: Type, text: &str) -> Result<Number> {
 
 /// `values` as the bytes of the real type `part`.
 pub fn encode(part: Type, values: &[f64]) -> Vec<u8> {
-    let (size, mut bytes) = (part.bytes(), Vec::with_capacity(values.len() * part.bytes()));
+    let (size, mut bytes) = (part.bytes(), Vec::with_capacity(values.len() * part.bytes() + 8));
     for &value in values {
-        bytes.extend_from_slice(&Number::new(part, value).bits().to_le_bytes()[..size]);
+        // A copy of a fixed length is much faster than one of `size` bytes.
+        bytes.extend(Number::new(part, value).bits().to_le_bytes());
+        bytes.truncate(bytes.len() - (8 - size));
     }
     bytes
 }
