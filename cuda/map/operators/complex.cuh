@@ -51,7 +51,8 @@ struct MulRealComplex : ByScale<Maps<Takes::Elements, T, Part<T>, T>, !IS_FLOAT<
 template <class T>
 struct AddComplexProduct : Maps<Takes::Elements, T, T, T, T> {
   static DEVICE T apply(const Settings&, T a, T b, T c) {
-    const T term = product(a, b);
+    // In this order, the same products are fused as in NPP.
+    const T term = product(b, a);
     return {term.re + c.re, term.im + c.im};
   }
 };

@@ -39,7 +39,8 @@ pub fn mul_real_complex<T: Complex>(settings: &Settings, a: T::Part, b: T) -> T 
 }
 
 pub fn add_complex_product<T: Complex>(settings: &Settings, a: T, b: T, c: T) -> T {
-    let (term, c) = (product::<T::Part>(reals(a), reals(b)), reals(c));
+    // In this order, the same products are fused as in NPP.
+    let (term, c) = (product::<T::Part>(reals(b), reals(a)), reals(c));
     finish(settings, [term[0] + c[0], term[1] + c[1]])
 }
 
