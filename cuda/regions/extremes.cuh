@@ -1,7 +1,7 @@
 // The minimum and the maximum, with their places.
 //
 // The pass over a region only finds the first item that holds an extreme, which takes far fewer
-// instructions than finding the pixel. The thread that writes the result then searches that item.
+// instructions than finding the pixel. The warp that writes the result then searches that item.
 #pragma once
 
 #include "reduce/operators/index.cuh"
@@ -18,7 +18,14 @@ struct Extreme : Unary<T> {
   class Accumulator {
     Partial best;
 
+    static DEVICE float better(float a, float b) { return LEAST ? fminf(a, b) : fmaxf(a, b); }
+
    public:
+    // Every float but NaN replaces a NaN, even an infinity.
+    DEVICE Accumulator() {
+      if constexpr (IS_FLOAT<T>) best.value = Ends<float>::NOT_A_NUMBER;
+    }
+
     template <class L>
     DEVICE void add(const L& lanes) {
       if constexpr (IS_PACKED<T>) {
@@ -37,13 +44,15 @@ struct Extreme : Unary<T> {
         unrolled<L::COUNT>([&](int i) {
           // A masked-out element becomes all ones, which is a NaN and so is never the extreme.
           const float one = __uint_as_float(lanes.a.at[i] | ~lanes.kept_bits(i));
-          own = i == 0 ? one : LEAST ? fminf(own, one) : fmaxf(own, one);
+          own = i == 0 ? one : better(own, one);
         });
-        best.join({own, lanes.position});
+        if (own == better(own, best.value) & own != best.value) best = {own, lanes.position};
       }
     }
 
-    DEVICE Partial total() const { return best; }
+    DEVICE Partial total() const {
+      return IS_FLOAT<T> && best.position == NOWHERE ? Partial{} : best;
+    }
   };
 
   // If all pixels are NaN, this is what the reductions give.
@@ -51,20 +60,33 @@ struct Extreme : Unary<T> {
     if (total.position != NOWHERE) return total.value;
     return LEAST ? Ends<T>::GREATEST_FINITE : Ends<T>::LEAST_FINITE;
   }
-
-  template <int CHANNELS>
-  static DEVICE Array<int, 2> place(const Partial& total, const Items<T, CHANNELS>& region,
-                                    unsigned channel) {
-    if (total.position == NOWHERE) return {{-1, -1}};
-    const unsigned y = total.position >> 32, last = region.width - 1;
-    unsigned x = total.position;
-    // Only a call that shares its scratch with another can have a position outside the region.
-    if (y >= region.height) return {{-1, -1}};
-#pragma unroll 1
-    for (; x < last; ++x) {
-      const T element = reinterpret_cast<const T*>(region.pixel_address(y, x))[channel];
-      if ((region.biased(element) == total.value) & (region.mask_at(y, x) != 0)) break;
-    }
-    return {{region.left + int(x), region.top + int(y)}};
-  }
 };
+
+// Returns the places of the minimum and of the maximum. The whole warp calls this. Each half of it
+// searches one item, with a lane for each pixel.
+template <class T, int CHANNELS>
+DEVICE Array<Array<int, 2>, 2> places_of(
+    const Pair<Found<Register<T>, true>, Found<Register<T>, false>>& extremes,
+    const Items<T, CHANNELS>& region, unsigned channel) {
+  constexpr int HALF = WARP / 2;
+  static_assert(Items<T, CHANNELS>::CHUNK_PIXELS <= HALF);
+  const uint64_t positions[] = {extremes.first.position, extremes.second.position};
+  const bool is_upper = threadIdx.x & HALF;
+  const uint64_t own = is_upper ? positions[1] : positions[0];
+  const unsigned y = own >> 32, x = unsigned(own) + threadIdx.x % HALF;
+  bool is_extreme = false;
+  if (y < region.height && x < region.width) {
+    const T element = reinterpret_cast<const T*>(region.pixel_address(y, x))[channel];
+    const auto value = is_upper ? extremes.second.value : extremes.first.value;
+    is_extreme = (region.biased(element) == value) & (region.mask_at(y, x) != 0);
+  }
+  const unsigned hits = __ballot_sync(WHOLE_WARP, is_extreme);
+  Array<Array<int, 2>, 2> places;
+  unrolled<2>([&](int half) {
+    const int nth = __ffs(uint16_t(hits >> half * HALF)) - 1;
+    const int left = region.left + int(positions[half]),
+              top = region.top + int(positions[half] >> 32);
+    places.at[half] = {{nth < 0 ? -1 : left + nth, nth < 0 ? -1 : top}};
+  });
+  return places;
+}

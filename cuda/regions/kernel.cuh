@@ -24,11 +24,12 @@ class RegionsKernel {
     if (threadIdx.x % WARP == 0) of_warp(threadIdx.x / WARP, channel) = total;
   }
 
-  // Merges what was kept by this warp and those after it, `warps` in all.
-  static DEVICE Total join_warps(unsigned warps, unsigned channel) {
-    Total total = of_warp(threadIdx.x / WARP, channel);
-#pragma unroll 1
-    for (unsigned i = 1; i < warps; ++i) total.join(of_warp(threadIdx.x / WARP + i, channel));
+  // Gives each lane of a warp the total of what the share's warps have kept.
+  static DEVICE Total total_of(const Share& share, unsigned channel) {
+    if (!share.is_of_block) return of_warp(threadIdx.x / WARP, channel);
+    const unsigned lane = threadIdx.x % WARP;
+    Total total = lane < REGION_WARPS ? of_warp(lane, channel) : Total{};
+    join_parts(total);
     return total;
   }
 
@@ -70,14 +71,19 @@ class RegionsKernel {
     }
   }
 
-  // Merges what the share's warps have kept, and writes it as a result or as a piece.
+  // Merges what the share's warps have kept, and writes it as a result or as a piece. The warps
+  // take the channels by turns.
   DEVICE void finish(const Share& share, const Region& region) const {
     share.synchronise();
-    if (const unsigned channel = share.thread(); channel < CHANNELS) {
-      const Total total = join_warps(share.threads() / WARP, channel);
+#pragma unroll 1
+    for (unsigned channel = share.thread() / WARP; channel < CHANNELS;
+         channel += share.threads() / WARP) {
+      const Total total = total_of(share, channel);
+      const bool is_writer = threadIdx.x % WARP == 0;
       if (share.piece == Piece::Whole) {
-        result(share.region, channel) = Op::result(total, region, channel);
-      } else {
+        const RnppiStatistics statistics = Op::result(total, region, channel);
+        if (is_writer) result(share.region, channel) = statistics;
+      } else if (is_writer) {
         stored(blockIdx.x, share.piece, channel) = total;
       }
     }
@@ -110,11 +116,12 @@ class RegionsKernel {
   }
 };
 
-template <int CHANNELS>
-constexpr int LEAST_REGION_BLOCKS = CHANNELS == 1 ? ONE_CHANNEL_BLOCKS_PER_SM : BLOCKS_PER_SM;
+template <class T, int CHANNELS>
+constexpr int LEAST_REGION_BLOCKS =
+    CHANNELS == 1 && !IS_FLOAT<T> ? ONE_CHANNEL_BLOCKS_PER_SM : BLOCKS_PER_SM;
 
-#define RNPP_REGIONS_KERNEL(name, T, channels)                                                \
-  extern "C" __global__ void __launch_bounds__(REGION_THREADS, LEAST_REGION_BLOCKS<channels>) \
-      name(const __grid_constant__ RegionsParams params) {                                    \
-    RegionsKernel<T, channels>(params).run();                                                 \
+#define RNPP_REGIONS_KERNEL(name, T, channels)                                                     \
+  extern "C" __global__ void __launch_bounds__(REGION_THREADS, (LEAST_REGION_BLOCKS<T, channels>)) \
+      name(const __grid_constant__ RegionsParams params) {                                         \
+    RegionsKernel<T, channels>(params).run();                                                      \
   }

@@ -6,27 +6,29 @@
 #include "regions/schedule.cuh"
 
 // Calls use(load(row, column)) for this thread's items from `first` up to `end`, in row-major
-// order. A row has `columns` items, and up to IN_FLIGHT are loaded before the first is used.
+// order. A row has `columns` items. Each is loaded IN_FLIGHT items before it is used, into the
+// registers of the item that has just been used, so the loads overlap the arithmetic.
 //
-// An item's type must have initialisers. A round may skip loads, and registers that are left unset
-// would stay reserved through all of the kernel's other loops.
+// An item's type must have initialisers. Registers that are left unset would stay reserved through
+// all of the kernel's other loops.
 template <int IN_FLIGHT, class Load, class Use>
 DEVICE void walk(const Share& share, uint64_t first, uint64_t end, unsigned columns, Load load,
                  Use use) {
-  const unsigned stride = share.threads();
   first += share.thread();
   if (first >= end) return;
+  const unsigned count = ((end - 1 - first) >> (__ffs(share.threads()) - 1)) + 1;
   unsigned row = first / columns, column = unsigned(first) - row * columns;
-  const Spot step = divide(stride, columns);
-  const auto load_next = [&](int, int) {
-    const auto item = load(row, column);
-    row += step.row, column += step.column;
-    if (column >= columns) column -= columns, ++row;
-    return item;
-  };
+  const Spot step = divide(share.threads(), columns);
+  decltype(load(row, column)) items[IN_FLIGHT];
 #pragma unroll 1
-  for (int64_t left = end - first; left > 0; left -= IN_FLIGHT * stride) {
-    run_round<IN_FLIGHT>(0, stride, min(left, int64_t(INT32_MAX)), load_next, use);
+  for (unsigned next = 0; next < count + IN_FLIGHT; next += IN_FLIGHT) {
+    unrolled<IN_FLIGHT>([&](int i) {
+      // In the first round, this wraps around.
+      if (next + i - IN_FLIGHT < count) use(items[i]);
+      if (next + i < count) items[i] = load(row, column);
+      row += step.row, column += step.column;
+      if (column >= columns) column -= columns, ++row;
+    });
   }
 }
 
@@ -48,7 +50,8 @@ template <bool MASKED, class T, int CHANNELS, class Accumulator>
 DEVICE void add_chunks(const Items<T, CHANNELS>& items, const Share& share,
                        Accumulator (&accumulators)[CHANNELS]) {
   constexpr int N = Items<T, CHANNELS>::CHUNK_PIXELS, BYTES = CHANNELS * VECTOR_BYTES;
-  constexpr int IN_FLIGHT = (BYTES_IN_FLIGHT / (1 + MASKED) + BYTES - 1) / BYTES;
+  constexpr int LEAST = IS_FLOAT<T> ? FLOAT_BYTES_IN_FLIGHT : INTEGER_BYTES_IN_FLIGHT;
+  constexpr int IN_FLIGHT = (LEAST / (1 + MASKED) + BYTES - 1) / BYTES;
   struct Chunk {
     typename Pixels<T, CHANNELS>::template Chunk<N> pixels{};
     Words<uint8_t, N> mask{};

@@ -26,8 +26,9 @@ DEVICE void scan_block(uint64_t tiles, uint64_t start, Bounds& bounds) {
   uint64_t end = scan_warp(tiles);
   if (threadIdx.x % WARP == WARP - 1) of_warp[threadIdx.x / WARP] = end;
   __syncthreads();
-#pragma unroll 1
-  for (unsigned warp = 0; warp < threadIdx.x / WARP; ++warp) end += of_warp[warp];
+  unrolled<REGION_WARPS - 1>([&](unsigned warp) {
+    if (warp < threadIdx.x / WARP) end += of_warp[warp];
+  });
   if (threadIdx.x == 0) bounds[0] = start;
   bounds[threadIdx.x + 1] = start + end;
   __syncthreads();
@@ -146,9 +147,18 @@ class Schedule {
       return;
     }
     const uint64_t* const counts = reinterpret_cast<const uint64_t*>(params.group_tiles);
-    const bool is_counted = params.group_size > 1;
-    scan_block(is_counted ? counts[threadIdx.x] : tiles_of<Items>(params, threadIdx.x), 0,
-               groups());
+    const bool is_alone = params.regions.count == 1;
+    const uint64_t tiles = params.group_size > 1
+                               ? counts[threadIdx.x]
+                               : tiles_of<Items>(params, is_alone ? 0 : threadIdx.x);
+    if (is_alone) {
+      // Every prefix sum is the one region's tiles.
+      if (threadIdx.x == 0) groups()[0] = 0;
+      groups()[threadIdx.x + 1] = tiles;
+      __syncthreads();
+    } else {
+      scan_block(tiles, 0, groups());
+    }
     tile = blockIdx.x * block_tiles();
     end = min(tile + block_tiles(), groups()[REGION_THREADS]);
     if (threadIdx.x == 0) split() = {};

@@ -20,13 +20,14 @@ template <class T, class Least = Extreme<T, true>, class Greatest = Extreme<T, f
 struct Statistics : Both<Both<Least, Greatest>, Sums<T>> {
   using Total = decltype(widen(typename Statistics::Partial()));
 
+  // The whole warp calls this, with the same total.
   template <class Items>
   static DEVICE RnppiStatistics result(const Total& total, const Items& region, unsigned channel) {
     const auto& [extremes, sums] = total;
     RnppiStatistics result;
     result.min = Least::value(extremes.first), result.max = Greatest::value(extremes.second);
-    result.min_point = Least::place(extremes.first, region, channel);
-    result.max_point = Greatest::place(extremes.second, region, channel);
+    const auto places = places_of(extremes, region, channel);
+    result.min_point = places.at[0], result.max_point = places.at[1];
     if constexpr (IS_FLOAT<T>) {
       result.pixels = sums.first.count, result.sum = sums.second.value;
       result.deviation = Moments<T>::template evaluate<Statistic::StdDev>(sums.first, {});
