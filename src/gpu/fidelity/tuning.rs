@@ -1,4 +1,4 @@
-//! The tuning constants of the standard metrics. None has been measured with these kernels. Most are
+//! The tuning constants of the standard metrics. No other values have been timed. Most are
 //! those of the kernels in `cuda/quality/`, which have the same shapes.
 
 use crate::job::fidelity::{STRIP_COLUMNS, TAPS};

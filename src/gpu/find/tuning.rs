@@ -1,4 +1,4 @@
-//! The tuning constants of finding a template. They have not been measured yet. The other
+//! The tuning constants of finding a template. No other values have been timed. The other
 //! constants of the kernels that rank the windows are those of template matching.
 
 /// The rows of windows in a tile of bytes, as in the tall kernel of template matching.
