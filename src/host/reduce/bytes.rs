@@ -19,18 +19,18 @@ pub fn sum(strip: &[u8]) -> i32 {
 }
 
 pub fn sum_of_squares(strip: &[u8]) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2.
+        return unsafe { sums_with_avx2::<false>(strip)[1] };
+    }
     let square = |byte: u16| i32::from(byte as i16).pow(2);
     let (pairs, rest) = strip.as_chunks::<2>();
-    widest(
-        #[inline(always)]
-        || {
-            let mut total = rest.first().map_or(0, |&last| square(last.into()));
-            for pair in pairs.iter().map(|&pair| u16::from_ne_bytes(pair)) {
-                total += square(pair & 255) + square(pair >> 8);
-            }
-            total
-        },
-    )
+    let mut total = rest.first().map_or(0, |&last| square(last.into()));
+    for pair in pairs.iter().map(|&pair| u16::from_ne_bytes(pair)) {
+        total += square(pair & 255) + square(pair >> 8);
+    }
+    total
 }
 
 /// The sum and the sum of squares.
@@ -38,15 +38,16 @@ pub fn both_sums(strip: &[u8]) -> [i32; 2] {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         // SAFETY: the processor has AVX2.
-        return unsafe { both_sums_with_avx2(strip) };
+        return unsafe { sums_with_avx2::<true>(strip) };
     }
     [sum(strip), sum_of_squares(strip)]
 }
 
-/// On an AMD EPYC, the compiler's two loops take a third longer than this one.
+/// The first of the two is the sum only with `HAS_SUM`. On an AMD EPYC, the compiler's loops take at
+/// least a third longer than this one.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn both_sums_with_avx2(strip: &[u8]) -> [i32; 2] {
+fn sums_with_avx2<const HAS_SUM: bool>(strip: &[u8]) -> [i32; 2] {
     use std::arch::x86_64::*;
     let (zero, (vectors, rest)) = (_mm256_setzero_si256(), strip.as_chunks::<32>());
     // With one sum of squares, each addition would wait for the one before.
@@ -56,7 +57,8 @@ fn both_sums_with_avx2(strip: &[u8]) -> [i32; 2] {
         let bytes = unsafe { _mm256_loadu_si256(vector.as_ptr().cast()) };
         let halves = [_mm256_unpacklo_epi8(bytes, zero), _mm256_unpackhi_epi8(bytes, zero)];
         let [low, high] = halves.map(|words| _mm256_madd_epi16(words, words));
-        for (total, term) in totals.iter_mut().zip([_mm256_sad_epu8(bytes, zero), low, high]) {
+        let sum = if HAS_SUM { _mm256_sad_epu8(bytes, zero) } else { zero };
+        for (total, term) in totals.iter_mut().zip([sum, low, high]) {
             *total = _mm256_add_epi32(*total, term);
         }
     }
