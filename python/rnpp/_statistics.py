@@ -22,8 +22,7 @@ def min_max(array: Array) -> tuple[Result, Result]:
     -1.5 4.0
     """
     call = begin(array, UNORDERED)
-    ends = call.run(_native.min_max, (2,), call.source.dtype)
-    return ends[0], ends[1]
+    return call.split(call.run(_native.min_max, (2,), call.source.dtype))
 
 
 def norm(array: Array, kind: Literal["l1", "l2", "inf"] = "l2") -> Result:

@@ -1,6 +1,7 @@
 //! The driver calls around an operation: its context, uploads and events.
 
-use crate::call::{Call, Failure};
+use crate::call::{Call, enqueue};
+use crate::failure::Failure;
 use crate::view::View;
 use once_cell::race::OnceNonZeroUsize;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -13,7 +14,9 @@ use std::ptr;
 static CONTEXTS: [OnceNonZeroUsize; 256] = [const { OnceNonZeroUsize::new() }; 256];
 
 /// While it lives, a primary context is current. Then the thread's own is current again.
-pub struct Context(());
+pub struct Context {
+    is_pushed: bool,
+}
 
 /// The libraries keep their arrays in the primary context, and their default stream is its own.
 pub fn enter(device: i32) -> Result<Context, Failure> {
@@ -27,15 +30,20 @@ pub fn enter(device: i32) -> Result<Context, Failure> {
         Ok(NonZeroUsize::new(context as usize).ok_or_else(missing)?)
     };
     let context = CONTEXTS.get(device as usize).ok_or_else(missing)?.get_or_try_init(retain)?;
-    // SAFETY: the context is retained.
-    unsafe { sys::cuCtxPushCurrent_v2(context.get() as _).result()? };
-    Ok(Context(()))
+    let is_pushed = result::ctx::get_current()? != Some(context.get() as _);
+    if is_pushed {
+        // SAFETY: the context is retained.
+        unsafe { sys::cuCtxPushCurrent_v2(context.get() as _).result()? };
+    }
+    Ok(Context { is_pushed })
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // SAFETY: `enter` pushed the context that this pops, and it writes one handle.
-        unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) };
+        if self.is_pushed {
+            // SAFETY: `enter` pushed the context that this pops, and it writes one handle.
+            unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) };
+        }
     }
 }
 
@@ -48,14 +56,15 @@ fn is_capturing(call: &Call) -> Result<bool, DriverError> {
 
 /// Enqueues a copy of a short list from the host. The libraries' own copies wait for the stream.
 #[pyfunction]
-pub fn upload(py: Python, call: Call, bytes: &[u8], destination: &View) -> PyResult<()> {
+pub fn upload(bound: &Bound<Call>, bytes: &[u8], destination: &View) -> PyResult<()> {
+    let call = bound.get();
     let (address, length) = destination.extent::<u8>(call.device)?;
     if call.device.is_none() || length != bytes.len() {
         return Err(PyValueError::new_err("an upload needs a GPU array of its own size"));
     }
-    call.run(py, |_| {
+    enqueue(bound, |_| {
         // A graph reads the host's memory again at each replay, for as long as it exists.
-        let bytes = if is_capturing(&call)? { bytes.to_vec().leak() } else { bytes };
+        let bytes = if is_capturing(call)? { bytes.to_vec().leak() } else { bytes };
         // SAFETY: the destination has this size. Outside a capture, the driver has staged pageable
         // memory by the time that it returns.
         unsafe { result::memcpy_htod_async(address as u64, bytes, call.stream as _)? };
@@ -70,23 +79,25 @@ pub struct Event {
     device: i32,
 }
 
-#[pymethods]
 impl Event {
     /// The end of the work that is queued on the call's stream. There is none during a capture.
-    #[staticmethod]
-    fn record(call: Call) -> Result<Option<Event>, Failure> {
+    pub fn record<'py>(call: &Bound<'py, Call>) -> Result<Option<Bound<'py, Event>>, Failure> {
+        let (py, call) = (call.py(), call.get());
         let Some(device) = call.device else { return Ok(None) };
         let _context = enter(device)?;
-        if is_capturing(&call)? {
+        if is_capturing(call)? {
             return Ok(None);
         }
         let handle = result::event::create(sys::CUevent_flags::CU_EVENT_DISABLE_TIMING)?;
         let event = Event { handle: handle as usize, device };
         // SAFETY: the event is new, and the stream is the caller's current one.
         unsafe { result::event::record(handle, call.stream as _)? };
-        Ok(Some(event))
+        Ok(Some(Bound::new(py, event)?))
     }
+}
 
+#[pymethods]
+impl Event {
     /// Whether the work before it is still queued or running. After a fault, none is.
     fn is_pending(&self) -> bool {
         // The thread that asks may have no context.

@@ -11,6 +11,25 @@ const CUDA: i32 = 2;
 const CUDA_PINNED: i32 = 3;
 const CUDA_MANAGED: i32 = 13;
 
+/// NumPy's name for each type, with DLPack's code and its bits.
+const TYPES: &[(&str, u8, u8)] = &[
+    ("int8", 0, 8),
+    ("int16", 0, 16),
+    ("int32", 0, 32),
+    ("int64", 0, 64),
+    ("uint8", 1, 8),
+    ("uint16", 1, 16),
+    ("uint32", 1, 32),
+    ("uint64", 1, 64),
+    ("float16", 2, 16),
+    ("float32", 2, 32),
+    ("float64", 2, 64),
+    ("bfloat16", 4, 16),
+    ("complex64", 5, 64),
+    ("complex128", 5, 128),
+    ("bool", 6, 8),
+];
+
 /// `DLTensor`, with which an unversioned capsule's contents also start.
 #[repr(C)]
 struct RawTensor {
@@ -56,6 +75,18 @@ pub struct Axis {
 }
 
 impl Tensor {
+    pub fn new(
+        address: usize,
+        device: Option<i32>,
+        dtype: &str,
+        axes: Vec<Axis>,
+    ) -> PyResult<Tensor> {
+        let found = TYPES.iter().find(|it| it.0 == dtype);
+        let &(dtype, _, bits) =
+            found.ok_or_else(|| PyTypeError::new_err(format!("a result cannot be of {dtype}")))?;
+        Ok(Tensor { address, device, dtype, element_bytes: usize::from(bits / 8), axes })
+    }
+
     /// This does not consume the capsule, so the memory stays allocated for as long as that lives.
     pub fn of(capsule: &Bound<PyCapsule>) -> PyResult<Tensor> {
         let raw = if capsule.is_valid_checked(Some(c"dltensor_versioned")) {
@@ -109,23 +140,7 @@ impl Tensor {
 
 impl RawTensor {
     fn dtype(&self) -> &'static str {
-        match (self.code, self.bits, self.lanes) {
-            (0, 8, 1) => "int8",
-            (0, 16, 1) => "int16",
-            (0, 32, 1) => "int32",
-            (0, 64, 1) => "int64",
-            (1, 8, 1) => "uint8",
-            (1, 16, 1) => "uint16",
-            (1, 32, 1) => "uint32",
-            (1, 64, 1) => "uint64",
-            (2, 16, 1) => "float16",
-            (2, 32, 1) => "float32",
-            (2, 64, 1) => "float64",
-            (4, 16, 1) => "bfloat16",
-            (5, 64, 1) => "complex64",
-            (5, 128, 1) => "complex128",
-            (6, 8, 1) => "bool",
-            _ => "this type",
-        }
+        let found = TYPES.iter().find(|it| (it.1, it.2, 1) == (self.code, self.bits, self.lanes));
+        found.map_or("this type", |it| it.0)
     }
 }

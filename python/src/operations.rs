@@ -2,7 +2,8 @@
 //!
 //! The Python side has checked that the sources of a call have one type and one number of channels.
 
-use crate::call::{Call, Failure, Place};
+use crate::call::{Call, Place, enqueue};
+use crate::failure::Failure;
 use crate::view::View;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -58,8 +59,8 @@ fn choose<V: Copy>(keyword: &str, text: &str, choices: &[(&str, V)]) -> PyResult
 }
 
 #[pyfunction]
-pub fn min_max(py: Python, call: Call, source: &View, ends: &View) -> PyResult<()> {
-    call.run(py, |at| {
+pub fn min_max(call: &Bound<Call>, source: &View, ends: &View) -> PyResult<()> {
+    enqueue(call, |at| {
         by_type!("min_max", source, T in [u8, u16, i16, u32, i32, f32, f64], {
             Ok(rnpp::min_max(source.elements::<T>(at)?).write(ends.signal_mut(at)?)?)
         })
@@ -67,9 +68,9 @@ pub fn min_max(py: Python, call: Call, source: &View, ends: &View) -> PyResult<(
 }
 
 #[pyfunction]
-pub fn norm(py: Python, call: Call, source: &View, kind: &str, result: &View) -> PyResult<()> {
+pub fn norm(call: &Bound<Call>, source: &View, kind: &str, result: &View) -> PyResult<()> {
     let kind = choose("kind", kind, &[("l1", Norm::L1), ("l2", Norm::L2), ("inf", Norm::Inf)])?;
-    call.run(py, |at| {
+    enqueue(call, |at| {
         by_type!("norm", source, T in [u8, u16, i16, f32, f64], {
             Ok(rnpp::norm(source.elements::<T>(at)?, kind).write(result.signal_mut(at)?)?)
         })
@@ -78,14 +79,13 @@ pub fn norm(py: Python, call: Call, source: &View, kind: &str, result: &View) ->
 
 #[pyfunction]
 pub fn statistics(
-    py: Python,
-    call: Call,
+    call: &Bound<Call>,
     source: &View,
     mask: Option<&View>,
     regions: Option<&View>,
     results: &View,
 ) -> PyResult<()> {
-    call.run(py, |at| {
+    enqueue(call, |at| {
         let mask = mask.map(|mask| mask.image(at)).transpose()?;
         let regions = regions.map(|regions| regions.signal(at)).transpose()?;
         let results = results.signal_mut(at)?;
@@ -100,13 +100,12 @@ pub fn statistics(
 
 #[pyfunction]
 pub fn even_histogram(
-    py: Python,
-    call: Call,
+    call: &Bound<Call>,
     source: &View,
     range: (i32, i32),
     counts: &View,
 ) -> PyResult<()> {
-    call.run(py, |at| {
+    enqueue(call, |at| {
         by_type!("histogram", source, T in [u8, u16, i16], {
             Ok(rnpp::histogram(source.elements::<T>(at)?, range.0..range.1, counts.signal_mut(at)?)?)
         })
@@ -114,14 +113,8 @@ pub fn even_histogram(
 }
 
 #[pyfunction]
-pub fn histogram(
-    py: Python,
-    call: Call,
-    source: &View,
-    edges: &View,
-    counts: &View,
-) -> PyResult<()> {
-    call.run(py, |at| {
+pub fn histogram(call: &Bound<Call>, source: &View, edges: &View, counts: &View) -> PyResult<()> {
+    enqueue(call, |at| {
         by_type!("histogram", source, T in [u8, u16, i16, f32], {
             by_type!("a histogram's edge", edges, L in [i32, f32], {
                 let (source, edges) = (source.elements::<T>(at)?, edges.signal::<L>(at)?);
@@ -132,8 +125,8 @@ pub fn histogram(
 }
 
 #[pyfunction]
-pub fn integral(py: Python, call: Call, source: &View, sums: &View) -> PyResult<()> {
-    call.run(py, |at| {
+pub fn integral(call: &Bound<Call>, source: &View, sums: &View) -> PyResult<()> {
+    enqueue(call, |at| {
         by_type!("integral", source, T in [u8], {
             Ok(rnpp::integral::<i32>(source.image::<T, 1>(at)?, sums.image_mut(at)?)?)
         })
@@ -142,8 +135,7 @@ pub fn integral(py: Python, call: Call, source: &View, sums: &View) -> PyResult<
 
 #[pyfunction]
 pub fn match_template(
-    py: Python,
-    call: Call,
+    call: &Bound<Call>,
     source: &View,
     template: &View,
     method: &str,
@@ -161,7 +153,7 @@ pub fn match_template(
     if score == Score::NormalizedSquaredDistance && source.tensor.dtype == "float64" {
         return Err(PyTypeError::new_err("sqdiff_normed does not take float64"));
     }
-    call.run(py, |at| {
+    enqueue(call, |at| {
         by_type!("match_template", source, T in [u8, i8, u16, f32, f64], {
             by_type!("a score", scores, S in [f32, f64], {
                 let (source, template) = (source.image::<T, 1>(at)?, template.image(at)?);
@@ -191,8 +183,7 @@ fn settle<S: Element + From<u8>>(at: Place, score: Score, scores: &View) -> Resu
 
 #[pyfunction]
 pub fn find_template(
-    py: Python,
-    call: Call,
+    call: &Bound<Call>,
     source: &View,
     template: &View,
     search: (String, usize, Option<f32>),
@@ -205,7 +196,7 @@ pub fn find_template(
     ];
     let search = choose("method", &method, &methods)?.min_distance(min_distance);
     let search = threshold.map_or(search, |threshold| search.threshold(threshold));
-    call.run(py, |at| {
+    enqueue(call, |at| {
         by_type!("find_template", source, T in [u8, u16, f32], {
             by_channels!("find_template", source, C in [1, 3], {
                 let (source, template) = (source.image::<T, C>(at)?, template.image(at)?);
@@ -217,8 +208,8 @@ pub fn find_template(
 
 /// One score for all channels together.
 #[pyfunction]
-pub fn psnr(py: Python, call: Call, a: &View, b: &View, range: f32, score: &View) -> PyResult<()> {
-    call.run(py, |at| {
+pub fn psnr(call: &Bound<Call>, a: &View, b: &View, range: f32, score: &View) -> PyResult<()> {
+    enqueue(call, |at| {
         by_type!("psnr", a, T in [u8, u16, f32], {
             Ok(rnpp::psnr(a.image::<T, 1>(at)?, b.image(at)?, range).write(score.signal_mut(at)?)?)
         })
@@ -228,8 +219,7 @@ pub fn psnr(py: Python, call: Call, a: &View, b: &View, range: f32, score: &View
 /// A score for each channel.
 #[pyfunction]
 pub fn ssim(
-    py: Python,
-    call: Call,
+    call: &Bound<Call>,
     a: &View,
     b: &View,
     range: f32,
@@ -237,7 +227,7 @@ pub fn ssim(
     scores: &View,
 ) -> PyResult<()> {
     let name = if is_multiscale { "ms_ssim" } else { "ssim" };
-    call.run(py, |at| {
+    enqueue(call, |at| {
         by_type!(name, a, T in [u8, u16, f32], {
             by_channels!(name, a, C in [1, 3], {
                 let metric = if is_multiscale { rnpp::ms_ssim } else { rnpp::ssim };
@@ -248,8 +238,8 @@ pub fn ssim(
 }
 
 #[pyfunction]
-pub fn elementwise(py: Python, call: Call, x: &View, name: &str, y: &View) -> PyResult<()> {
-    call.run(py, |at| {
+pub fn elementwise(call: &Bound<Call>, x: &View, name: &str, y: &View) -> PyResult<()> {
+    enqueue(call, |at| {
         by_type!(name, x, T in [f32, f64], {
             let functions = [("log1p", signal::ln_1p as fn(_, _) -> _), ("cospi", signal::cos_pi)];
             Ok(choose("the function", name, &functions)?(x.signal::<T>(at)?, y.signal_mut(at)?)?)

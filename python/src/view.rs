@@ -1,11 +1,12 @@
 //! An array of any library, as the Rust API's signals and images.
 
-use crate::call::{Failure, Place};
-use crate::dlpack::Tensor;
+use crate::call::{Object, Place};
+use crate::dlpack::{Axis, Tensor};
+use crate::failure::Failure;
 use crate::layout::{Layout, Rows};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyTuple};
+use pyo3::types::{PyCapsule, PyString, PyTuple};
 use rnpp::{Element, Image, ImageMut, Signal, SignalMut, foreign};
 
 /// An exported array. It keeps the memory allocated.
@@ -13,26 +14,21 @@ use rnpp::{Element, Image, ImageMut, Signal, SignalMut, foreign};
 pub struct View {
     pub tensor: Tensor,
     rows: Option<Rows>,
-    _capsule: Py<PyCapsule>,
+    _owner: Py<PyAny>,
 }
 
 #[pymethods]
 impl View {
     #[new]
-    fn new(capsule: Bound<PyCapsule>, layout: Layout) -> PyResult<View> {
+    pub fn new(capsule: Bound<PyCapsule>, layout: Layout) -> PyResult<View> {
         let tensor = Tensor::of(&capsule)?;
-        Ok(View { rows: layout.rows(&tensor)?, tensor, _capsule: capsule.unbind() })
+        Ok(View { rows: layout.rows(&tensor)?, tensor, _owner: capsule.into_any().unbind() })
     }
 
     /// Whether it has the layout that was asked for.
     #[getter]
-    fn fits(&self) -> bool {
+    pub fn fits(&self) -> bool {
         self.rows.is_some()
-    }
-
-    #[getter]
-    fn address(&self) -> usize {
-        self.tensor.address
     }
 
     #[getter]
@@ -52,6 +48,28 @@ impl View {
 }
 
 impl View {
+    /// The view of a packed array that has just been allocated at `address`. It needs no export.
+    pub fn of_new(
+        array: &Object,
+        address: usize,
+        device: Option<i32>,
+        shape: &Bound<PyTuple>,
+        dtype: &Bound<PyString>,
+    ) -> PyResult<View> {
+        let tensor = Tensor::new(address, device, dtype.to_str()?, View::packed_axes(shape)?)?;
+        Ok(View { rows: Layout::Packed.rows(&tensor)?, tensor, _owner: array.clone().unbind() })
+    }
+
+    /// The axes of an array without gaps, in row-major order.
+    pub fn packed_axes(shape: &Bound<PyTuple>) -> PyResult<Vec<Axis>> {
+        let (mut axes, mut stride) = (vec![Axis { length: 0, stride: 0 }; shape.len()], 1_isize);
+        for (axis, length) in axes.iter_mut().zip(shape).rev() {
+            *axis = Axis { length: length.extract()?, stride };
+            stride = stride.saturating_mul(axis.length as isize);
+        }
+        Ok(axes)
+    }
+
     pub fn rows(&self) -> PyResult<Rows> {
         self.rows.ok_or_else(|| PyValueError::new_err("the array's strides are not supported"))
     }
@@ -68,8 +86,8 @@ impl View {
     /// The memory from the first element to the last. `T` is a number, or a struct of numbers.
     pub fn signal<'a, T>(&'a self, place: Place<'a>) -> PyResult<Signal<'a, T>> {
         let (address, length) = self.extent::<T>(place.map(|stream| stream.device))?;
-        // SAFETY: the memory is aligned, at `place` and within the array. The capsule keeps it
-        // allocated during the call, and on a GPU the Python side does until the kernels have run.
+        // SAFETY: the memory is aligned, at `place` and within the array. Its owner keeps it
+        // allocated during the call, and on a GPU `Hooks::protect` does until the kernels have run.
         Ok(unsafe { foreign::signal(address, length, place) })
     }
 

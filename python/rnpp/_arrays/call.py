@@ -1,17 +1,15 @@
-"""One call of a function: its arrays, its stream and the memory that it allocates."""
+"""One call of a function, and how it reads its arguments."""
 
 import contextlib
 import importlib
 import sys
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any, ClassVar, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
 from .. import _native
-from .._native import Event, Layout, View
+from .._native import Layout, Library, View
 from . import lifetimes
 
 IMAGE, PACKED, UNORDERED = Layout.IMAGE, Layout.PACKED, Layout.UNORDERED
@@ -30,62 +28,35 @@ Result: TypeAlias = Any
 """An array of the first argument's library, on that argument's device."""
 
 
-class Call(ABC):
-    """It runs where its first array is, and gives results of that array's library."""
+class Call(_native.Call):
+    """It runs where its first array is, and gives results of that array's library.
 
-    __slots__ = ("allocated", "device", "event", "first", "inputs", "must_hold", "source", "stream")
+    The native base class takes the steps that every call needs, through `library`. The default one
+    calls a subclass's `export`, `empty` and `deliver`, which `src/library/mod.rs` describes.
+    """
+
+    __slots__ = ()
+
+    library: ClassVar[Library] = Library()
 
     # The library's module of array functions.
     xp: ClassVar[ModuleType]
 
-    def __init__(self, first: Any, layout: Layout) -> None:
-        self.first = first
-        self.source = source = self.view(first, layout)
-        self.device = source.device
-        self.stream = 0
-        self.inputs = [(first, source)]
-        self.allocated: list[object] = []
-        # Whether some input's memory is beyond the reach of the library's own bookkeeping.
-        self.must_hold = False
-        self.event: Event | None = None
-        if self.device is not None:
-            if not _native.HAS_KERNELS:
-                raise RuntimeError("this rnpp was built without nvcc, so it takes no GPU arrays")
-            self.stream = self.current_stream()
+    hold = staticmethod(lifetimes.hold)
 
     @staticmethod
-    @abstractmethod
-    def export(array: Any) -> object:
-        """The DLPack capsule of an array, for use on the library's current stream."""
-
-    @staticmethod
-    @abstractmethod
     def copy(array: Any) -> Any:
         """A copy in new memory, packed in row-major order."""
+        return array.copy(order="C")
 
     @staticmethod
     def convert(array: Any, dtype: str) -> Any:
         return array.astype(dtype)
 
-    @abstractmethod
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
-        """A new array on the call's device."""
-
-    def current_stream(self) -> int:
-        """The `CUstream` for a call on a GPU."""
-        return LEGACY_STREAM
-
-    def protect(self) -> None:
-        """Keeps the call's memory from being reused until its kernels have run."""
-        self.event = Event.record(self)
-        if self.event is None:
-            lifetimes.hold_for_graph((self.inputs, self.allocated))
-        else:
-            lifetimes.hold(self.event, (self.inputs, self.allocated))
-
-    def deliver(self, result: Any, shape: tuple[int, ...]) -> Result:
-        """What the caller gets for an array from `empty`, which has been written."""
-        return result
+    @staticmethod
+    def split(pair: Any) -> tuple[Result, Result]:
+        """The two elements of a result, as arrays without axes."""
+        return pair[0], pair[1]
 
     def doubles(self) -> contextlib.AbstractContextManager[object]:
         """A context within which the library has 64-bit types."""
@@ -97,18 +68,16 @@ class Call(ABC):
         return records.view(getattr(cls.xp, dtype))[..., index]
 
     @classmethod
-    def view(cls, array: Any, layout: Layout, stream: int | None = None) -> View:
+    def view(
+        cls, array: Any, layout: Layout, stream: int | None = None, is_copy: bool = False
+    ) -> View:
         """A view of the array, or else of a copy. `stream` is that of another library's call."""
-        view = cls._view_as_it_is(array, layout, stream)
-        return view if view.fits else cls._view_as_it_is(cls.copy(array), layout, stream)
-
-    @classmethod
-    def _view_as_it_is(cls, array: Any, layout: Layout, stream: int | None) -> View:
         try:
-            capsule = cls.export(array) if stream is None else array.__dlpack__(stream=stream)
+            capsule = cls.library.export(cls, array) if stream is None else array.__dlpack__(stream=stream)
         except (BufferError, RuntimeError) as error:
             raise TypeError(f"rnpp cannot read this {type(array).__name__}: {error}") from error
-        return View(capsule, layout)
+        view = View(capsule, layout)
+        return view if view.fits or is_copy else cls.view(cls.copy(array), layout, stream, True)
 
     def read(self, array: Any, layout: Layout, name: str) -> View:
         """A view of a further argument."""
@@ -119,8 +88,8 @@ class Call(ABC):
             raise ValueError(f"{name} is on {places}")
         if self.device is not None and library is not type(self):
             view = library.view(array, layout, self.stream or LEGACY_STREAM)
-            self.must_hold = True
-        self.inputs.append((array, view))
+        self.inputs.append(array)
+        self.memory.append(view)
         return view
 
     def read_alike(self, array: Any, name: str) -> View:
@@ -136,7 +105,7 @@ class Call(ABC):
         """A view of a few numbers from the host, which are copied to the call's device."""
         if self.device is None:
             return library_of(values).view(values, PACKED)
-        view = self._allocate(values.shape, values.dtype.name)[1]
+        view = self.allocate(values.shape, values.dtype.name)[1]
         _native.upload(self, values.tobytes(), view)
         return view
 
@@ -148,29 +117,6 @@ class Call(ABC):
             image = self.xp.from_dlpack(image)
         return [image[..., channel] for channel in range(image.shape[2])]
 
-    def scratch(self, size: int) -> int:
-        """The address of this many bytes. The native module calls this."""
-        return self._allocate((size,), "uint8")[1].address
-
-    def run(
-        self, operation: Callable[..., None], shape: tuple[int, ...], dtype: str, *arguments: object
-    ) -> Result:
-        """Calls a native function on the first array, the arguments and a new result."""
-        try:
-            result, view = self._allocate(shape, dtype)
-            operation(self, self.source, *arguments, view)
-        finally:
-            # After a failure too, some work may be queued.
-            if self.device is not None:
-                self.protect()
-        return self.deliver(result, shape)
-
-    def _allocate(self, shape: tuple[int, ...], dtype: str) -> tuple[Any, View]:
-        array = self.empty(shape, dtype)
-        view = View(self.export(array), PACKED)
-        self.allocated.append(view)
-        return array, view
-
 
 _ARRAY_CLASSES = {"torch": "Tensor", "cupy": "ndarray", "jax": "Array"}
 _libraries: dict[type, type[Call]] = {}
@@ -178,7 +124,7 @@ _libraries: dict[type, type[Call]] = {}
 
 def begin(array: Array, layout: Layout) -> Call:
     """A call whose first array this is."""
-    return library_of(array)(array, layout)
+    return (_libraries.get(type(array)) or library_of(array))(array, layout)
 
 
 def library_of(array: object) -> type[Call]:

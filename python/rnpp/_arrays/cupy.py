@@ -1,37 +1,31 @@
-"""CuPy."""
+"""CuPy. `src/library/cupy.rs` has the rest."""
 
 from typing import Any
 
 import cupy
 
-from .call import Call
-
-# With this for a stream, DLPack's producer orders nothing.
-_NO_STREAM = -1
+from .._native import Library
+from .call import Call, Result
 
 
 class LibraryCall(Call):
     __slots__ = ()
 
+    library = Library.cupy(
+        {
+            "ndarray": cupy.ndarray,
+            "alloc": cupy.cuda.alloc,
+            "current_device": cupy.cuda.runtime.getDevice,
+            "current_stream": cupy.cuda.get_current_stream,
+            # With this for a stream, DLPack's producer orders nothing.
+            "export_options": {"stream": -1},
+        }
+    )
+
     xp = cupy
 
     @staticmethod
-    def export(array: Any) -> object:
-        if not array.dtype.isnative:
-            raise TypeError(f"a CuPy array of {array.dtype} is not in the GPU's byte order")
-        return array.__dlpack__(stream=_NO_STREAM)
-
-    @staticmethod
-    def copy(array: Any) -> Any:
-        return array.copy(order="C")
-
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
-        return cupy.empty(shape, dtype)
-
-    def current_stream(self) -> int:
-        # CuPy allocates on its current device, and has a current stream for each device.
-        current = cupy.cuda.runtime.getDevice()
-        if current != self.device:
-            raise ValueError(f"the array is on GPU {self.device}, but CuPy's device is {current}")
-        handle: int = cupy.cuda.get_current_stream().ptr
-        return handle
+    def split(pair: Any) -> tuple[Result, Result]:
+        # This takes half the time of indexing.
+        dtype, first = pair.dtype, pair.data
+        return cupy.ndarray((), dtype, first), cupy.ndarray((), dtype, first + dtype.itemsize)

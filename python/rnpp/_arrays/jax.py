@@ -12,7 +12,7 @@ import jax.experimental
 import jax.numpy as jnp
 import numpy as np
 
-from .._native import Event, Layout
+from .._native import Event
 from .call import LEGACY_STREAM, Call, Result
 
 # DLPack's device type.
@@ -44,13 +44,14 @@ def _narrowed(array: Any) -> Result:
 
 
 class LibraryCall(Call):
-    __slots__ = ("place",)
+    __slots__ = ()
 
     xp = jnp
 
-    def __init__(self, first: Any, layout: Layout) -> None:
-        super().__init__(first, layout)
-        (self.place,) = first.devices()
+    @property
+    def place(self) -> Any:
+        (device,) = self.inputs[0].devices()
+        return device
 
     @staticmethod
     def export(array: Any) -> object:
@@ -70,12 +71,12 @@ class LibraryCall(Call):
         with _enable_x64(True):
             return jnp.zeros(shape or (1,), dtype, device=self.place)
 
-    def deliver(self, result: Any, shape: tuple[int, ...]) -> Result:
+    def deliver(self, result: Any, shape: tuple[int, ...], event: Event | None) -> Result:
         with _enable_x64(True):
-            if self.event is None:
+            if event is None:
                 array = jax.device_put(result, self.place)
             else:
-                array = jnp.from_dlpack(_Written(result, self.event)).reshape(shape)
+                array = jnp.from_dlpack(_Written(result, event)).reshape(shape)
         return _narrowed(array)
 
     def doubles(self) -> contextlib.AbstractContextManager[object]:

@@ -20,9 +20,16 @@ _has_work = threading.Event()
 _sweeper: threading.Thread | None = None
 
 
-def hold(event: _Event, memory: object) -> None:
-    """Keeps a reference to `memory` until the GPU has reached `event`."""
+def hold(event: _Event | None, memory: object) -> None:
+    """Keeps a reference to `memory` until the GPU has reached `event`.
+
+    A call in a graph has no event. Its memory is kept for good, because nothing tells when a graph
+    is destroyed.
+    """
     global _sweeper
+    if event is None:
+        _held_for_graphs.append(memory)
+        return
     _release_finished()
     _held.append((event, memory))
     if not _has_work.is_set():
@@ -30,11 +37,6 @@ def hold(event: _Event, memory: object) -> None:
         if _sweeper is None:
             _sweeper = threading.Thread(target=_sweep, name="rnpp", daemon=True)
             _sweeper.start()
-
-
-def hold_for_graph(memory: object) -> None:
-    """Keeps a reference for good, because nothing tells when a graph is destroyed."""
-    _held_for_graphs.append(memory)
 
 
 def _release_finished() -> None:

@@ -56,7 +56,7 @@ class LibraryCall(Call):
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         return np.empty(shape, dtype)
 
-    def deliver(self, result: Any, shape: tuple[int, ...]) -> Result:
+    def deliver(self, result: Any, shape: tuple[int, ...], event: None) -> Result:
         # NumPy's own functions return a scalar in place of an array without axes.
         return result if shape else result[()]
 

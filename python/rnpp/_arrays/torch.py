@@ -1,40 +1,53 @@
-"""PyTorch, on the host and on GPUs."""
+"""PyTorch, on the host and on GPUs. `src/library/torch.rs` has the rest."""
 
+import functools
 from typing import Any
 
 import torch
 from torch.utils.dlpack import to_dlpack
 
-from .._native import Event
-from . import lifetimes
-from .call import Call
+from .._native import Library
+from .call import Call, Result
 
 _DTYPES = {
     str(it).removeprefix("torch."): it for it in vars(torch).values() if type(it) is torch.dtype
 }
 
-# PyTorch's own compiler gets the stream in this way, which builds no `Stream`.
+# The code that PyTorch's own compiler writes gets the stream, allocates and makes views with these.
+# They take at most a third of the time of the public ways, which serve if a release lacks them.
 _raw_stream = getattr(
     torch._C,
     "_cuda_getCurrentRawStream",
     lambda device: torch.cuda.current_stream(device).cuda_stream,
 )
+_guards = getattr(torch._C._dynamo, "guards", None)
+_empty_strided = getattr(_guards, "_empty_strided_cuda", None)
+_reinterpret = getattr(_guards, "_reinterpret_tensor", torch.as_strided)
 
-# The objects for the streams that have been current, by their device and handle.
-_streams: dict[tuple[int | None, int], Any] = {}
+
+@functools.cache
+def _stream_of(device: int, handle: int) -> Any:
+    """The object for the current stream, which has this handle."""
+    return torch.cuda.current_stream(device)
 
 
 class LibraryCall(Call):
     __slots__ = ()
 
-    xp = torch
+    library = Library.torch(
+        {
+            "tensor": torch.Tensor,
+            "dtypes": _DTYPES,
+            "to_dlpack": to_dlpack,
+            "is_grad_enabled": torch.is_grad_enabled,
+            "current_device": getattr(torch._C, "_cuda_getDevice", torch.cuda.current_device),
+            "raw_stream": _raw_stream,
+            "stream_of": _stream_of,
+            "empty_strided": _empty_strided,
+        }
+    )
 
-    @staticmethod
-    def export(array: Any) -> object:
-        if array.requires_grad and torch.is_grad_enabled():
-            raise ValueError("rnpp computes no gradients: use detach() or torch.no_grad()")
-        # A view may stand for the negatives of what its memory holds.
-        return to_dlpack(array.resolve_neg() if array.is_neg() else array)
+    xp = torch
 
     @staticmethod
     def copy(array: Any) -> Any:
@@ -44,32 +57,9 @@ class LibraryCall(Call):
     def convert(array: Any, dtype: str) -> Any:
         return array.to(_DTYPES[dtype])
 
+    @staticmethod
+    def split(pair: Any) -> tuple[Result, Result]:
+        return _reinterpret(pair, (), (), 0), _reinterpret(pair, (), (), 1)
+
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
-        return torch.empty(shape, dtype=_DTYPES[dtype], device=self.first.device)
-
-    def scratch(self, size: int) -> int:
-        # This saves the time of an export.
-        tensor = self.empty((size,), "uint8")
-        self.allocated.append(tensor)
-        address: int = tensor.data_ptr()
-        return address
-
-    def current_stream(self) -> int:
-        handle: int = _raw_stream(self.device)
-        return handle
-
-    def protect(self) -> None:
-        # The caching allocator reuses memory only in the order of the stream that allocated it, or
-        # within a graph's own pool. That covers the results, the scratch and any copies.
-        key = (self.device, self.stream)
-        stream = _streams.get(key)
-        if stream is None:
-            stream = _streams[key] = torch.cuda.current_stream(self.device)
-        for array, _ in self.inputs:
-            # Memory that PyTorch only borrows, as after from_dlpack, cannot be resized.
-            if isinstance(array, torch.Tensor) and array.untyped_storage().resizable():
-                array.record_stream(stream)
-            else:
-                self.must_hold = True
-        if self.must_hold and (event := Event.record(self)) is not None:
-            lifetimes.hold(event, self.inputs)
+        return torch.empty(shape, dtype=_DTYPES[dtype], device=self.inputs[0].device)
