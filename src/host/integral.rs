@@ -2,7 +2,7 @@
 //! them.
 
 use super::reduce::results::Scalar;
-use super::vector::{accumulate, widest};
+use super::vector::{accumulate, prefetch, widest};
 use crate::job::Image;
 use crate::job::integral::{Deviations, Integrand, Job, Target};
 use std::mem::MaybeUninit;
@@ -101,8 +101,12 @@ unsafe fn scan<S: Total, T>(
 }
 
 /// A row is taken this many pixels at a time, so that the processor overlaps the running sums of one
-/// piece with the stores of the last. On an AMD EPYC, whole rows took a third longer.
-const PIECE: usize = 256;
+/// piece with the stores of the last. On an AMD EPYC, pieces of 256 took a fifth longer.
+const PIECE: usize = 64;
+
+/// The output is prefetched this many pixels ahead. On that processor, doubles took a third longer
+/// without it.
+const AHEAD: usize = 4 * PIECE;
 
 /// Adds the running sums of a row to those of the columns, and writes the results. Returns the sum
 /// of the row's terms.
@@ -120,6 +124,7 @@ fn add_row<S: Total, T>(
         move || {
             let (mut total, mut prefixes) = (0, [0; PIECE]);
             for ((pixels, sums), cells) in pieces {
+                prefetch(cells.as_ptr().wrapping_add(AHEAD), PIECE);
                 let prefixes = &mut prefixes[..pixels.len()];
                 prefixes.iter_mut().zip(pixels).for_each(|(to, &pixel)| *to = term(pixel) as i32);
                 total = accumulate(prefixes, total);

@@ -40,6 +40,21 @@ pub fn widest<R>(work: impl FnOnce() -> R) -> R {
 #[rustversion::before(1.89)]
 pub use vectorised as widest;
 
+/// Asks for `count` values to be brought into the cache. They need not exist.
+#[inline(always)]
+pub fn prefetch<T>(start: *const T, count: usize) {
+    const LINE_BYTES: usize = 64;
+    for offset in (0..count * size_of::<T>()).step_by(LINE_BYTES) {
+        let _line = start.cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+        unsafe {
+            use std::arch::x86_64::*;
+            _mm_prefetch::<_MM_HINT_T0>(_line);
+        }
+    }
+}
+
 /// Replaces each value with the sum of `total` and the values up to it, and returns the last sum.
 /// The compiler cannot vectorise this by itself.
 #[inline(always)]
