@@ -100,13 +100,12 @@ unsafe fn scan<S: Total, T>(
     borders.for_each(|cell| unsafe { cell.write(finish(S::default())) });
 }
 
-/// A row is taken this many pixels at a time, so that the processor overlaps the running sums of one
-/// piece with the stores of the last. On an AMD EPYC, pieces of 256 took a fifth longer.
-const PIECE: usize = 64;
+/// A row is written this many bytes at a time, so that the processor overlaps the running sums of one
+/// piece with the stores of the last. On an AMD EPYC, doubles took a fifth longer with 2,048.
+const PIECE_BYTES: usize = 512;
 
-/// The output is prefetched this many pixels ahead. On that processor, doubles took a third longer
-/// without it.
-const AHEAD: usize = 4 * PIECE;
+/// The output is prefetched this far ahead. On that processor, doubles took a third longer without it.
+const AHEAD_BYTES: usize = 4 * PIECE_BYTES;
 
 /// Adds the running sums of a row to those of the columns, and writes the results. Returns the sum
 /// of the row's terms.
@@ -118,24 +117,40 @@ fn add_row<S: Total, T>(
     term: impl Fn(u8) -> u32,
     finish: impl Fn(S) -> T,
 ) -> i32 {
-    let pieces = pixels.chunks(PIECE).zip(sums.chunks_mut(PIECE)).zip(cells.chunks_mut(PIECE));
+    let piece = PIECE_BYTES / size_of::<T>();
+    let pieces = pixels.chunks(piece).zip(sums.chunks_mut(piece)).zip(cells.chunks_mut(piece));
     widest(
         #[inline(always)]
         move || {
-            let (mut total, mut prefixes) = (0, [0; PIECE]);
+            let (mut total, mut prefixes) = (0, [0; PIECE_BYTES / 4]);
             for ((pixels, sums), cells) in pieces {
-                prefetch(cells.as_ptr().wrapping_add(AHEAD), PIECE);
+                prefetch(
+                    cells.as_ptr().wrapping_byte_add(AHEAD_BYTES),
+                    PIECE_BYTES / size_of::<T>(),
+                );
                 let prefixes = &mut prefixes[..pixels.len()];
                 prefixes.iter_mut().zip(pixels).for_each(|(to, &pixel)| *to = term(pixel) as i32);
                 total = accumulate(prefixes, total);
-                for ((sum, &prefix), cell) in sums.iter_mut().zip(&*prefixes).zip(cells) {
-                    *sum = *sum + (carried + S::of(prefix.into()));
-                    cell.write(finish(*sum));
-                }
+                add_prefixes(sums, carried, prefixes, cells, &finish);
             }
             total
         },
     )
+}
+
+/// As arguments, the slices are known not to overlap, which saves a check for each piece.
+#[inline(always)]
+fn add_prefixes<S: Total, T>(
+    sums: &mut [S],
+    carried: S,
+    prefixes: &[i32],
+    cells: &mut [MaybeUninit<T>],
+    finish: impl Fn(S) -> T,
+) {
+    for ((sum, &prefix), cell) in sums.iter_mut().zip(prefixes).zip(cells) {
+        *sum = *sum + (carried + S::of(prefix.into()));
+        cell.write(finish(*sum));
+    }
 }
 
 /// An element type of an integral image, or of the output of `nppiRectStdDev`.
