@@ -73,7 +73,10 @@ class Call(_native.Call):
     ) -> View:
         """A view of the array, or else of a copy. `stream` is that of another library's call."""
         try:
-            capsule = cls.library.export(cls, array) if stream is None else array.__dlpack__(stream=stream)
+            if stream is None:
+                capsule = cls.library.export(cls, array)
+            else:
+                capsule = array.__dlpack__(stream=stream)
         except (BufferError, RuntimeError) as error:
             raise TypeError(f"rnpp cannot read this {type(array).__name__}: {error}") from error
         view = View(capsule, layout)
