@@ -68,10 +68,13 @@ class Call(_native.Call):
         return records.view(getattr(cls.xp, dtype))[..., index]
 
     @classmethod
-    def view(
-        cls, array: Any, layout: Layout, stream: int | None = None, is_copy: bool = False
-    ) -> View:
+    def view(cls, array: Any, layout: Layout, stream: int | None = None) -> View:
         """A view of the array, or else of a copy. `stream` is that of another library's call."""
+        view = cls._view_as_it_is(array, layout, stream)
+        return view if view.fits else cls._view_as_it_is(cls.copy(array), layout, stream)
+
+    @classmethod
+    def _view_as_it_is(cls, array: Any, layout: Layout, stream: int | None) -> View:
         try:
             if stream is None:
                 capsule = cls.library.export(cls, array)
@@ -79,8 +82,7 @@ class Call(_native.Call):
                 capsule = array.__dlpack__(stream=stream)
         except (BufferError, RuntimeError) as error:
             raise TypeError(f"rnpp cannot read this {type(array).__name__}: {error}") from error
-        view = View(capsule, layout)
-        return view if view.fits or is_copy else cls.view(cls.copy(array), layout, stream, True)
+        return View(capsule, layout)
 
     def read(self, array: Any, layout: Layout, name: str) -> View:
         """A view of a further argument."""
@@ -127,7 +129,7 @@ _libraries: dict[type, type[Call]] = {}
 
 def begin(array: Array, layout: Layout) -> Call:
     """A call whose first array this is."""
-    return (_libraries.get(type(array)) or library_of(array))(array, layout)
+    return library_of(array)(array, layout)
 
 
 def library_of(array: object) -> type[Call]:

@@ -14,7 +14,7 @@ _DTYPES = {
 }
 
 # The code that PyTorch's own compiler writes gets the stream, allocates and makes views with these.
-# They take at most a third of the time of the public ways, which serve if a release lacks them.
+# The allocator takes a third of `torch.empty`'s time. Public ways serve if a release lacks them.
 _raw_stream = getattr(
     torch._C,
     "_cuda_getCurrentRawStream",

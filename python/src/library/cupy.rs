@@ -2,7 +2,6 @@
 
 use super::Hooks;
 use crate::call::{Call, Object};
-use crate::cuda::Event;
 use crate::view::View;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
@@ -65,15 +64,5 @@ impl Hooks for Cupy {
     ) -> PyResult<(Object<'py>, usize)> {
         let memory = self.alloc.bind(call.py()).call1((bytes,))?;
         pointer(&memory).map(|address| (memory, address))
-    }
-
-    fn deliver<'py>(
-        &self,
-        _: &Bound<'py, Call>,
-        result: Object<'py>,
-        _: &Bound<'py, PyTuple>,
-        _: Option<Bound<'py, Event>>,
-    ) -> PyResult<Object<'py>> {
-        Ok(result)
     }
 }

@@ -14,7 +14,7 @@ use pyo3::types::{PyString, PyTuple, PyType};
 /// CUDA's number for the legacy default stream.
 const LEGACY_STREAM: usize = 1;
 
-/// By default, each step is left to a method of the call's Python class.
+/// By default, exporting and allocating are left to methods of the call's Python class.
 pub trait Hooks: Send + Sync {
     /// The DLPack capsule of an array, for use on the library's current stream.
     fn export<'py>(
@@ -62,12 +62,12 @@ pub trait Hooks: Send + Sync {
     /// What the caller gets for an array from `empty`, which has been written.
     fn deliver<'py>(
         &self,
-        call: &Bound<'py, Call>,
+        _: &Bound<'py, Call>,
         result: Object<'py>,
-        shape: &Bound<'py, PyTuple>,
-        event: Option<Bound<'py, Event>>,
+        _: &Bound<'py, PyTuple>,
+        _: Option<Bound<'py, Event>>,
     ) -> PyResult<Object<'py>> {
-        call.call_method1(intern!(call.py(), "deliver"), (result, shape, event))
+        Ok(result)
     }
 }
 
@@ -87,9 +87,20 @@ fn hold(call: &Bound<Call>, event: Option<&Bound<Event>>) -> PyResult<()> {
     call.call_method1(intern!(call.py(), "hold"), (event, &call.get().memory)).map(drop)
 }
 
+/// NumPy and JAX, whose Python classes also deliver their results.
 struct InPython;
 
-impl Hooks for InPython {}
+impl Hooks for InPython {
+    fn deliver<'py>(
+        &self,
+        call: &Bound<'py, Call>,
+        result: Object<'py>,
+        shape: &Bound<'py, PyTuple>,
+        event: Option<Bound<'py, Event>>,
+    ) -> PyResult<Object<'py>> {
+        call.call_method1(intern!(call.py(), "deliver"), (result, shape, event))
+    }
+}
 
 /// The class attribute `library` of a call.
 #[pyclass(frozen)]

@@ -93,14 +93,4 @@ impl Hooks for Torch {
         }
         Ok(event)
     }
-
-    fn deliver<'py>(
-        &self,
-        _: &Bound<'py, Call>,
-        result: Object<'py>,
-        _: &Bound<'py, PyTuple>,
-        _: Option<Bound<'py, Event>>,
-    ) -> PyResult<Object<'py>> {
-        Ok(result)
-    }
 }
